@@ -1,0 +1,58 @@
+package model
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+)
+
+// Plan is a migration, followed by a schedule for the jobs.
+type Plan struct {
+	Moves   []Move
+	Batches []Batch
+
+	// BadLines are lines of the plan's file that are neither. Any makes the plan invalid.
+	BadLines []*InputError
+}
+
+// Move starts an instance on a machine, and stops it where it ran before.
+type Move struct {
+	Round    int // from 1; 0 in a sequence
+	Instance InstanceID
+	To       MachineID
+	Line     int // in the plan's file, if it came from one
+}
+
+// Batch starts Count pieces of a task together on one machine.
+type Batch struct {
+	Task    TaskID
+	Machine MachineID
+	Start   int // minute of the day
+	Count   int
+	Line    int
+}
+
+// SetSeparator is the line between two sets' plans in one file.
+const SetSeparator = "#"
+
+// Write writes the plan in the contest judge's strict form.
+func (plan *Plan) Write(w io.Writer, p *Problem, rules RuleSet) error {
+	out := csv.NewWriter(w)
+	for _, m := range plan.Moves {
+		fields := []string{strconv.Itoa(m.Round), p.Instances[m.Instance].Name, p.Machines[m.To].Name}
+		if rules.Sequential() {
+			fields = fields[1:]
+		}
+		if err := out.Write(fields); err != nil {
+			return err
+		}
+	}
+	for _, b := range plan.Batches {
+		fields := []string{p.Tasks[b.Task].Name, p.Machines[b.Machine].Name, strconv.Itoa(b.Start), strconv.Itoa(b.Count)}
+		if err := out.Write(fields); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}

@@ -1,0 +1,103 @@
+// Package model holds a fleet (Problem), what to do with it (Plan) and the
+// rules that price it (RuleSet), and reads and writes their files.
+package model
+
+// Ids are dense indexes into a Problem's tables. They are text only in files.
+type (
+	// AppID indexes Problem.Apps.
+	AppID int32
+	// MachineID indexes Problem.Machines.
+	MachineID int32
+	// InstanceID indexes Problem.Instances.
+	InstanceID int32
+	// TaskID indexes Problem.Tasks.
+	TaskID int32
+)
+
+// NoMachine is where an unplaced instance is.
+const NoMachine MachineID = -1
+
+// Resource is something that instances use and machines have.
+type Resource int
+
+// CPU and Memory vary over the day. The others are constant.
+const (
+	CPU Resource = iota
+	Memory
+	Disk
+	P
+	M
+	PM
+	Resources // how many there are
+)
+
+func (r Resource) String() string {
+	return [...]string{"cpu", "memory", "disk", "p", "m", "pm"}[r]
+}
+
+// Problem is a fleet as it stands at the start. It is read-only once loaded.
+type Problem struct {
+	Apps      []App
+	Machines  []Machine
+	Instances []Instance
+	Rules     []Rule
+	Tasks     []Task
+
+	Slots       int // points in a CPU or memory curve
+	SlotMinutes int // how long each point holds
+}
+
+// Minutes is the length of the day.
+func (p *Problem) Minutes() int { return p.Slots * p.SlotMinutes }
+
+// Points is the length of every app's Demand[r].
+func (p *Problem) Points(r Resource) int {
+	if r == CPU || r == Memory {
+		return p.Slots
+	}
+	return 1
+}
+
+// App is what each of its instances uses: a curve for CPU and for memory,
+// and a single point for every other resource.
+type App struct {
+	Name   string
+	Demand [Resources][]Amount
+}
+
+// Machine is a host with a fixed capacity.
+type Machine struct {
+	Name     string
+	Capacity [Resources]Amount
+}
+
+// Instance is one long-running copy of an app.
+type Instance struct {
+	Name string
+	App  AppID
+	Home MachineID // where it runs at the start, or NoMachine
+}
+
+// Rule limits the instances of B on any machine that holds one of A.
+type Rule struct {
+	A, B AppID
+	K    int
+}
+
+// Allowed is the most instances of B beside A. An instance does not count
+// against its own rule, so A,A,k allows one more.
+func (r Rule) Allowed() int {
+	if r.A == r.B {
+		return r.K + 1
+	}
+	return r.K
+}
+
+// Task is one node of a job's DAG: Count equal pieces of work.
+type Task struct {
+	Name        string
+	CPU, Memory Amount
+	Count       int
+	Minutes     int
+	After       []TaskID // must all have ended before any piece starts
+}

@@ -1,0 +1,64 @@
+package model
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"strconv"
+
+	"github.com/gocarina/gocsv"
+)
+
+// Tables returns the text of the fleet's five files, by their published names.
+func (p *Problem) Tables() (map[string][]byte, error) {
+	var apps []appRow
+	for _, a := range p.Apps {
+		d := a.Demand
+		apps = append(apps, appRow{name(a.Name), d[CPU], d[Memory], demand(d[Disk][0]), demand(d[P][0]), demand(d[M][0]), demand(d[PM][0])})
+	}
+	var machines []machineRow
+	for _, m := range p.Machines {
+		c := m.Capacity
+		machines = append(machines, machineRow{name(m.Name),
+			capacity(c[CPU]), capacity(c[Memory]), capacity(c[Disk]), capacity(c[P]), capacity(c[M]), capacity(c[PM])})
+	}
+	instances := make([]instanceRow, len(p.Instances))
+	for k, inst := range p.Instances {
+		instances[k] = instanceRow{Name: name(inst.Name), App: name(p.Apps[inst.App].Name)}
+		if inst.Home != NoMachine {
+			instances[k].Machine = optionalName(p.Machines[inst.Home].Name)
+		}
+	}
+	var rules []ruleRow
+	for _, r := range p.Rules {
+		rules = append(rules, ruleRow{name(p.Apps[r.A].Name), name(p.Apps[r.B].Name), whole(r.K)})
+	}
+
+	tables := map[string][]byte{}
+	var failed error
+	for k, rows := range []any{apps, machines, instances, rules} {
+		var text bytes.Buffer
+		failed = errors.Join(failed, gocsv.MarshalWithoutHeaders(rows, &text))
+		tables[stems[k]+".csv"] = text.Bytes()
+	}
+	var jobs bytes.Buffer
+	failed = errors.Join(failed, csv.NewWriter(&jobs).WriteAll(p.taskRecords()))
+	tables[stems[len(stems)-1]+".csv"] = jobs.Bytes()
+	return tables, failed
+}
+
+// taskRecords have no fixed width, so no struct describes them.
+func (p *Problem) taskRecords() [][]string {
+	var rows [][]string
+	for _, t := range p.Tasks {
+		fields := []string{t.Name, t.CPU.String(), t.Memory.String(), strconv.Itoa(t.Count), strconv.Itoa(t.Minutes)}
+		for _, before := range t.After {
+			fields = append(fields, p.Tasks[before].Name)
+		}
+		if len(t.After) == 0 {
+			fields = append(fields, "")
+		}
+		rows = append(rows, fields)
+	}
+	return rows
+}

@@ -1,0 +1,71 @@
+package model
+
+// table describes one of the input files. Its columns are the fields of its row type, in order.
+type table struct {
+	columns []column
+	tail    *column // any number of these may follow
+}
+
+type column struct {
+	names    []string // as a header may spell it; messages use the first
+	numeric  bool
+	optional bool // a header may leave it out, which means 0
+}
+
+func textColumn(names ...string) column   { return column{names: names} }
+func numberColumn(names ...string) column { return column{names: names, numeric: true} }
+
+func resourceColumns(id column) []column {
+	columns := []column{id, numberColumn("cpu", "cores"), numberColumn("memory", "mem")}
+	for r := Disk; r < Resources; r++ {
+		columns = append(columns, column{names: []string{r.String()}, numeric: true, optional: true})
+	}
+	return columns
+}
+
+var appTable = table{columns: resourceColumns(textColumn("app", "id", "name"))}
+
+type appRow struct {
+	Name           name
+	CPU, Memory    curve
+	Disk, P, M, PM demand
+}
+
+var machineTable = table{columns: resourceColumns(textColumn("machine", "id", "name"))}
+
+type machineRow struct {
+	Name                        name
+	CPU, Memory, Disk, P, M, PM capacity
+}
+
+var instanceTable = table{columns: []column{
+	textColumn("instance", "inst", "id", "name"), textColumn("app"), textColumn("machine"),
+}}
+
+type instanceRow struct {
+	Name, App name
+	Machine   optionalName
+}
+
+var ruleTable = table{columns: []column{
+	textColumn("app_a", "a", "app1"), textColumn("app_b", "b", "app2"), numberColumn("k", "limit", "max"),
+}}
+
+type ruleRow struct {
+	A, B name
+	K    whole
+}
+
+var taskTable = table{
+	columns: []column{
+		textColumn("task", "id", "name"), numberColumn("cpu", "cores"), numberColumn("memory", "mem"),
+		numberColumn("count", "instances"), numberColumn("minutes", "duration"),
+	},
+	tail: new(textColumn("predecessors", "predecessor", "after")),
+}
+
+type taskRow struct {
+	Name           name
+	CPU, Memory    demand
+	Count, Minutes whole
+}
