@@ -1,0 +1,136 @@
+// Package lanes lays a problem's amounts out as int32 vectors for the kernels.
+//
+// A vector holds the CPU curve, padded to whole registers, and then the memory
+// curve and the constant resources, padded again. Demand is rounded up and
+// capacity down, so what fits in lanes fits in truth.
+package lanes
+
+import (
+	"slices"
+
+	"place/internal/kernel"
+	"place/model"
+)
+
+// largest keeps the kernels' sums, of up to three such numbers, inside an int32.
+const largest = 1 << 29
+
+// Table holds every app's demand. It is read-only.
+type Table struct {
+	Width    int // lanes in a vector
+	CPUWidth int // lanes before the memory curve
+
+	// Demands has a vector of zeros, at Nothing, and then one for each app.
+	Demands []int32
+	// Exact says that no demand was rounded, so what does not fit in lanes does not fit in truth.
+	Exact bool
+	// Scarce is the lane, other than CPU, that is likeliest to be full: a cheap first test.
+	Scarce int
+
+	p    *model.Problem
+	unit [model.Resources]model.Amount
+}
+
+// Nothing is the row of Table.Demands that is all zeros.
+const Nothing = 0
+
+// New scales a problem.
+func New(p *model.Problem) *Table {
+	t := &Table{p: p, CPUWidth: kernel.Pad(p.Slots), Exact: true}
+	t.Width = kernel.Pad(t.First(model.PM) + 1)
+	t.Demands = kernel.NewVector((1 + len(p.Apps)) * t.Width)
+	population := p.Population()
+	tightest := -1.0
+	for r := range model.Resources {
+		// A power of ten keeps amounts with few decimals exact.
+		peak := peakAmount(p, r)
+		for t.unit[r] = 1; peak/t.unit[r] >= largest; {
+			t.unit[r] *= 10
+		}
+		for app, n := range population {
+			if n > 0 {
+				t.scaleDemand(model.AppID(app), r)
+			}
+		}
+		total := p.TotalDemand(r)
+		most := slices.Max(total)
+		if use := most / max(p.TotalCapacity(r), 1e-9); r != model.CPU && use > tightest {
+			tightest, t.Scarce = use, t.First(r)+slices.Index(total, most)
+		}
+	}
+	return t
+}
+
+// peakAmount bounds every capacity, demand and load: a start may overload its machines.
+func peakAmount(p *model.Problem, r model.Resource) model.Amount {
+	appPeak := make([]model.Amount, len(p.Apps))
+	for app := range p.Apps {
+		appPeak[app] = slices.Max(p.Apps[app].Demand[r])
+	}
+	var peak model.Amount
+	load := make([]model.Amount, len(p.Machines))
+	for _, inst := range p.Instances {
+		peak = max(peak, appPeak[inst.App])
+		if inst.Home != model.NoMachine {
+			load[inst.Home] += appPeak[inst.App]
+		}
+	}
+	for m := range p.Machines {
+		peak = max(peak, load[m], p.Machines[m].Capacity[r])
+	}
+	return peak
+}
+
+func (t *Table) scaleDemand(app model.AppID, r model.Resource) {
+	vector := t.Demand(app)[t.First(r):]
+	for slot, amount := range t.p.Apps[app].Demand[r] {
+		vector[slot] = t.Need(r, amount)
+		t.Exact = t.Exact && amount%t.unit[r] == 0
+	}
+}
+
+// First is the lane in which a resource starts.
+func (t *Table) First(r model.Resource) int {
+	switch r {
+	case model.CPU:
+		return 0
+	case model.Memory:
+		return t.CPUWidth
+	default:
+		return t.CPUWidth + t.p.Slots + int(r-model.Disk)
+	}
+}
+
+// Row is where an app's vector starts in Demands.
+func (t *Table) Row(app model.AppID) int32 { return (int32(app) + 1) * int32(t.Width) }
+
+// Demand is an app's vector.
+func (t *Table) Demand(app model.AppID) []int32 { return t.Demands[t.Row(app):][:t.Width] }
+
+// Need scales a demand.
+func (t *Table) Need(r model.Resource, amount model.Amount) int32 {
+	return int32(min((amount+t.unit[r]-1)/t.unit[r], largest+1))
+}
+
+// Capacity scales what a machine has.
+func (t *Table) Capacity(m model.MachineID, r model.Resource) int32 {
+	return int32(t.p.Machines[m].Capacity[r] / t.unit[r])
+}
+
+// Share is the part of a machine's CPU that one unit of a lane stands for.
+func (t *Table) Share(m model.MachineID) float32 {
+	return float32(float64(t.unit[model.CPU]) / float64(t.p.Machines[m].Capacity[model.CPU]))
+}
+
+// FillEmpty writes the room of an empty machine.
+func (t *Table) FillEmpty(room []int32, m model.MachineID) {
+	for lane := range room {
+		room[lane] = largest // padding is never short, nor above the line
+	}
+	for r := range model.Resources {
+		first, capacity := t.First(r), t.Capacity(m, r)
+		for slot := range t.p.Points(r) {
+			room[first+slot] = capacity
+		}
+	}
+}
