@@ -17,6 +17,8 @@ const (
 	// MaxMinutes is the longest day: a month.
 	MaxMinutes = 31 * 24 * 60
 
+	// maxPoints bounds the apps, and the machines, times the slots: they set the memory needed.
+	maxPoints = 100_000_000
 	// maxTotal, in whole units, keeps any sum that a plan can make far inside an Amount.
 	maxTotal = 2e12
 )
@@ -83,6 +85,9 @@ func (l *loader) loadApps(path string) {
 	l.apps = l.newIDs("app", path)
 	rows := readRows[appRow](path, appTable, &l.faults)
 	l.p.Slots = commonLength(rows)
+	if !l.withinLimit(path, len(rows)) {
+		return
+	}
 	for _, r := range rows {
 		f := r.fields
 		l.apps.define(f.Name, r.at)
@@ -91,6 +96,14 @@ func (l *loader) loadApps(path string) {
 			{Amount(f.Disk)}, {Amount(f.P)}, {Amount(f.M)}, {Amount(f.PM)},
 		}})
 	}
+}
+
+func (l *loader) withinLimit(path string, rows int) bool {
+	if rows*l.p.Slots > maxPoints {
+		l.faults.add(place{file: path}, "", "%d rows times %d slots is above the limit of %d: split the fleet, or use longer slots",
+			rows, l.p.Slots, maxPoints)
+	}
+	return rows*l.p.Slots <= maxPoints
 }
 
 // commonLength goes by the majority, so that a bad first row is blamed and not all the others.
@@ -130,6 +143,7 @@ func (l *loader) loadMachines(path string) {
 			Amount(f.CPU), Amount(f.Memory), Amount(f.Disk), Amount(f.P), Amount(f.M), Amount(f.PM),
 		}})
 	}
+	l.withinLimit(path, len(l.p.Machines))
 	if len(l.p.Machines) == 0 && len(l.faults) == before {
 		l.faults.add(place{file: path}, "", "it lists no machines: export the table again")
 	}

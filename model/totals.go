@@ -64,3 +64,8 @@ func (p *Problem) AppShares() []float64 {
 	}
 	return shares
 }
+
+// CanRun reports whether one piece of task fits on the machine when it is empty.
+func (m *Machine) CanRun(task *Task) bool {
+	return task.CPU <= m.Capacity[CPU] && task.Memory <= m.Capacity[Memory]
+}

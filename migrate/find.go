@@ -1,0 +1,123 @@
+package migrate
+
+import "place/model"
+
+// admit checks the end state first, because most transfers that fail do so there.
+func (s *Shard) admit(t Transfer, from model.MachineID) (Route, bool) {
+	l, app := s.l, s.l.instances[t.Instance].app
+	barred := l.barred(t.To, app)
+	if barred.has(l.end) || !l.hasRoom(t.To, l.end, app) {
+		return Route{}, false
+	}
+	route, found := s.findRoute(t.Instance, from, t.To, barred)
+	if !found {
+		s.Unrouted++
+	}
+	return route, found
+}
+
+// findRoute looks for a way to a machine of this shard, for an instance that
+// has given up ending on `from` but may still hold the first part of that route.
+func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, barred stages) (Route, bool) {
+	l, inst := s.l, s.l.instances[i]
+	last, leave := l.end-1, int(inst.route.Leave)
+	if to == inst.home {
+		return direct(to, 0), s.stayUntil(inst, last) == last
+	}
+	if inst.home == model.NoMachine {
+		leave = last // it can wait for free
+	}
+
+	held := l.holds(i, inst.route, to)
+	arrive := l.end
+	for arrive > leave && (held.has(arrive-1) || !barred.has(arrive-1) && l.hasRoom(to, arrive-1, inst.app)) {
+		arrive--
+	}
+	if arrive > last {
+		return Route{}, false
+	}
+	if arrive > leave {
+		leave = s.stayUntil(inst, arrive)
+	}
+	if arrive == leave {
+		return direct(to, arrive), true
+	}
+	park := s.findPark(i, from, to, span(leave, arrive))
+	return Route{To: to, Park: park, Leave: int8(leave), Arrive: int8(arrive)}, park != model.NoMachine
+}
+
+// stayUntil is the latest round, up to the one wanted, that an instance can spend at home.
+func (s *Shard) stayUntil(inst instance, wanted int) int {
+	l, round := s.l, int(inst.route.Leave)
+	if round >= wanted || !s.owns(inst.home) {
+		return round
+	}
+	for ; round < wanted; round++ {
+		// Staying is unchecked, but it must not spoil an arrival.
+		next := round + 1
+		if l.machines[inst.home].arrivals[next] > 0 &&
+			(!l.hasRoom(inst.home, next, inst.app) || l.barred(inst.home, inst.app).has(next)) {
+			break
+		}
+	}
+	return round
+}
+
+func (s *Shard) findPark(i model.InstanceID, from, to model.MachineID, needed stages) model.MachineID {
+	for _, m := range [...]model.MachineID{s.l.instances[i].route.Park, s.lastPark, from} {
+		if m != model.NoMachine && m != to && s.canPark(i, m, needed) {
+			return m
+		}
+	}
+	all := len(s.machines)
+	first := s.random.Below(all)
+	for try := range min(s.ParkTries, all) {
+		m := s.machines[(first+try)%all]
+		if try%2 == 0 && len(s.lots) > 0 && s.ParkTries < all {
+			m = s.lots[s.random.Below(len(s.lots))]
+		}
+		if m != to && s.canPark(i, m, needed) {
+			s.lastPark = m
+			return m
+		}
+	}
+	return model.NoMachine
+}
+
+func (s *Shard) canPark(i model.InstanceID, m model.MachineID, needed stages) bool {
+	l, inst := s.l, &s.l.instances[i]
+	if m == inst.home {
+		return false
+	}
+	if needed &^= l.holds(i, inst.route, m); needed == 0 {
+		return true
+	}
+	if !s.owns(m) {
+		return false
+	}
+	for round := range l.end {
+		if needed.has(round) && !l.hasRoom(m, round, inst.app) {
+			return false
+		}
+	}
+	return l.barred(m, inst.app)&needed == 0
+}
+
+// Hasten lets an instance leave home as early as its last machine allows,
+// which frees its home for others. Its route ends where it did.
+func (s *Shard) Hasten(i model.InstanceID) {
+	l, inst := s.l, s.l.instances[i]
+	route := inst.route
+	if route.To == inst.home || route.Arrive == 0 {
+		return
+	}
+	barred := l.barred(route.To, inst.app)
+	arrive := int(route.Arrive)
+	for arrive > 0 && !barred.has(arrive-1) && l.hasRoom(route.To, arrive-1, inst.app) {
+		arrive--
+	}
+	if route.Arrive = int8(arrive); route.Arrive <= route.Leave {
+		route = direct(route.To, arrive)
+	}
+	s.setRoute(i, route)
+}

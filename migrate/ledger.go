@@ -1,0 +1,205 @@
+// Package migrate keeps the books of a migration: every instance's route, and
+// what each machine holds in each round. Routes change only in ways that keep
+// the migration valid, so a search that works through a Ledger can stop at any time.
+package migrate
+
+import (
+	"math/bits"
+	"slices"
+
+	"place/internal/kernel"
+	"place/internal/lanes"
+	"place/model"
+)
+
+// Ledger is a migration in the making. It keeps two promises:
+//   - A round in which anything arrives on a machine is within the machine's
+//     capacity, and keeps the rules of the apps that arrive.
+//   - The end state is valid. It is complete once no instance is Waiting.
+type Ledger struct {
+	Problem *model.Problem
+	Table   *lanes.Table
+	Kernel  kernel.Kernel
+
+	sequential bool
+	end        int // the stage after the last round
+	conflicts  *conflicts
+
+	instances []instance
+	machines  []machine
+	rooms     []int32      // a vector for each machine and stage
+	owner     []uint16     // the shard that may change each machine
+	done      []model.Move // what Commit has carried out
+}
+
+type instance struct {
+	app   model.AppID
+	home  model.MachineID
+	route Route
+}
+
+type machine struct {
+	stays     []stay
+	arrivals  [model.MaxRounds]int32
+	residents int32 // in the end state
+}
+
+// stay is an instance's time on a machine.
+type stay struct {
+	instance model.InstanceID
+	appHeld  uint32 // the app and the stages in one word, so that a scan reads few cache lines
+}
+
+const stageBits = model.MaxRounds + 1
+
+func (s stay) app() model.AppID { return model.AppID(s.appHeld >> stageBits) }
+func (s stay) held() stages     { return stages(s.appHeld & (1<<stageBits - 1)) }
+
+// NewLedger starts with every instance Waiting.
+func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
+	l := &Ledger{
+		Problem: p, Table: lanes.New(p), Kernel: k,
+		sequential: rules.Sequential(), end: rules.Rounds, conflicts: newConflicts(p),
+		instances: make([]instance, len(p.Instances)),
+		machines:  make([]machine, len(p.Machines)),
+		owner:     make([]uint16, len(p.Machines)),
+	}
+	if l.sequential {
+		l.end = model.MaxRounds // valid rounds, listed in order, are a valid sequence
+	}
+	l.rooms = kernel.NewVector(len(p.Machines) * (l.end + 1) * l.Table.Width)
+	for i, inst := range p.Instances {
+		l.instances[i] = instance{app: inst.App, home: inst.Home, route: waiting}
+	}
+	l.rebuild()
+	return l
+}
+
+// rebuild books every route on empty machines.
+func (l *Ledger) rebuild() {
+	for m := range l.machines {
+		l.machines[m] = machine{stays: l.machines[m].stays[:0]}
+		for stage := range l.end + 1 {
+			l.Table.FillEmpty(l.room(model.MachineID(m), stage), model.MachineID(m))
+		}
+	}
+	for k, inst := range l.instances {
+		i := model.InstanceID(k)
+		touched := [...]model.MachineID{inst.home, inst.route.Park, inst.route.To}
+		for n, m := range touched {
+			if m != model.NoMachine && !slices.Contains(touched[:n], m) {
+				l.book(booking{i, m, 0, l.holds(i, inst.route, m)})
+			}
+		}
+	}
+}
+
+// Clone returns a ledger that changes apart from this one.
+func (l *Ledger) Clone() *Ledger {
+	c := *l
+	c.instances, c.owner, c.done = slices.Clone(l.instances), slices.Clone(l.owner), slices.Clone(l.done)
+	c.machines = make([]machine, len(l.machines))
+	c.rooms = kernel.NewVector(len(l.rooms))
+	c.rebuild()
+	return &c
+}
+
+// booking changes the stages in which an instance holds a machine.
+type booking struct {
+	instance model.InstanceID
+	machine  model.MachineID
+	was, now stages
+}
+
+// book checks nothing.
+func (l *Ledger) book(b booking) {
+	inst, m := &l.instances[b.instance], &l.machines[b.machine]
+	demand := l.Table.Demand(inst.app)
+	for changed := b.was ^ b.now; changed != 0; changed &= changed - 1 {
+		if stage := bits.TrailingZeros8(uint8(changed)); b.now.has(stage) {
+			l.Kernel.Sub(l.room(b.machine, stage), demand)
+		} else {
+			l.Kernel.Add(l.room(b.machine, stage), demand)
+		}
+	}
+	m.residents += int32(b.now>>l.end) - int32(b.was>>l.end)
+
+	k := len(m.stays)
+	if b.was == 0 {
+		m.stays = append(m.stays, stay{instance: b.instance})
+	} else {
+		for k--; m.stays[k].instance != b.instance; {
+			k--
+		}
+	}
+	if m.stays[k].appHeld = uint32(inst.app)<<stageBits | uint32(b.now); b.now == 0 {
+		m.stays[k] = m.stays[len(m.stays)-1]
+		m.stays = m.stays[:len(m.stays)-1]
+	}
+
+	if b.machine != inst.home {
+		m.countArrival(b.was, -1)
+		m.countArrival(b.now, 1)
+	}
+}
+
+func (m *machine) countArrival(held stages, n int32) {
+	if held != 0 {
+		m.arrivals[bits.TrailingZeros8(uint8(held))] += n
+	}
+}
+
+func (l *Ledger) room(m model.MachineID, stage int) []int32 {
+	width := l.Table.Width
+	return l.rooms[(int(m)*(l.end+1)+stage)*width:][:width]
+}
+
+// Room is what m has free in the end state. The caller must not change it.
+func (l *Ledger) Room(m model.MachineID) []int32 { return l.room(m, l.end) }
+
+// Count is how many instances end on m.
+func (l *Ledger) Count(m model.MachineID) int { return int(l.machines[m].residents) }
+
+// Resident is an instance that ends on some machine.
+type Resident struct {
+	Instance model.InstanceID
+	App      model.AppID
+}
+
+// Residents appends the instances that end on m.
+func (l *Ledger) Residents(list []Resident, m model.MachineID) []Resident {
+	stays, n := l.machines[m].stays, len(list)
+	list = slices.Grow(list, len(stays))[:n+len(stays)]
+	for _, s := range stays { // without a branch, which would be mispredicted half the time
+		list[n] = Resident{s.instance, s.app()}
+		n += int(s.held() >> l.end)
+	}
+	return list[:n]
+}
+
+// Passers appends the instances that hold m in some round without ending on it.
+func (l *Ledger) Passers(list []model.InstanceID, m model.MachineID) []model.InstanceID {
+	for _, s := range l.machines[m].stays {
+		if !s.held().has(l.end) {
+			list = append(list, s.instance)
+		}
+	}
+	return list
+}
+
+// Home is where an instance is before the rounds.
+func (l *Ledger) Home(i model.InstanceID) model.MachineID { return l.instances[i].home }
+
+// Route is an instance's way from there.
+func (l *Ledger) Route(i model.InstanceID) Route { return l.instances[i].route }
+
+// Waiting lists the instances that have no place in the end state.
+func (l *Ledger) Waiting() []model.InstanceID {
+	var list []model.InstanceID
+	for i, inst := range l.instances {
+		if inst.route.To == model.NoMachine {
+			list = append(list, model.InstanceID(i))
+		}
+	}
+	return list
+}

@@ -1,0 +1,124 @@
+package migrate
+
+import (
+	"slices"
+
+	"place/internal/random"
+	"place/model"
+)
+
+// Shard changes the routes of the instances that end on its machines. Shards
+// work side by side without locks: one claims room only on its own machines,
+// or where the old route holds it already, and what it gives up elsewhere
+// takes effect at Settle.
+type Shard struct {
+	// ParkTries is how many machines are tried for an instance that must park.
+	ParkTries int
+	Traffic
+
+	l        *Ledger
+	id       uint16
+	random   random.Stream
+	machines []model.MachineID
+	lots     []model.MachineID // those that end empty, which have the most room to park
+	lastPark model.MachineID
+	released []booking
+	undo     []Route
+}
+
+// Traffic counts what became of calls to Move.
+type Traffic struct {
+	Made     int
+	Unrouted int // refused only for want of a way there
+}
+
+// Transfer names the machine that an instance should end on.
+type Transfer struct {
+	Instance model.InstanceID
+	To       model.MachineID
+}
+
+// defaultParkTries trades the moves that parking makes possible against a cache miss for each try.
+const defaultParkTries = 8
+
+// Split makes a shard of each group. The groups must hold every machine once,
+// and earlier shards must be settled and dropped.
+func (l *Ledger) Split(groups [][]model.MachineID, stream *random.Stream) []*Shard {
+	shards := make([]*Shard, len(groups))
+	for id, group := range groups {
+		s := &Shard{ParkTries: defaultParkTries, l: l, id: uint16(id), random: stream.Split(), machines: group, lastPark: model.NoMachine}
+		for _, m := range group {
+			if l.owner[m] = s.id; l.Count(m) == 0 {
+				s.lots = append(s.lots, m)
+			}
+		}
+		shards[id] = s
+	}
+	return shards
+}
+
+// Whole is the one shard of a ledger that is not split. It needs no Settle.
+func (l *Ledger) Whole(stream *random.Stream) *Shard {
+	return l.Split([][]model.MachineID{l.Problem.MachineIDs()}, stream)[0]
+}
+
+// Settle frees what the shard gave up on others' machines. No shard may be at work.
+func (s *Shard) Settle() {
+	for _, b := range s.released {
+		s.l.book(b)
+	}
+	s.released = s.released[:0]
+}
+
+// Move gives all the instances valid routes to their new machines, or else changes nothing.
+func (s *Shard) Move(transfers ...Transfer) bool {
+	s.undo = s.undo[:0]
+	for _, t := range transfers {
+		route := s.l.Route(t.Instance)
+		s.undo = append(s.undo, route)
+		// The way there stays booked: the new route can often use it without a look at those machines.
+		route.To = model.NoMachine
+		s.setRoute(t.Instance, route)
+	}
+	released := len(s.released)
+	for k, t := range transfers {
+		route, found := s.admit(t, s.undo[k].To)
+		if !found {
+			for k, t := range transfers {
+				s.setRoute(t.Instance, s.undo[k])
+			}
+			s.released = s.released[:released]
+			return false
+		}
+		s.setRoute(t.Instance, route)
+	}
+	s.Made++
+	return true
+}
+
+// Evict takes away an instance's route, so that it is Waiting.
+func (s *Shard) Evict(i model.InstanceID) { s.setRoute(i, waiting) }
+
+// Restore gives back the route that Evict took, unchecked. Nothing may have been booked since.
+func (s *Shard) Restore(i model.InstanceID, route Route) { s.setRoute(i, route) }
+
+func (s *Shard) setRoute(i model.InstanceID, route Route) {
+	inst := &s.l.instances[i]
+	old := inst.route
+	inst.route = route
+	touched := [...]model.MachineID{inst.home, old.Park, old.To, route.Park, route.To}
+	for n, m := range touched {
+		if m == model.NoMachine || slices.Contains(touched[:n], m) {
+			continue
+		}
+		switch b := (booking{i, m, s.l.holds(i, old, m), s.l.holds(i, route, m)}); {
+		case b.was == b.now:
+		case s.owns(m):
+			s.l.book(b)
+		default:
+			s.released = append(s.released, b)
+		}
+	}
+}
+
+func (s *Shard) owns(m model.MachineID) bool { return s.l.owner[m] == s.id }
