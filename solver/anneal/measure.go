@@ -1,0 +1,34 @@
+package anneal
+
+import (
+	"place/internal/kernel"
+	"place/migrate"
+	"place/model"
+)
+
+// Measure prices a ledger's end state from scratch.
+func Measure(l *migrate.Ledger, rules model.RuleSet) State {
+	var state State
+	for _, m := range l.Problem.MachineIDs() {
+		if l.Count(m) == 0 {
+			continue
+		}
+		share, excess := float64(l.Table.Share(m)), 0.0
+		for _, room := range l.Room(m)[:l.Problem.Slots] {
+			excess += rules.Excess(1 - float64(room)*share)
+		}
+		state.Machines++
+		state.Cost += 1 + rules.Weight(l.Count(m))*excess/float64(l.Problem.Slots)
+	}
+	return state
+}
+
+// price adds to each trial the excess that a and b would then pay for.
+func price(l *migrate.Ledger, rules model.RuleSet, a, b model.MachineID, trials []kernel.Trial) {
+	cpu := l.Table.CPUWidth
+	l.Kernel.Price(&kernel.Pair{
+		RoomA: l.Room(a)[:cpu], RoomB: l.Room(b)[:cpu],
+		ShareA: l.Table.Share(a), ShareB: l.Table.Share(b),
+		Headroom: float32(1 - rules.Line),
+	}, l.Table.Demands, trials)
+}

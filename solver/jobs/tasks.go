@@ -1,0 +1,69 @@
+package jobs
+
+import (
+	"math"
+
+	"place/migrate"
+	"place/model"
+)
+
+// task is a model.Task in the kernels' units, with its place in the DAG.
+type task struct {
+	cpu, memory    int32
+	count, minutes int
+	predecessors   int
+	successors     []model.TaskID
+
+	latest int     // the last minute at which it can start and its job still end in time
+	due    float64 // the same, if tasks too large to run at once take their several turns
+	bulk   float64 // how many minutes sooner it should be served for being hard to fit
+}
+
+// bulkFirst is the head start, in days, of a task that fills the largest machine.
+// More gives large tasks the deep valleys; less keeps to the critical path.
+const bulkFirst = 3
+
+func newTasks(l *migrate.Ledger) []task {
+	p := l.Problem
+	var largest model.Amount
+	for m := range p.Machines {
+		largest = max(largest, p.Machines[m].Capacity[model.CPU])
+	}
+	allCPU, allMemory := p.TotalCapacity(model.CPU), p.TotalCapacity(model.Memory)
+	successors, order := p.Successors(), p.TaskOrder()
+
+	tasks := make([]task, len(p.Tasks))
+	for k := len(order) - 1; k >= 0; k-- {
+		id := order[k]
+		source := &p.Tasks[id]
+		t := task{
+			cpu: l.Table.Need(model.CPU, source.CPU), memory: l.Table.Need(model.Memory, source.Memory),
+			count: source.Count, minutes: source.Minutes, predecessors: len(source.After), successors: successors[id],
+			latest: p.Minutes(), due: float64(p.Minutes()),
+			bulk: bulkFirst * float64(p.Minutes()) * float64(source.CPU) / float64(largest),
+		}
+		for _, next := range t.successors {
+			t.latest, t.due = min(t.latest, tasks[next].latest), min(t.due, tasks[next].due)
+		}
+		share := max(source.CPU.Float()/allCPU, source.Memory.Float()/max(allMemory, 1e-9))
+		t.latest -= t.minutes
+		t.due -= float64(t.minutes) * max(1, math.Ceil(share*float64(t.count)))
+		tasks[id] = t
+	}
+	return tasks
+}
+
+// pieces is how many of the task fit in so much room.
+func (t *task) pieces(cpu, memory int32) int {
+	if cpu < t.cpu || memory < t.memory {
+		return 0
+	}
+	n := t.count
+	if t.cpu > 0 {
+		n = min(n, int(cpu/t.cpu))
+	}
+	if t.memory > 0 {
+		n = min(n, int(memory/t.memory))
+	}
+	return n
+}

@@ -1,0 +1,117 @@
+// Package seed makes the first valid migration: it places the unplaced
+// instances and mends a start that breaks rules, moving little else.
+package seed
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"place/internal/random"
+	"place/migrate"
+	"place/model"
+)
+
+const (
+	// attempts is how often the seed starts over in another order before it gives up.
+	attempts = 12
+	// An attempt is stuck after this many evictions that leave the queue no
+	// shorter than it has been. More find tighter packings; fewer give up sooner.
+	basePatience        = 2000
+	patiencePerInstance = 2
+)
+
+// Run returns a copy of l in which every Waiting instance has a route, or else
+// the attempt that left the fewest Waiting. Machines are tried in the order
+// given. The end of ctx stops evictions, but not first fit.
+func Run(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID, stream *random.Stream) *migrate.Ledger {
+	sizes := l.Problem.AppShares()
+	var best *migrate.Ledger
+	for attempt := range attempts {
+		s := &seeder{l: l.Clone(), order: order, sizes: sizes, random: stream, setbacks: make([]int, len(l.Problem.Instances))}
+		s.shard = s.l.Whole(stream)
+		s.shard.ParkTries = parkTries
+		s.keepHome(attempt)
+		s.serve(ctx)
+		if best == nil || len(s.queue) < len(best.Waiting()) {
+			best = s.l
+		}
+		if len(s.queue) == 0 || ctx.Err() != nil {
+			break
+		}
+		if rules.Sequential() && attempt >= attempts/2 { // perhaps the repair takes a longer chain of moves
+			l = s.l.Clone()
+			l.CommitFirstRound()
+		}
+	}
+	return best
+}
+
+// parkTries is higher than the annealer's: a move that must happen is worth the search.
+const parkTries = 64
+
+type seeder struct {
+	l      *migrate.Ledger
+	shard  *migrate.Shard
+	order  []model.MachineID
+	sizes  []float64 // by app
+	random *random.Stream
+
+	queue    []model.InstanceID // those that must move; served from the back
+	cursor   int                // in order: where the last one found room
+	setbacks []int              // how often each instance has found none
+}
+
+func (s *seeder) app(i model.InstanceID) model.AppID { return s.l.Problem.Instances[i].App }
+
+// keepHome lets every instance stay that can, and queues the others, the largest to be served first.
+func (s *seeder) keepHome(attempt int) {
+	all := s.l.Waiting()
+	bySize := func(a, b model.InstanceID) int { return cmp.Compare(s.sizes[s.app(a)], s.sizes[s.app(b)]) }
+	if attempt == 0 {
+		// Large ones are the hardest to place elsewhere, so they have the first claim on their homes.
+		slices.SortStableFunc(all, func(a, b model.InstanceID) int { return bySize(b, a) })
+	} else {
+		random.Shuffle(s.random, all)
+	}
+	for _, i := range all {
+		if home := s.l.Home(i); home == model.NoMachine || !s.shard.Move(migrate.Transfer{Instance: i, To: home}) {
+			s.queue = append(s.queue, i)
+		}
+	}
+	slices.SortStableFunc(s.queue, bySize)
+}
+
+func (s *seeder) serve(ctx context.Context) {
+	patience := basePatience + patiencePerInstance*len(s.setbacks)
+	shortest, stuck := len(s.queue), 0
+	for len(s.queue) > 0 && stuck < patience {
+		i := s.queue[len(s.queue)-1]
+		s.queue = s.queue[:len(s.queue)-1]
+		if !s.firstFit(i) {
+			if ctx.Err() != nil {
+				s.queue = append(s.queue, i)
+				return
+			}
+			stuck++
+			s.evictFor(i)
+		}
+		if len(s.queue) < shortest {
+			shortest, stuck = len(s.queue), 0
+		}
+	}
+	// What is reported as left over should be only what has no room.
+	s.queue = slices.DeleteFunc(s.queue, func(i model.InstanceID) bool { return ctx.Err() == nil && s.firstFit(i) })
+}
+
+// firstFit starts where the last search ended, so that full machines are not scanned again and again.
+func (s *seeder) firstFit(i model.InstanceID) bool {
+	for k := range s.order {
+		at := (s.cursor + k) % len(s.order)
+		if m := s.order[at]; s.l.Fits(m, s.app(i)) && s.shard.Move(migrate.Transfer{Instance: i, To: m}) {
+			s.cursor = at
+			return true
+		}
+	}
+	return false
+}
