@@ -1,0 +1,73 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"place/internal/generate"
+)
+
+type generateFlags struct {
+	dir   string
+	size  int
+	seed  uint64
+	force bool
+}
+
+func generateCommand() *cobra.Command {
+	var f generateFlags
+	cmd := &cobra.Command{
+		Use:   "generate -o DIR",
+		Short: "Write a synthetic fleet",
+		Long: `Write a synthetic fleet: two machine shapes, apps with daily curves, interference
+rules, DAG jobs, and a start that is valid but poor.`,
+		Example: "  place generate -o demo --size 500 --seed 7",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	cmd.Flags().StringVarP(&f.dir, "output", "o", "", "the `folder` to write the five tables to")
+	cmd.Flags().IntVar(&f.size, "size", 500, "how many machines")
+	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "the same seed and size give the same fleet")
+	cmd.Flags().BoolVar(&f.force, "force", false, "replace other tables that the folder holds")
+	return cmd
+}
+
+func (f *generateFlags) run(cmd *cobra.Command) error {
+	if f.dir == "" {
+		return usageError(cmd, "-o is missing: name the folder to write")
+	}
+	if f.size < 1 || f.size > generate.MaxSize {
+		return usageError(cmd, "--size must be from 1 to %d", generate.MaxSize)
+	}
+	if err := os.MkdirAll(f.dir, 0o777); err != nil {
+		return cannotWrite(f.dir, err)
+	}
+	p := generate.Fleet(f.size, f.seed)
+	tables, err := p.Tables()
+	if err != nil {
+		return err
+	}
+	names := slices.Sorted(maps.Keys(tables))
+	for _, name := range names {
+		path := filepath.Join(f.dir, name)
+		if err := checkOutput(path, nil); err != nil {
+			return err
+		}
+		if old, err := os.ReadFile(path); !os.IsNotExist(err) && !f.force && !bytes.Equal(old, tables[name]) {
+			return fmt.Errorf("%s holds another table: choose another folder, or replace it with --force", path)
+		}
+	}
+	for _, name := range names {
+		if err := writeFile(filepath.Join(f.dir, name), tables[name]); err != nil {
+			return err
+		}
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s\n", f.dir, describe(p))
+	return err
+}

@@ -1,0 +1,35 @@
+// Command place plans which machine runs what in a cluster.
+package main
+
+import (
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	root := &cobra.Command{
+		Use:   "place",
+		Short: "Find a cheap placement for a cluster, a migration that reaches it, and a job schedule",
+		Example: `  place generate -o demo
+  place solve demo --time 10s -o demo/plan.csv
+  place score demo demo/plan.csv`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
+	root.AddCommand(solveCommand(), scoreCommand(), generateCommand())
+	return exitCode(root.ErrOrStderr(), root.Execute())
+}
+
+// version is what the Go tool stamped into the binary: a tag or a commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

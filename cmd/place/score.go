@@ -1,0 +1,61 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"place/model"
+	"place/score"
+)
+
+type scoreFlags struct {
+	input inputFlags
+	json  bool
+}
+
+func scoreCommand() *cobra.Command {
+	var f scoreFlags
+	cmd := &cobra.Command{
+		Use:   "score DIR PLAN",
+		Short: "Check a plan, and print its cost or its violations",
+		Long: `Replay PLAN on the fleet in DIR, exactly. Print its cost and the cost's parts, or
+else its violations, and exit 1.`,
+		Example: `  place score demo demo/plan.csv
+  place score gsac --set a,b,c,d,e submission.csv --json`,
+		RunE: f.run,
+	}
+	f.input.register(cmd)
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")
+	return cmd
+}
+
+func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return usageError(cmd, "an argument is missing")
+	}
+	dirs, path := args[:len(args)-1], args[len(args)-1]
+	in, err := f.input.load(cmd, dirs)
+	if err != nil {
+		return err
+	}
+	var problems []*model.Problem
+	for _, fleet := range in.fleets {
+		problems = append(problems, fleet.Problem)
+	}
+	file, err := model.ReadPlans(path, problems, in.rules)
+	if err != nil {
+		return err
+	}
+	var verdicts []verdict
+	for k, fleet := range in.fleets {
+		verdicts = append(verdicts, newVerdict(fleet, score.Check(fleet.Problem, in.rules, file.Plans[k])))
+	}
+	s := summarize(in.rules, verdicts)
+	if odd := file.Irregular; odd != nil && s.Valid {
+		s.JudgeValid = false
+		cmd.PrintErrf("note: the contest's judge would not read this plan: line %d has %s\n", odd.Line, odd.Cause)
+	}
+	if err := s.print(cmd.OutOrStdout(), f.json); err != nil || s.Valid {
+		return err
+	}
+	return errInvalid
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+
+	"place/model"
+	"place/score"
+	"place/solver"
+)
+
+// summary is a command's result, and the shape of its --json. For several
+// sets, its verdict has the means of their costs and the sums of their counts.
+type summary struct {
+	verdict
+	JudgeValid bool      `json:"judge_valid"`
+	Rules      string    `json:"rules"`
+	Sets       []verdict `json:"sets,omitempty"`
+	Version    string    `json:"version"`
+	*Run
+}
+
+// Run records how a plan was made.
+type Run struct {
+	Plan        string  `json:"plan,omitempty"`
+	Seed        uint64  `json:"seed"`
+	Steps       *int64  `json:"steps"`
+	TimeLimit   float64 `json:"time_limit_seconds,omitempty"`
+	Threads     int     `json:"threads"`
+	Kernel      string  `json:"kernel"`
+	Seconds     float64 `json:"seconds"`
+	Interrupted bool    `json:"interrupted"`
+}
+
+// verdict is the result for one set.
+type verdict struct {
+	Set            string            `json:"set,omitempty"`
+	Valid          bool              `json:"valid"`
+	Cost           *float64          `json:"cost"` // null unless valid
+	Parts          *costParts        `json:"cost_parts,omitempty"`
+	MachinesUsed   int               `json:"machines_used"`
+	Moves          int               `json:"moves"`
+	MovesPerRound  []int             `json:"moves_per_round,omitempty"`
+	Batches        int               `json:"batches"`
+	StepsMade      int64             `json:"steps_made,omitempty"`
+	ViolationCount int               `json:"violation_count"`
+	Violations     []score.Violation `json:"violations,omitempty"`
+	Reasons        []string          `json:"reasons,omitempty"` // why solve found no plan
+
+	problem *model.Problem
+}
+
+type costParts struct {
+	Machines     float64 `json:"machines"`
+	OnlineExcess float64 `json:"online_excess"`
+	JobExcess    float64 `json:"job_excess"`
+}
+
+func newVerdict(f fleet, r *score.Result) verdict {
+	v := verdict{
+		Set: f.set, Valid: r.Valid(), MachinesUsed: r.Cost.Machines, Moves: r.Moves, MovesPerRound: r.MovesPerRound,
+		Batches: r.Batches, ViolationCount: r.ViolationCount, Violations: r.Violations, problem: f.Problem,
+	}
+	if v.Valid {
+		v.Cost, v.Parts = new(r.Cost.Total()), &costParts{float64(r.Cost.Machines), r.Cost.OnlineExcess, r.Cost.JobExcess}
+	}
+	return v
+}
+
+func failedVerdict(f fleet, err error) verdict {
+	v := verdict{Set: f.set, Reasons: []string{err.Error()}, problem: f.Problem}
+	if noPlan, ok := errors.AsType[*solver.NoPlanError](err); ok {
+		v.Reasons = noPlan.Reasons
+	}
+	return v
+}
+
+func summarize(rules model.RuleSet, sets []verdict) *summary {
+	s := &summary{verdict: sets[0], Rules: rules.Name, Version: version()}
+	if len(sets) > 1 {
+		s.verdict, s.Sets = combine(sets), sets
+	}
+	s.JudgeValid = s.Valid
+	return s
+}
+
+func combine(sets []verdict) verdict {
+	all := verdict{Valid: true}
+	var mean costParts
+	n := float64(len(sets))
+	for _, v := range sets {
+		all.MachinesUsed += v.MachinesUsed
+		all.Moves += v.Moves
+		all.Batches += v.Batches
+		all.StepsMade += v.StepsMade
+		all.ViolationCount += v.ViolationCount
+		all.Reasons = append(all.Reasons, v.Reasons...)
+		if all.Valid = all.Valid && v.Valid; v.Valid {
+			mean.Machines += v.Parts.Machines / n
+			mean.OnlineExcess += v.Parts.OnlineExcess / n
+			mean.JobExcess += v.Parts.JobExcess / n
+		}
+	}
+	if all.Valid {
+		all.Cost, all.Parts = new(mean.Machines+mean.OnlineExcess+mean.JobExcess), &mean
+	}
+	return all
+}
+
+func (s *summary) print(out io.Writer, asJSON bool) error {
+	if !asJSON {
+		_, err := io.WriteString(out, s.text())
+		return err
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(s)
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"place/model"
+)
+
+// text is the summary for people.
+func (s *summary) text() string {
+	var b strings.Builder
+	if len(s.Sets) == 0 {
+		s.write(&b, s.Rules)
+	}
+	for _, v := range s.Sets {
+		v.write(&b, s.Rules)
+		b.WriteString("\n")
+	}
+	switch {
+	case len(s.Sets) == 0:
+	case s.Valid:
+		fmt.Fprintf(&b, "mean cost of %d sets: %.6f\n", len(s.Sets), *s.Cost)
+	default:
+		b.WriteString("no mean cost: not every plan is valid\n")
+	}
+	if s.Run != nil {
+		stopped := ""
+		if s.Interrupted {
+			stopped = ", interrupted"
+		}
+		fmt.Fprintf(&b, "wrote %s in %.1f s (seed %d, %s, %s kernel%s)\n", s.Plan, s.Seconds, s.Seed, plural(s.Threads, "thread"), s.Kernel, stopped)
+	}
+	return b.String()
+}
+
+func (v *verdict) write(b *strings.Builder, rules string) {
+	if v.Set != "" {
+		fmt.Fprintf(b, "set %s: ", v.Set)
+	}
+	if !v.Valid {
+		fmt.Fprintf(b, "invalid under the %s rules: %s\n", rules, plural(v.ViolationCount, "violation"))
+		for _, violation := range v.Violations {
+			fmt.Fprintf(b, "  %v\n", violation)
+		}
+		if more := v.ViolationCount - len(v.Violations); more > 0 {
+			fmt.Fprintf(b, "  and %d more\n", more)
+		}
+		return
+	}
+	fmt.Fprintf(b, "valid under the %s rules\n", rules)
+	row := func(label, format string, args ...any) {
+		fmt.Fprintf(b, "  %-17s%s\n", label, fmt.Sprintf(format, args...))
+	}
+	row("fleet", "%s", describe(v.problem))
+	row("cost", "%.6f", *v.Cost)
+	row("  machines", "%d", v.MachinesUsed)
+	row("  online excess", "%.6f", v.Parts.OnlineExcess)
+	row("  job excess", "%.6f", v.Parts.JobExcess)
+	row("machines used", "%d of %d", v.MachinesUsed, len(v.problem.Machines))
+	var rounds []string
+	for k, moves := range v.MovesPerRound {
+		rounds = append(rounds, fmt.Sprintf("%d in round %d", moves, k+1))
+	}
+	if len(rounds) == 0 {
+		rounds = []string{"in sequence"}
+	}
+	row("moves", "%d (%s)", v.Moves, strings.Join(rounds, ", "))
+	row("job batches", "%d", v.Batches)
+}
+
+func describe(p *model.Problem) string {
+	return strings.Join([]string{
+		plural(len(p.Machines), "machine"), plural(len(p.Instances), "instance"), plural(len(p.Apps), "app"),
+		plural(len(p.Rules), "rule"), plural(len(p.Tasks), "task"),
+	}, ", ")
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

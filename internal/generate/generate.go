@@ -1,0 +1,70 @@
+// Package generate makes synthetic fleets in the proportions of the contest's.
+package generate
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"place/model"
+)
+
+// MaxSize keeps the tables within what model.Load takes.
+const MaxSize = 500_000
+
+// For each machine.
+const (
+	instancesPerMachine = 8.5
+	appsPerMachine      = 1.125
+	tasksPerMachine     = 0.625
+)
+
+var (
+	large = units(92, 288, 2457, 7, 7, 9)
+	small = units(32, 64, 1440, 7, 3, 7)
+)
+
+func units(amounts ...model.Amount) (capacity [model.Resources]model.Amount) {
+	for r, amount := range amounts {
+		capacity[r] = amount * model.One
+	}
+	return capacity
+}
+
+type generator struct {
+	*rand.Rand
+	p *model.Problem
+}
+
+// Fleet makes a problem with so many machines, and a start that is valid but poor.
+func Fleet(size int, seed uint64) *model.Problem {
+	g := generator{rand.New(rand.NewPCG(seed, 0)), &model.Problem{Slots: model.DefaultSlots, SlotMinutes: model.DefaultSlotMinutes}}
+	for m := range size {
+		machine := model.Machine{Name: fmt.Sprint("machine_", m+1), Capacity: small}
+		if m%3 == 0 {
+			machine.Capacity = large
+		}
+		g.p.Machines = append(g.p.Machines, machine)
+	}
+	for range g.scaled(appsPerMachine) {
+		g.addApp()
+	}
+	g.addRules()
+	g.addInstances()
+	g.place()
+	for job := 1; len(g.p.Tasks) < g.scaled(tasksPerMachine); job++ {
+		g.addJob(job)
+	}
+	return g.p
+}
+
+func (g generator) scaled(perMachine float64) int {
+	return int(math.Ceil(perMachine * float64(len(g.p.Machines))))
+}
+
+func pick[T any](g generator, choices ...T) T { return choices[g.IntN(len(choices))] }
+
+// amount keeps three decimals.
+func amount(units float64) model.Amount {
+	return model.Amount(math.Round(units*1000)) * model.One / 1000
+}
