@@ -37,6 +37,8 @@ func (f *faults) add(at place, field, format string, args ...any) {
 	}
 }
 
+func (f *faults) join(more faults) { *f = append(*f, more[:min(len(more), maxFaults-len(*f))]...) }
+
 func (f *faults) full() bool { return len(*f) >= maxFaults }
 
 func (f *faults) err() error {

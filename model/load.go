@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const (
@@ -25,15 +26,30 @@ const (
 
 // Load reads a fleet. Its error joins an *InputError for each of the first faults.
 func Load(files Files, slotMinutes int) (*Problem, error) {
+	var (
+		apps      sheet[appRow]
+		machines  sheet[machineRow]
+		instances sheet[instanceRow]
+		rules     sheet[ruleRow]
+		tasks     sheet[taskRow]
+		reading   sync.WaitGroup
+	)
+	reading.Go(func() { apps.read(files.Apps, appTable) })
+	reading.Go(func() { machines.read(files.Machines, machineTable) })
+	reading.Go(func() { instances.read(files.Instances, instanceTable) })
+	reading.Go(func() { rules.read(files.Interference, ruleTable) })
+	reading.Go(func() { tasks.read(files.Jobs, taskTable) })
+	reading.Wait()
+
 	l := loader{p: &Problem{SlotMinutes: slotMinutes}}
-	l.loadApps(files.Apps)
-	l.loadMachines(files.Machines)
+	l.loadApps(apps)
+	l.loadMachines(machines)
 	// A bad app or machine would show again as an unknown id in every row that names it.
 	if len(l.faults) == 0 {
-		l.loadInstances(files.Instances)
-		l.loadRules(files.Interference)
+		l.loadInstances(instances)
+		l.loadRules(rules)
 	}
-	l.loadTasks(files.Jobs)
+	l.loadTasks(tasks)
 	if len(l.faults) == 0 {
 		l.checkTotals(files)
 	}
@@ -52,43 +68,14 @@ type loader struct {
 	apps, machines *ids
 }
 
-// ids numbers the names in one table.
-type ids struct {
-	kind, file string
-	faults     *faults
-	index      map[name]int32
-	lines      []int
-}
-
-func (l *loader) newIDs(kind, file string) *ids {
-	return &ids{kind: kind, file: file, faults: &l.faults, index: map[name]int32{}}
-}
-
-func (s *ids) define(id name, at place) {
-	if first, seen := s.index[id]; seen {
-		s.faults.add(at, s.kind, "%s is on line %d too: keep one of the rows", quote(string(id)), s.lines[first])
-	} else {
-		s.index[id] = int32(len(s.lines))
-	}
-	s.lines = append(s.lines, at.line)
-}
-
-func (s *ids) find(id name, at place, field string) (int32, bool) {
-	k, known := s.index[id]
-	if !known {
-		s.faults.add(at, field, "unknown %s %s: correct it, or add it to %s", s.kind, quote(string(id)), s.file)
-	}
-	return k, known
-}
-
-func (l *loader) loadApps(path string) {
-	l.apps = l.newIDs("app", path)
-	rows := readRows[appRow](path, appTable, &l.faults)
-	l.p.Slots = commonLength(rows)
-	if !l.withinLimit(path, len(rows)) {
+func (l *loader) loadApps(s sheet[appRow]) {
+	l.faults.join(s.faults)
+	l.apps = l.newIDs("app", s.path, len(s.rows))
+	l.p.Slots = commonLength(s.rows)
+	if !l.withinLimit(s.path, len(s.rows)) {
 		return
 	}
-	for _, r := range rows {
+	for _, r := range s.rows {
 		f := r.fields
 		l.apps.define(f.Name, r.at)
 		l.p.Apps = append(l.p.Apps, App{Name: string(f.Name), Demand: [Resources][]Amount{
@@ -130,10 +117,10 @@ func (l *loader) dayLong(c curve, at place, r Resource) []Amount {
 	return c
 }
 
-func (l *loader) loadMachines(path string) {
-	l.machines = l.newIDs("machine", path)
-	before := len(l.faults)
-	for _, r := range readRows[machineRow](path, machineTable, &l.faults) {
+func (l *loader) loadMachines(s sheet[machineRow]) {
+	l.faults.join(s.faults)
+	l.machines = l.newIDs("machine", s.path, len(s.rows))
+	for _, r := range s.rows {
 		f := r.fields
 		l.machines.define(f.Name, r.at)
 		if f.CPU == 0 {
@@ -143,15 +130,17 @@ func (l *loader) loadMachines(path string) {
 			Amount(f.CPU), Amount(f.Memory), Amount(f.Disk), Amount(f.P), Amount(f.M), Amount(f.PM),
 		}})
 	}
-	l.withinLimit(path, len(l.p.Machines))
-	if len(l.p.Machines) == 0 && len(l.faults) == before {
-		l.faults.add(place{file: path}, "", "it lists no machines: export the table again")
+	l.withinLimit(s.path, len(s.rows))
+	if len(s.rows) == 0 && len(s.faults) == 0 {
+		l.faults.add(place{file: s.path}, "", "it lists no machines: export the table again")
 	}
 }
 
-func (l *loader) loadInstances(path string) {
-	instances := l.newIDs("instance", path)
-	for _, r := range readRows[instanceRow](path, instanceTable, &l.faults) {
+func (l *loader) loadInstances(s sheet[instanceRow]) {
+	l.faults.join(s.faults)
+	instances := l.newIDs("instance", s.path, len(s.rows))
+	l.p.Instances = make([]Instance, 0, len(s.rows))
+	for _, r := range s.rows {
 		f := r.fields
 		instances.define(f.Name, r.at)
 		app, _ := l.apps.find(f.App, r.at, "app")
@@ -163,9 +152,10 @@ func (l *loader) loadInstances(path string) {
 	}
 }
 
-func (l *loader) loadRules(path string) {
-	lines := map[[2]int32]int{}
-	for _, r := range readRows[ruleRow](path, ruleTable, &l.faults) {
+func (l *loader) loadRules(s sheet[ruleRow]) {
+	l.faults.join(s.faults)
+	lines := make(map[[2]int32]int, len(s.rows))
+	for _, r := range s.rows {
 		f := r.fields
 		a, knownA := l.apps.find(f.A, r.at, "app_a")
 		b, knownB := l.apps.find(f.B, r.at, "app_b")
@@ -181,13 +171,12 @@ func (l *loader) loadRules(path string) {
 	}
 }
 
-func (l *loader) loadTasks(path string) {
-	tasks := l.newIDs("task", path)
-	before := len(l.faults)
-	rows := readRows[taskRow](path, taskTable, &l.faults)
-	if len(l.faults) > before {
+func (l *loader) loadTasks(s sheet[taskRow]) {
+	if l.faults.join(s.faults); len(s.faults) > 0 {
 		return // or a bad row would show again as an unknown predecessor
 	}
+	rows := s.rows
+	tasks := l.newIDs("task", s.path, len(rows))
 	for _, r := range rows {
 		tasks.define(r.fields.Name, r.at)
 	}

@@ -59,15 +59,20 @@ var planHeaders = [][]string{
 // planReader works without gocsv: a plan mixes kinds of row, and may have millions.
 type planReader struct {
 	*records
-	rules RuleSet
-	plan  *Plan
+	rules  RuleSet
+	plan   *Plan
+	pieces int // of all tasks: no valid plan has more batches
 
 	instances, machines, tasks map[string]int32
 }
 
 func newPlanReader(recs *records, p *Problem, rules RuleSet) *planReader {
+	pieces := 0
+	for _, task := range p.Tasks {
+		pieces += task.Count
+	}
 	return &planReader{
-		records: recs, rules: rules, plan: &Plan{},
+		records: recs, rules: rules, plan: &Plan{}, pieces: pieces,
 		instances: indexOf(p.Instances, func(i Instance) string { return i.Name }),
 		machines:  indexOf(p.Machines, func(m Machine) string { return m.Name }),
 		tasks:     indexOf(p.Tasks, func(t Task) string { return t.Name }),
@@ -129,6 +134,9 @@ func (r *planReader) readLine(line int, f []string) {
 			Machine: MachineID(r.id(line, "machine", r.machines, f[1])),
 			Start:   r.number(line, "start", f[2]),
 			Count:   r.number(line, "count", f[3]),
+		}
+		if r.plan.Batches == nil {
+			r.plan.Batches = make([]Batch, 0, min(r.mostRows(), r.pieces))
 		}
 		if len(r.plan.BadLines) == before {
 			r.plan.Batches = append(r.plan.Batches, batch)

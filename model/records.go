@@ -137,6 +137,12 @@ func (r *records) noteForm(row record, raw []byte) {
 	}
 }
 
+// mostRows is enough room for a slice of the rows, within reason.
+func (r *records) mostRows() int {
+	const shortestRow = len("a,b,c\n")
+	return min(bytes.Count(r.text, []byte("\n"))+1, len(r.text)/shortestRow, 1<<21)
+}
+
 func (r *records) note(line int, what string) {
 	if r.irregular == nil {
 		r.irregular = &InputError{File: r.path, Line: line, Cause: what}

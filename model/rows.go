@@ -21,25 +21,32 @@ type row[T any] struct {
 	tail   []string
 }
 
-// readRows returns a table's good rows and adds the others to faults. No path means no rows.
-func readRows[T any](path string, t table, faults *faults) []row[T] {
-	if path == "" {
-		return nil
+// sheet is a table's good rows, and what is wrong with the others.
+type sheet[T any] struct {
+	path   string
+	rows   []row[T]
+	faults faults
+}
+
+// read takes no path as no rows.
+func (s *sheet[T]) read(path string, t table) {
+	if s.path = path; path == "" {
+		return
 	}
 	reader, err := openTable(path, t)
 	if err != nil {
-		*faults = append(*faults, err)
-		return nil
+		s.faults = append(s.faults, err)
+		return
 	}
-	var rows []row[T]
+	s.rows = make([]row[T], 0, reader.mostRows())
 	converted := make([]T, 1)
-	for !faults.full() {
+	for !s.faults.full() {
 		rec, err := reader.next()
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {
-			*faults = append(*faults, err)
+			s.faults = append(s.faults, err)
 			continue
 		}
 		at := place{path, rec.line}
@@ -49,14 +56,13 @@ func readRows[T any](path string, t table, faults *faults) []row[T] {
 			err = gocsv.UnmarshalCSVWithoutHeaders(oneRow(cells), &converted)
 		}
 		if fieldErr, ok := errors.AsType[*csv.ParseError](err); ok {
-			faults.add(at, t.columns[fieldErr.Column-1].names[0], "%v", fieldErr.Err)
+			s.faults.add(at, t.columns[fieldErr.Column-1].names[0], "%v", fieldErr.Err)
 		} else if err != nil {
-			faults.add(at, "", "%v", err)
+			s.faults.add(at, "", "%v", err)
 		} else {
-			rows = append(rows, row[T]{at, converted[0], tail})
+			s.rows = append(s.rows, row[T]{at, converted[0], tail})
 		}
 	}
-	return rows
 }
 
 // oneRow is a gocsv.CSVReader.

@@ -49,18 +49,21 @@ func readUnpacked(path string) ([]byte, error) {
 	defer file.Close()
 
 	var source io.Reader = file
-	var raw []byte
+	var raw bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		raw.Grow(int(min(info.Size(), maxFileBytes)) + bytes.MinRead)
+	}
 	if Packed(path) {
 		source, err = gzip.NewReader(file)
 	}
 	if err == nil {
-		raw, err = io.ReadAll(io.LimitReader(source, maxFileBytes+1))
+		_, err = raw.ReadFrom(io.LimitReader(source, maxFileBytes+1))
 	}
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, errors.New("the gzip data is cut short: copy the file again")
-	case len(raw) > maxFileBytes:
+	case raw.Len() > maxFileBytes:
 		return nil, fmt.Errorf("it is above the limit of %d MiB", maxFileBytes>>20)
 	}
-	return raw, err
+	return raw.Bytes(), err
 }

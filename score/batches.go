@@ -2,14 +2,13 @@ package score
 
 import "place/model"
 
-// checkBatches checks the schedule's counts and order, and returns each machine's batches.
-func (r *replay) checkBatches(batches []model.Batch) [][]*model.Batch {
-	byMachine := make([][]*model.Batch, len(r.hosts))
+// playBatches checks the schedule's counts and order, and deals the batches to their machines.
+func (r *replay) playBatches(batches []model.Batch) {
 	if !r.rules.Jobs {
 		for _, b := range batches {
 			r.report(Violation{Kind: Batch, Line: b.Line}, "the %s rules have no jobs", r.rules.Name)
 		}
-		return byMachine
+		return
 	}
 
 	runs := make([]taskRun, len(r.p.Tasks))
@@ -25,12 +24,11 @@ func (r *replay) checkBatches(batches []model.Batch) [][]*model.Batch {
 		run.end = max(run.end, b.Start+task.Minutes)
 		// Surplus pieces are a violation already, and without them no sum can overflow.
 		if inDay && run.started <= task.Count {
-			byMachine[b.Machine] = append(byMachine[b.Machine], b)
+			r.batches[b.Machine] = append(r.batches[b.Machine], b)
 		}
 	}
 	r.checkCounts(runs)
 	r.checkOrder(batches, runs)
-	return byMachine
 }
 
 // taskRun sums up a task's batches.
@@ -42,7 +40,7 @@ type taskRun struct {
 
 func (r *replay) checkBatch(b *model.Batch) bool {
 	task := &r.p.Tasks[b.Task]
-	v := Violation{Kind: Batch, Line: b.Line, Task: task.Name, Machine: r.hosts[b.Machine].Name}
+	v := Violation{Kind: Batch, Line: b.Line, Task: task.Name, Machine: r.p.Machines[b.Machine].Name}
 	switch late := b.Start + task.Minutes - r.p.Minutes(); {
 	case b.Count <= 0:
 		r.report(v, "a batch of %s has the count %d: it must be above 0", task.Name, b.Count)
@@ -81,7 +79,7 @@ func (r *replay) checkOrder(batches []model.Batch, runs []taskRun) {
 	for _, b := range batches {
 		if early := ready[b.Task] - b.Start; early > 0 && holdUp[b.Task] != "" {
 			name := r.p.Tasks[b.Task].Name
-			r.report(Violation{Kind: Precedence, Line: b.Line, Task: name, Machine: r.hosts[b.Machine].Name, By: count(early)},
+			r.report(Violation{Kind: Precedence, Line: b.Line, Task: name, Machine: r.p.Machines[b.Machine].Name, By: count(early)},
 				"%s starts in minute %d, %d before its predecessor %s has ended", name, b.Start, early, holdUp[b.Task])
 		}
 	}

@@ -7,88 +7,135 @@ import (
 	"place/model"
 )
 
-// host is a machine with what it holds at this point of the replay.
+// host checks one machine after another.
 type host struct {
+	p       *model.Problem
+	rules   model.RuleSet
+	rulesOf [][]model.Rule
+	findings
+
 	*model.Machine
 	load      [model.Resources][]model.Amount
-	copies    map[model.AppID]int
+	copies    []int // by app
 	instances int
+	blamed    map[limit]bool
+	minutes   []model.Amount // scratch: a day and one more minute
 }
 
-// moment says when a host is checked, for messages.
+func newHost(p *model.Problem, rules model.RuleSet, rulesOf [][]model.Rule) *host {
+	h := &host{
+		p: p, rules: rules, rulesOf: rulesOf,
+		copies: make([]int, len(p.Apps)), blamed: map[limit]bool{}, minutes: make([]model.Amount, p.Minutes()+1),
+	}
+	for resource := range model.Resources {
+		h.load[resource] = make([]model.Amount, p.Points(resource))
+	}
+	return h
+}
+
+// check plays what happens on a machine, and returns its cost.
+func (h *host) check(machine *model.Machine, events []event, batches []*model.Batch) Cost {
+	h.Machine, h.instances = machine, 0
+	clear(h.blamed)
+	for _, load := range h.load {
+		clear(load)
+	}
+	var apps []model.AppID
+	for _, e := range events {
+		inst := &h.p.Instances[e.instance]
+		if e.kind == departure {
+			h.add(inst.App, -1)
+			continue
+		}
+		h.add(inst.App, 1)
+		apps = append(apps, inst.App)
+		if e.kind == arrival { // it answers for all capacities, but only for its own app's rules
+			when := moment{e.line, inst.Name}
+			h.checkCapacity(when)
+			for _, rule := range h.rulesOf[inst.App] {
+				h.checkRule(rule, when)
+			}
+		}
+	}
+
+	h.checkCapacity(atTheEnd)
+	for _, app := range apps {
+		for _, rule := range h.rulesOf[app] {
+			h.checkRule(rule, atTheEnd)
+		}
+		h.copies[app] = 0 // its rules are done with, so the next machine can start clean
+	}
+	return h.runDay(batches)
+}
+
+func (h *host) add(app model.AppID, n int) {
+	h.instances += n
+	h.copies[app] += n
+	for resource, load := range &h.load {
+		for t, amount := range h.p.Apps[app].Demand[resource] {
+			load[t] += model.Amount(n) * amount
+		}
+	}
+}
+
+// moment says when a host is checked.
 type moment struct {
 	line     int
-	instance string // the one arriving; empty at the end
+	instance string // the one arriving
 }
 
+var atTheEnd moment
+
 func (m moment) String() string {
-	if m.instance == "" {
+	if m == atTheEnd {
 		return "at the end"
 	}
 	return "when " + m.instance + " arrives"
 }
 
-// breach is a limit of one machine: a resource, or else a rule.
-type breach struct {
-	host     *host
+// limit is a resource, or else a rule.
+type limit struct {
 	resource model.Resource
 	rule     model.Rule
 }
 
 // isNews keeps the end state from repeating what an arrival has been blamed for.
-func (r *replay) isNews(b breach, when moment) bool {
-	known := r.blamed[b]
-	r.blamed[b] = true
-	return !known || when.instance != ""
+func (h *host) isNews(broken limit, when moment) bool {
+	known := h.blamed[broken]
+	h.blamed[broken] = true
+	return !known || when != atTheEnd
 }
 
-// add puts n more copies of an instance on a machine; n may be negative.
-func (r *replay) add(i model.InstanceID, m model.MachineID, n int) {
-	if m == model.NoMachine {
-		return
-	}
-	h, app := &r.hosts[m], r.p.Instances[i].App
-	h.instances += n
-	if h.copies[app] += n; h.copies[app] == 0 {
-		delete(h.copies, app)
-	}
-	for resource, demand := range r.p.Apps[app].Demand {
-		for t, amount := range demand {
-			h.load[resource][t] += model.Amount(n) * amount
-		}
-	}
-}
-
-func (r *replay) checkCapacity(h *host, when moment) {
+func (h *host) checkCapacity(when moment) {
 	for resource := range model.Resources {
 		load := h.load[resource]
 		peak := slices.Max(load)
-		if peak <= h.Capacity[resource] || !r.isNews(breach{host: h, resource: resource}, when) {
+		if peak <= h.Capacity[resource] || !h.isNews(limit{resource: resource}, when) {
 			continue
 		}
 		at := when.String()
-		if len(load) > 1 {
-			at = fmt.Sprintf("from minute %d %s", slices.Index(load, peak)*r.p.SlotMinutes, at)
+		if slices.Min(load) < peak {
+			at = fmt.Sprintf("in minute %d of the day, %s", slices.Index(load, peak)*h.p.SlotMinutes, at)
 		}
-		r.reportOverload(Violation{Line: when.line, Instance: when.instance}, h, resource, peak, at)
+		h.reportOverload(Violation{Line: when.line, Instance: when.instance}, resource, peak, at)
 	}
 }
 
-func (r *replay) reportOverload(v Violation, h *host, resource model.Resource, load model.Amount, when string) {
+func (h *host) reportOverload(v Violation, resource model.Resource, load model.Amount, when string) {
 	v.Kind, v.Machine, v.Resource, v.By = Capacity, h.Name, resource.String(), load-h.Capacity[resource]
-	r.report(v, "%s is %v over its %v of %v (needs %v) %s", h.Name, v.By, resource, h.Capacity[resource], load, when)
+	h.report(v, "%s is %v over its %v of %v (needs %v) %s", h.Name, v.By, resource, h.Capacity[resource], load, when)
 }
 
-func (r *replay) checkRule(h *host, rule model.Rule, when moment) {
-	if h.copies[rule.A] == 0 {
-		return
-	}
+func (h *host) checkRule(rule model.Rule, when moment) {
 	over := h.copies[rule.B] - rule.Allowed()
-	if over <= 0 || !r.isNews(breach{h, model.Resources, rule}, when) {
-		return
+	if over > 0 && h.copies[rule.A] > 0 && h.isNews(limit{model.Resources, rule}, when) {
+		h.reportRule(rule, over, when)
 	}
-	a, b := r.p.Apps[rule.A].Name, r.p.Apps[rule.B].Name
+}
+
+func (h *host) reportRule(rule model.Rule, over int, when moment) {
+	a, b := h.p.Apps[rule.A].Name, h.p.Apps[rule.B].Name
 	v := Violation{Kind: Interference, Line: when.line, Instance: when.instance, Machine: h.Name,
 		Rule: fmt.Sprintf("%s,%s,%d", a, b, rule.K), By: count(over)}
-	r.report(v, "%s holds %d of %s %v, %d more than the rule %s allows", h.Name, h.copies[rule.B], b, when, over, v.Rule)
+	h.report(v, "%s holds %d of %s %v, %d more than the interference rule %s allows", h.Name, h.copies[rule.B], b, when, over, v.Rule)
 }

@@ -1,33 +1,43 @@
 package score
 
-import (
-	"maps"
-	"slices"
+import "place/model"
 
-	"place/model"
-)
-
-// replay is the fleet as a plan changes it.
+// replay follows a plan, and notes what happens on each machine.
 type replay struct {
 	p       *model.Problem
 	rules   model.RuleSet
 	rulesOf [][]model.Rule // by app, whichever side it is on
-	hosts   []host
-	where   []model.MachineID // by instance
-	blamed  map[breach]bool
-	minutes []model.Amount // scratch: a day and one more minute
-	result  *Result
+	findings
+
+	where         []model.MachineID // by instance
+	events        [][]event         // by machine, in order
+	batches       [][]*model.Batch  // by machine
+	movesPerRound []int
 }
+
+// event is a copy of an instance that comes to a machine, or goes.
+type event struct {
+	instance model.InstanceID
+	kind     eventKind
+	line     int // of an arrival
+}
+
+type eventKind uint8
+
+const (
+	present eventKind = iota // at the start, which is taken as it is, unchecked
+	arrival
+	departure
+)
 
 func newReplay(p *model.Problem, rules model.RuleSet) *replay {
 	r := &replay{
 		p: p, rules: rules,
-		rulesOf: make([][]model.Rule, len(p.Apps)),
-		hosts:   make([]host, len(p.Machines)),
-		where:   make([]model.MachineID, len(p.Instances)),
-		blamed:  map[breach]bool{},
-		minutes: make([]model.Amount, p.Minutes()+1),
-		result:  &Result{MovesPerRound: make([]int, rules.Rounds)},
+		rulesOf:       make([][]model.Rule, len(p.Apps)),
+		where:         make([]model.MachineID, len(p.Instances)),
+		events:        make([][]event, len(p.Machines)),
+		batches:       make([][]*model.Batch, len(p.Machines)),
+		movesPerRound: make([]int, rules.Rounds),
 	}
 	for _, rule := range p.Rules {
 		r.rulesOf[rule.A] = append(r.rulesOf[rule.A], rule)
@@ -35,23 +45,42 @@ func newReplay(p *model.Problem, rules model.RuleSet) *replay {
 			r.rulesOf[rule.B] = append(r.rulesOf[rule.B], rule)
 		}
 	}
-	for m := range r.hosts {
-		r.hosts[m] = host{Machine: &p.Machines[m], copies: map[model.AppID]int{}}
-		for resource := range model.Resources {
-			r.hosts[m].load[resource] = make([]model.Amount, p.Points(resource))
-		}
-	}
-	for i, inst := range p.Instances { // the start is taken as it is, unchecked
+	for i, inst := range p.Instances {
 		r.where[i] = inst.Home
-		r.add(model.InstanceID(i), inst.Home, 1)
+		r.note(inst.Home, event{instance: model.InstanceID(i), kind: present})
 	}
 	return r
 }
 
-func (r *replay) playSequence(moves []model.Move) {
-	for _, move := range moves {
-		r.add(move.Instance, r.where[move.Instance], -1)
-		r.arrive(move)
+func (r *replay) note(m model.MachineID, e event) {
+	if m != model.NoMachine {
+		r.events[m] = append(r.events[m], e)
+	}
+}
+
+func (r *replay) reportBadLines(lines []*model.InputError) {
+	for _, bad := range lines {
+		if bad.Field == "" {
+			r.report(Violation{Kind: BadLine, Line: bad.Line}, "%s", bad.Cause)
+		} else {
+			r.report(Violation{Kind: BadLine, Line: bad.Line}, "field %s: %s", bad.Field, bad.Cause)
+		}
+	}
+}
+
+func (r *replay) playMoves(moves []model.Move) {
+	if r.rules.Sequential() {
+		for _, move := range moves {
+			r.note(r.where[move.Instance], event{instance: move.Instance, kind: departure})
+			r.arrive(move)
+		}
+	} else {
+		r.playRounds(moves)
+	}
+	for i, m := range r.where {
+		if name := r.p.Instances[i].Name; m == model.NoMachine {
+			r.report(Violation{Kind: Unplaced, Instance: name}, "%s is on no machine at the end", name)
+		}
 	}
 }
 
@@ -62,55 +91,34 @@ func (r *replay) playRounds(moves []model.Move) {
 				"there is no round %d: use 1 to %d", move.Round, r.rules.Rounds)
 		}
 	}
+	type oldCopy struct {
+		instance model.InstanceID
+		machine  model.MachineID
+	}
+	lastMoved := make([]int, len(r.p.Instances))
 	for round := 1; round <= r.rules.Rounds; round++ {
-		oldCopies := map[model.InstanceID]model.MachineID{}
+		var leaving []oldCopy
 		for _, move := range moves {
 			if move.Round != round {
 				continue
 			}
-			r.result.MovesPerRound[round-1]++
-			if _, moved := oldCopies[move.Instance]; moved {
+			r.movesPerRound[round-1]++
+			if lastMoved[move.Instance] == round {
 				name := r.p.Instances[move.Instance].Name
 				r.report(Violation{Kind: Round, Line: move.Line, Instance: name}, "%s moves twice in round %d", name, round)
 				continue
 			}
-			oldCopies[move.Instance] = r.where[move.Instance]
+			lastMoved[move.Instance] = round
+			leaving = append(leaving, oldCopy{move.Instance, r.where[move.Instance]})
 			r.arrive(move)
 		}
-		for i, m := range oldCopies {
-			r.add(i, m, -1)
+		for _, old := range leaving { // an old copy holds its room until the round ends
+			r.note(old.machine, event{instance: old.instance, kind: departure})
 		}
 	}
 }
 
-// arrive checks all capacities, but only the rules that involve the newcomer's app.
 func (r *replay) arrive(move model.Move) {
-	inst, h := r.p.Instances[move.Instance], &r.hosts[move.To]
-	r.add(move.Instance, move.To, 1)
 	r.where[move.Instance] = move.To
-
-	when := moment{move.Line, inst.Name}
-	r.checkCapacity(h, when)
-	for _, rule := range r.rulesOf[inst.App] {
-		r.checkRule(h, rule, when)
-	}
-}
-
-func (r *replay) checkEndState() {
-	for i, m := range r.where {
-		if name := r.p.Instances[i].Name; m == model.NoMachine {
-			r.report(Violation{Kind: Unplaced, Instance: name}, "%s is on no machine at the end", name)
-		}
-	}
-	for m := range r.hosts {
-		h := &r.hosts[m]
-		r.checkCapacity(h, moment{})
-		for _, app := range slices.Sorted(maps.Keys(h.copies)) {
-			for _, rule := range r.rulesOf[app] {
-				if rule.A == app {
-					r.checkRule(h, rule, moment{})
-				}
-			}
-		}
-	}
+	r.note(move.To, event{move.Instance, arrival, move.Line})
 }

@@ -2,10 +2,12 @@
 // violations. It is plain and exact, and shares nothing with the search.
 package score
 
-import "place/model"
+import (
+	"runtime"
+	"sync"
 
-// MaxViolations is how many a Result describes. The rest are only counted.
-const MaxViolations = 50
+	"place/model"
+)
 
 // Result is the verdict on a plan.
 type Result struct {
@@ -16,7 +18,7 @@ type Result struct {
 	MovesPerRound []int // empty for a sequence
 	Batches       int
 
-	Violations     []Violation // the first MaxViolations
+	Violations     []Violation // the first MaxViolations, by line
 	ViolationCount int
 }
 
@@ -33,25 +35,38 @@ type Cost struct {
 // Total is the contest's score. Lower is better.
 func (c Cost) Total() float64 { return float64(c.Machines) + c.OnlineExcess + c.JobExcess }
 
-// Check replays plan, whose ids must be those of p.
+// Check replays plan, whose ids must be those of p. It first follows the plan
+// to learn what happens on each machine, and then checks each machine alone.
 func Check(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
 	r := newReplay(p, rules)
-	r.result.Moves, r.result.Batches = len(plan.Moves), len(plan.Batches)
-	for _, bad := range plan.BadLines {
-		if bad.Field == "" {
-			r.report(Violation{Kind: BadLine, Line: bad.Line}, "%s", bad.Cause)
-		} else {
-			r.report(Violation{Kind: BadLine, Line: bad.Line}, "field %s: %s", bad.Field, bad.Cause)
-		}
+	r.reportBadLines(plan.BadLines)
+	r.playMoves(plan.Moves)
+	r.playBatches(plan.Batches)
+
+	costs := make([]Cost, len(p.Machines))
+	hosts := make([]*host, min(runtime.GOMAXPROCS(0), len(costs)))
+	var running sync.WaitGroup
+	for k := range hosts {
+		hosts[k] = newHost(p, rules, r.rulesOf)
+		running.Go(func() {
+			for m := k * len(costs) / len(hosts); m < (k+1)*len(costs)/len(hosts); m++ {
+				costs[m] = hosts[k].check(&p.Machines[m], r.events[m], r.batches[m])
+			}
+		})
 	}
-	if rules.Sequential() {
-		r.playSequence(plan.Moves)
-	} else {
-		r.playRounds(plan.Moves)
+	running.Wait()
+
+	for _, h := range hosts {
+		r.merge(h.findings)
 	}
-	r.checkEndState()
-	for m, batches := range r.checkBatches(plan.Batches) {
-		r.runDay(&r.hosts[m], batches)
+	result := &Result{
+		Moves: len(plan.Moves), MovesPerRound: r.movesPerRound, Batches: len(plan.Batches),
+		Violations: r.first(), ViolationCount: r.total,
 	}
-	return r.result
+	for _, c := range costs {
+		result.Cost.Machines += c.Machines
+		result.Cost.OnlineExcess += c.OnlineExcess
+		result.Cost.JobExcess += c.JobExcess
+	}
+	return result
 }

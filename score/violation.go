@@ -1,7 +1,10 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
 
 	"place/model"
 )
@@ -42,11 +45,33 @@ func (v Violation) String() string {
 	return fmt.Sprintf("line %d: %s", v.Line, v.Message)
 }
 
-func (r *replay) report(v Violation, format string, args ...any) {
-	if r.result.ViolationCount++; r.result.ViolationCount <= MaxViolations {
-		v.Message = fmt.Sprintf(format, args...)
-		r.result.Violations = append(r.result.Violations, v)
+// MaxViolations is how many a Result describes. The rest are only counted.
+const MaxViolations = 50
+
+// findings counts violations, and keeps those on the earliest lines.
+type findings struct {
+	kept  []Violation
+	total int
+}
+
+func (f *findings) report(v Violation, format string, args ...any) {
+	v.Message = fmt.Sprintf(format, args...)
+	f.merge(findings{[]Violation{v}, 1})
+}
+
+func (f *findings) merge(other findings) {
+	f.total += other.total
+	if f.kept = append(f.kept, other.kept...); len(f.kept) > 10*MaxViolations {
+		f.kept = f.first()
 	}
+}
+
+// first puts those without a line, which are about the end state, last.
+func (f *findings) first() []Violation {
+	slices.SortStableFunc(f.kept, func(a, b Violation) int {
+		return cmp.Compare(cmp.Or(a.Line, math.MaxInt), cmp.Or(b.Line, math.MaxInt))
+	})
+	return f.kept[:min(len(f.kept), MaxViolations)]
 }
 
 func count(n int) model.Amount { return model.Amount(n) * model.One }
