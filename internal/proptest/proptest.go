@@ -2,6 +2,7 @@
 package proptest
 
 import (
+	"context"
 	"flag"
 	"testing"
 
@@ -18,4 +19,11 @@ func Check(t *testing.T, property func(*rapid.T)) {
 	}
 	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
 	rapid.Check(t, property)
+}
+
+// Ended is a context that has been cancelled.
+func Ended(parent context.Context) context.Context {
+	ctx, cancel := context.WithCancel(parent)
+	cancel()
+	return ctx
 }

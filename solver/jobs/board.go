@@ -92,7 +92,7 @@ func (b *board) take(k, slots int, t *task, n int) {
 // excess is what a host pays for a minute in which it has this much room under its level.
 func (b *board) excess(k int, room int32) float32 {
 	h := &b.hosts[k]
-	return h.weight * kernel.Excess(float32(h.headroom-b.reserve[k]-room)*h.share)
+	return h.weight * kernel.Excess(float32(1-b.rules.Line)-float32(b.reserve[k]+room)*h.share)
 }
 
 // minuteCost is what all hosts pay for their excess in the present minute.

@@ -116,24 +116,22 @@ const (
 // until they are tiny, or it has made so many passes, or ctx ends. It reports after each step.
 func (s *Search) Improve(ctx context.Context, threads, passes int, report func()) {
 	tried := map[supply]bool{s.supply: true}
-	step := max(s.load*firstStep, (s.supply.spare+s.supply.lift)/4)
-	for step > s.load*lastStep && passes > 0 && ctx.Err() == nil {
-		improved := false
-		for _, direction := range []supply{{spare: step}, {lift: step}} {
-			var candidates []supply
-			for _, sign := range []float64{1, -1} {
-				next := s.within(supply{s.supply.spare + sign*direction.spare, s.supply.lift + sign*direction.lift})
-				if !tried[next] {
-					tried[next], candidates = true, append(candidates, next)
-				}
-			}
-			passes -= len(candidates)
-			if improved = s.try(ctx, candidates, threads); improved {
-				break
+	try := func(candidates ...supply) bool {
+		var fresh []supply
+		for _, c := range candidates {
+			if c = s.within(c); !tried[c] && passes > 0 {
+				tried[c], fresh, passes = true, append(fresh, c), passes-1
 			}
 		}
-		report()
-		if !improved {
+		defer report()
+		return s.try(ctx, fresh, threads)
+	}
+	// Small steps never empty a machine that the first guess opened for a few pieces.
+	guess, step := s.supply.spare+s.supply.lift, s.load*firstStep
+	try(supply{lift: guess}, supply{spare: 2*guess + step})
+	for step = max(step, guess/4); step > s.load*lastStep && passes > 0 && ctx.Err() == nil; {
+		spare, lift := s.supply.spare, s.supply.lift
+		if !try(supply{spare + step, lift}, supply{spare - step, lift}) && !try(supply{spare, lift + step}, supply{spare, lift - step}) {
 			step /= 2
 		}
 	}

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"math"
+	"slices"
 
 	"place/migrate"
 	"place/model"
@@ -33,8 +34,7 @@ func newTasks(l *migrate.Ledger) []task {
 	successors, order := p.Successors(), p.TaskOrder()
 
 	tasks := make([]task, len(p.Tasks))
-	for k := len(order) - 1; k >= 0; k-- {
-		id := order[k]
+	for _, id := range slices.Backward(order) {
 		source := &p.Tasks[id]
 		t := task{
 			cpu: l.Table.Need(model.CPU, source.CPU), memory: l.Table.Need(model.Memory, source.Memory),

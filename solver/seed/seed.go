@@ -19,6 +19,8 @@ const (
 	// shorter than it has been. More find tighter packings; fewer give up sooner.
 	basePatience        = 2000
 	patiencePerInstance = 2
+	// One in so many is then served out of turn, or two that evict each other would starve the rest.
+	outOfTurn = 3
 )
 
 // Run returns a copy of l in which every Waiting instance has a route, or else
@@ -86,8 +88,13 @@ func (s *seeder) serve(ctx context.Context) {
 	patience := basePatience + patiencePerInstance*len(s.setbacks)
 	shortest, stuck := len(s.queue), 0
 	for len(s.queue) > 0 && stuck < patience {
-		i := s.queue[len(s.queue)-1]
-		s.queue = s.queue[:len(s.queue)-1]
+		last := len(s.queue) - 1
+		if stuck > 0 && s.random.Below(outOfTurn) == 0 {
+			k := s.random.Below(len(s.queue))
+			s.queue[k], s.queue[last] = s.queue[last], s.queue[k]
+		}
+		i := s.queue[last]
+		s.queue = s.queue[:last]
 		if !s.firstFit(i) {
 			if ctx.Err() != nil {
 				s.queue = append(s.queue, i)

@@ -1,0 +1,67 @@
+package anneal_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"place/internal/generate"
+	"place/internal/kernel"
+	"place/internal/proptest"
+	"place/internal/random"
+	"place/migrate"
+	"place/model"
+	"place/score"
+	"place/solver/anneal"
+	"place/solver/seed"
+)
+
+func TestTheSumOfAllChangesIsTheCheckersCost(t *testing.T) {
+	checked, ctx := 0, t.Context()
+	proptest.Check(t, func(t *rapid.T) {
+		p, rules, stream := proptest.Fleet(t), proptest.RuleSet(t), random.New(1)
+		p.Tasks = nil
+		l := migrate.NewLedger(p, rules, rapid.SampledFrom(kernel.Supported()).Draw(t, "kernel"))
+		if l = seed.Run(proptest.Ended(ctx), l, rules, p.MachineIDs(), &stream); len(l.Waiting()) > 0 {
+			return
+		}
+		checked++
+		state := anneal.Run(ctx, l, anneal.Config{
+			Rules: rules, Budget: anneal.Budget{Steps: 20_000}, Threads: rapid.IntRange(1, 4).Draw(t, "threads"),
+			Heat: 100, Order: p.MachineIDs(), Open: rapid.IntRange(1, len(p.Machines)).Draw(t, "open"),
+		}, &stream)
+		result := score.Check(p, rules, &model.Plan{Moves: l.Moves()})
+		require.Empty(t, result.Violations)
+		require.Equal(t, result.Cost.Machines, state.Machines)
+		require.InDelta(t, result.Cost.Total(), state.Cost, 1e-3*result.Cost.Total())
+	})
+	assert.Greater(t, checked, 40)
+}
+
+func run(t testing.TB, p *model.Problem, open int, steps int64) anneal.State {
+	rules, stream := model.Semifinal(), random.New(1)
+	rules.Jobs = false
+	l := seed.Run(t.Context(), migrate.NewLedger(p, rules, kernel.Supported()[0]), rules, p.MachineIDs(), &stream)
+	return anneal.Run(t.Context(), l, anneal.Config{
+		Rules: rules, Budget: anneal.Budget{Steps: steps}, Threads: 2, Heat: 1, Order: p.MachineIDs(), Open: open,
+	}, &stream)
+}
+
+func TestAWrongNumberOfOpenMachinesIsRevised(t *testing.T) {
+	p := generate.Fleet(150, 1)
+	const steps = 1_000_000
+	right := run(t, p, 115, steps).Cost
+	assert.Less(t, run(t, p, 150, steps).Cost, 1.06*right)
+	assert.Less(t, run(t, p, 70, steps).Cost, 1.25*right)
+}
+
+func BenchmarkAnneal(b *testing.B) {
+	p := generate.Fleet(2000, 1)
+	var steps int64
+	for b.Loop() {
+		steps += run(b, p, 1500, 20_000_000).Steps
+	}
+	b.ReportMetric(float64(steps)/b.Elapsed().Seconds(), "steps/s")
+}
