@@ -1,0 +1,41 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - errorlint
+    - gocritic
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - testifylint
+    - unconvert
+    - unparam
+    - wastedassign
+  settings:
+    errcheck:
+      exclude-functions:
+        - fmt.Fprintln # only for progress and errors, which have nowhere else to go
+        - (*os.File).Close # only files that are read are closed by hand
+    staticcheck:
+      dot-import-whitelist: &avo
+        - github.com/mmcloughlin/avo/build
+        - github.com/mmcloughlin/avo/operand
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: dot-imports
+          arguments:
+            - allowedPackages: *avo
+    testifylint:
+      disable:
+        - require-error # table tests should go on after a failure
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes:
+        - place
