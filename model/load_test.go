@@ -154,6 +154,8 @@ func TestABadRowGivesFileLineFieldAndCause(t *testing.T) {
 		{machines, "m1;32;64;1,440;0;0;0\n", ":1: field disk: 1,440 could be a decimal or thousands"},
 		{machines, "m1;32,5;64;1.440;0;0;0\n", ":1: field disk: 1.440 could be a decimal or thousands"},
 		{machines, "machine,cpu,memory,dsk\nm1,32,64,1\n", `:1: the header has the unknown column "dsk"`},
+		{machines, clean[machines] + "Total,124,352,3897,0,0,0\n", `:3: field machine: the last row, "Total", looks like`},
+		{machines, "Our fleet,,,,,,\n" + clean[machines], `:1: the row holds only "Our fleet"`},
 		{machines, "", ": it lists no machines"},
 		{instances, "i1,wbe,m1\n", `:1: field app: unknown app "wbe"`},
 		{instances, "i1,web,m9\n", `:1: field machine: unknown machine "m9"`},

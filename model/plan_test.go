@@ -66,7 +66,7 @@ func TestBadLines(t *testing.T) {
 		"x,i1,m1\n":       `:1: field round: "x" is not a number`,
 		"7-1,m1,0.5,1\n":  ":1: field start: 0.5 has a fraction",
 		"i1,m1\n":         ":1: the line is in the preliminary form",
-		"1,i1,m1,1,1\n":   ":1: the line has 5 fields",
+		"1,i1,m1,1,1\n":   ":1: the line has the wrong number of fields, 5",
 		"#\n" + "1,i1,m1": ":2: another set's plan starts here",
 	} {
 		bad := readPlans(t, text, 1, model.Semifinal()).Plans[0].BadLines

@@ -163,11 +163,11 @@ func (r *planReader) rejectWidth(line int, f []string) {
 	case sequential && len(f) == moveFields && !startsWithInstance:
 		r.reject(line, "", "the line is in the semifinal form round,instance,machine: use --rules semifinal")
 	case sequential:
-		r.reject(line, "", "the line has %d fields: write instance,machine", len(f))
+		r.reject(line, "", "the line has the wrong number of fields, %d: write instance,machine", len(f))
 	case len(f) == sequenceFields && startsWithInstance:
 		r.reject(line, "", "the line is in the preliminary form instance,machine: use --rules preliminary")
 	default:
-		r.reject(line, "", "the line has %d fields: write round,instance,machine or task,machine,start,count", len(f))
+		r.reject(line, "", "the line has the wrong number of fields, %d: write round,instance,machine or task,machine,start,count", len(f))
 	}
 }
 

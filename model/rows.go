@@ -40,6 +40,7 @@ func (s *sheet[T]) read(path string, t table) {
 	}
 	s.rows = make([]row[T], 0, reader.mostRows())
 	converted := make([]T, 1)
+	var lastID string
 	for !s.faults.full() {
 		rec, err := reader.next()
 		if errors.Is(err, io.EOF) {
@@ -61,7 +62,12 @@ func (s *sheet[T]) read(path string, t table) {
 			s.faults.add(at, "", "%v", err)
 		} else {
 			s.rows = append(s.rows, row[T]{at, converted[0], tail})
+			lastID = cells[0]
 		}
+	}
+	if totalLabel.MatchString(lastID) { // it would pass for a huge machine or task
+		s.faults.add(s.rows[len(s.rows)-1].at, t.columns[0].names[0],
+			"the last row, %s, looks like a spreadsheet's total: remove it, or move it up if it is data", quote(lastID))
 	}
 }
 
@@ -80,6 +86,7 @@ type tableReader struct {
 }
 
 var (
+	totalLabel         = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum):?$`)
 	surelyDecimalComma = regexp.MustCompile(`\d,(\d{1,2}|\d{4,})\b|\b0,\d`)
 	maybeThousands     = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 )
@@ -114,6 +121,10 @@ func openTable(path string, t table) (*tableReader, error) {
 // arrange puts a row's cells in the table's order, with decimal points.
 func (r *tableReader) arrange(rec record) (cells, tail []string, err error) {
 	l := r.layout
+	if rec.filled == 1 {
+		return nil, nil, fmt.Errorf("the row holds only %s: write %s, or if it is a title, put that header below it",
+			quote(rec.fields[0]), r.table.form())
+	}
 	if len(rec.fields) < l.width {
 		return nil, nil, fmt.Errorf("the row has %d of %d fields: write %s", len(rec.fields), l.width, r.table.form())
 	}

@@ -48,7 +48,7 @@ type instanceRow struct {
 }
 
 var ruleTable = table{columns: []column{
-	textColumn("app_a", "a", "app1"), textColumn("app_b", "b", "app2"), numberColumn("k", "limit", "max"),
+	textColumn("app_a", "a"), textColumn("app_b", "b"), numberColumn("k", "limit", "max"),
 }}
 
 type ruleRow struct {
