@@ -1,9 +1,11 @@
 package solver
 
 import (
+	"context"
 	"slices"
 
 	"place/model"
+	"place/solver/anneal"
 	"place/solver/jobs"
 )
 
@@ -25,4 +27,16 @@ func (s *search) isForJobs() func(model.MachineID) bool {
 		kept[m] = true
 	}
 	return func(m model.MachineID) bool { return kept[m] }
+}
+
+// makeRoomForJobs goes beyond the budget, which ended before any placement had room for the jobs.
+func (s *search) makeRoomForJobs(lastChance context.Context) {
+	const stepsPerInstance = 200 // enough to empty a few machines
+	s.forJobs = nil
+	s.keepForJobs(s.noRoom)
+	for tries := 0; tries < mostScouts && s.best == nil && lastChance.Err() == nil; tries++ {
+		config := s.plainCycle(1)
+		config.Budget = anneal.Budget{Steps: max(leastSteps, stepsPerInstance*int64(len(s.p.Instances)))}
+		s.cycle(lastChance, lastChance, config, 0)
+	}
 }

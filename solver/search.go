@@ -86,6 +86,9 @@ func (s *search) run(ctx, lastChance context.Context) error {
 		}
 	}
 	if s.best == nil {
+		s.makeRoomForJobs(lastChance)
+	}
+	if s.best == nil {
 		return explainNoRoom(s.p, s.noRoom)
 	}
 	return nil

@@ -126,6 +126,15 @@ func TestKeepsAMachineFreeForATaskThatNeedsAllOfIt(t *testing.T) {
 	assert.LessOrEqual(t, result.Cost.Machines, 10)
 }
 
+func TestEmptiesAMachineForATaskEvenWithoutABudget(t *testing.T) {
+	f := proptest.NewFlat()
+	for range 20 {
+		f.Instance(3, 1, f.Machine(10, 10))
+	}
+	f.Task(9, 1, 30)
+	assert.Positive(t, solve(proptest.Ended(t.Context()), t, &f.Problem, model.Semifinal(), solver.Options{}).Moves)
+}
+
 func TestSaysWhyThereIsNoPlan(t *testing.T) {
 	for want, spoil := range map[string]func(f *proptest.Flat){
 		"exists:\n  instance i0 of a0 fits no machine: it needs 11 memory, and the largest has 10": func(f *proptest.Flat) {

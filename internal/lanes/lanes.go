@@ -12,8 +12,8 @@ import (
 	"place/model"
 )
 
-// largest keeps the kernels' sums, of up to three such numbers, inside an int32.
-const largest = 1 << 29
+// Largest keeps the kernels' sums, of up to three such numbers, inside an int32.
+const Largest = 1 << 29
 
 // Table holds every app's demand. It is read-only.
 type Table struct {
@@ -44,7 +44,7 @@ func New(p *model.Problem) *Table {
 	for r := range model.Resources {
 		// A power of ten keeps amounts with few decimals exact.
 		peak := peakAmount(p, r)
-		for t.unit[r] = 1; peak/t.unit[r] >= largest; {
+		for t.unit[r] = 1; peak/t.unit[r] >= Largest; {
 			t.unit[r] *= 10
 		}
 		for app, n := range population {
@@ -109,7 +109,7 @@ func (t *Table) Demand(app model.AppID) []int32 { return t.Demands[t.Row(app):][
 
 // Need scales a demand.
 func (t *Table) Need(r model.Resource, amount model.Amount) int32 {
-	return int32(min((amount+t.unit[r]-1)/t.unit[r], largest+1))
+	return int32(min((amount+t.unit[r]-1)/t.unit[r], Largest+1))
 }
 
 // Capacity scales what a machine has.
@@ -125,7 +125,7 @@ func (t *Table) Share(m model.MachineID) float32 {
 // FillEmpty writes the room of an empty machine.
 func (t *Table) FillEmpty(room []int32, m model.MachineID) {
 	for lane := range room {
-		room[lane] = largest // padding is never short, nor above the line
+		room[lane] = Largest // padding is never short, nor above the line
 	}
 	for r := range model.Resources {
 		first, capacity := t.First(r), t.Capacity(m, r)

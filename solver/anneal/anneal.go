@@ -26,10 +26,10 @@ const (
 	visitsPerMachine = 8
 	// leastVisits keeps an epoch on a small fleet worth its barrier, and
 	// leastEpochs gives a short run enough steps of temperature.
-	leastVisits = 4000
+	leastVisits = 8000
 	leastEpochs = 200
 	// leastPerWorker is the fewest machines among which a worker finds enough trades and parking.
-	leastPerWorker = 8
+	leastPerWorker = 16
 )
 
 // Config describes a run.
@@ -104,8 +104,8 @@ func Run(ctx context.Context, l *migrate.Ledger, config Config, stream *random.S
 // A sequence may start new rounds at any time. That frees all routes, but each time adds
 // about a move for every instance to the plan, so it is done only when many trades find no route.
 const (
-	commitEvery = 0.1 // of the budget
-	jammedAbove = 0.5 // trades without a route for each one made
+	commitEvery = 0.02 // of the budget
+	jammedAbove = 0.5  // trades without a route for each one made
 )
 
 func (a *annealer) commitIfJammed() {
@@ -127,7 +127,7 @@ func (a *annealer) epoch(c climate) {
 	for k, m := range idle { // for parking
 		groups[k%n] = append(groups[k%n], m)
 	}
-	visits := int64(max(visitsPerMachine*len(active)/n, leastVisits))
+	visits := int64(max(visitsPerMachine*len(active), leastVisits) / n)
 	visits = max(1, min(visits, a.Budget.Steps/int64(leastEpochs*trialsPerVisit*n)))
 
 	shards := a.l.Split(groups, a.random)

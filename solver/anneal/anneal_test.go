@@ -57,6 +57,20 @@ func TestAWrongNumberOfOpenMachinesIsRevised(t *testing.T) {
 	assert.Less(t, run(t, p, 70, steps).Cost, 1.25*right)
 }
 
+// Eight of either size fill a machine to the line, exactly or not, and a ninth costs more than it saves.
+func TestEqualInstancesFillMachinesToTheLine(t *testing.T) {
+	for _, cpu := range []model.Amount{20, 19} {
+		f := proptest.NewFlat()
+		for range 200 {
+			m := f.Machine(320, 100)
+			for range 4 {
+				f.Instance(cpu, 1, m)
+			}
+		}
+		assert.InDelta(t, 100, run(t, &f.Problem, 95, 2_000_000).Cost, 1.5)
+	}
+}
+
 func BenchmarkAnneal(b *testing.B) {
 	p := generate.Fleet(2000, 1)
 	var steps int64

@@ -19,6 +19,7 @@ type appraisal struct {
 // appraise takes derivatives with respect to capacity: a machine that grows by
 // a part ε lowers its use u by ε·u.
 func appraise(l *migrate.Ledger, rules model.RuleSet, machines []model.MachineID) appraisal {
+	const rounding = 1e-6 // a machine that is exactly on the line pays nothing
 	var a appraisal
 	each := 1 / float64(len(machines)*l.Problem.Slots)
 	fullMachine := 1 + rules.Weight(0)*rules.Excess(1)
@@ -26,7 +27,7 @@ func appraise(l *migrate.Ledger, rules model.RuleSet, machines []model.MachineID
 		share, cores := float64(l.Table.Share(m)), l.Problem.Machines[m].Capacity[model.CPU].Float()
 		weight := rules.Weight(l.Count(m))
 		for _, room := range l.Room(m)[:l.Problem.Slots] {
-			if use := 1 - float64(room)*share; use > rules.Line {
+			if use := 1 - float64(room)*share; use > rules.Line+rounding {
 				slope := math.Exp(use - rules.Line)
 				a.relief += each * weight * (use*slope - (slope - 1))
 			} else {

@@ -2,6 +2,7 @@ package anneal
 
 import (
 	"place/internal/kernel"
+	"place/internal/lanes"
 	"place/migrate"
 	"place/model"
 )
@@ -31,4 +32,14 @@ func price(l *migrate.Ledger, rules model.RuleSet, a, b model.MachineID, trials 
 		ShareA: l.Table.Share(a), ShareB: l.Table.Share(b),
 		Headroom: float32(1 - rules.Line),
 	}, l.Table.Demands, trials)
+}
+
+// shift is the exchange in which one instance of app goes from A to B.
+func shift(l *migrate.Ledger, app model.AppID) kernel.Exchange {
+	return kernel.Exchange{l.Table.Row(app), lanes.Nothing, lanes.Nothing, lanes.Nothing}
+}
+
+// slotWeight is a trial's weight for a machine with so many instances.
+func slotWeight(l *migrate.Ledger, rules model.RuleSet, instances int) float32 {
+	return float32(rules.Weight(instances)) / float32(l.Problem.Slots)
 }

@@ -21,6 +21,7 @@ type opening struct {
 	jobLoad float64 // mean cores
 
 	due      float64 // when to revise next
+	boldness float64 // in closing, from 0 to 1
 	stranded float64 // instances on closed machines at the last revision
 }
 
@@ -28,7 +29,7 @@ type opening struct {
 const (
 	reviseEvery = 0.02
 	reviseFrom  = 0.08 // before this, the loads say too little
-	reviseUntil = 0.6  // after this, too little time is left to adapt
+	closeUntil  = 0.6  // after this, too little time is left to empty a machine
 	settleFrom  = 0.85 // from here on, every machine counts at its true cost
 )
 
@@ -38,18 +39,19 @@ const (
 	drainScale = 60
 	drainBase  = 0.015
 
-	// closeRate is the part of the fleet closed at one revision if a machine is worth nothing.
+	// resizeRate is the largest part of the open machines that one revision adds or closes.
 	// More settles sooner, and overshoots.
-	closeRate = 0.08
-	// A machine's worth reads high where instances are coarse, so only this much opens more.
-	openAbove = 2
+	resizeRate = 0.08
 )
 
 // drainAt rises, so that cheap ways off the closed machines are taken before dear ones.
 func drainAt(spent float64) float32 { return float32(drainScale * (0.1 + spent)) }
 
 func newOpening(l *migrate.Ledger, c Config) *opening {
-	o := &opening{l: l, rules: c.Rules, order: c.Order, open: make([]bool, len(l.Problem.Machines)), due: reviseFrom, stranded: math.Inf(1)}
+	o := &opening{
+		l: l, rules: c.Rules, order: c.Order, open: make([]bool, len(l.Problem.Machines)),
+		due: reviseFrom, boldness: 1, stranded: math.Inf(1),
+	}
 	for _, m := range c.Order[:c.Open] {
 		o.open[m] = true
 	}
@@ -82,8 +84,8 @@ func (o *opening) revise(spent float64) {
 			o.open[m] = o.l.Count(model.MachineID(m)) > 0
 		}
 	case o.reopenStuck():
-	case spent < reviseUntil:
-		o.resize()
+	default:
+		o.resize(spent < closeUntil)
 	}
 }
 
@@ -119,24 +121,36 @@ func (o *opening) reopenStuck() bool {
 	return float64(len(stuck)) > few*open
 }
 
-// resize closes machines while the last ones are worth less than the 1 that
-// they cost, and opens more while they are worth much more.
-func (o *opening) resize() {
+// resize opens the machines that would pay for themselves, less those that do not.
+func (o *opening) resize(mayClose bool) {
 	open, closed := o.ranked(true), o.ranked(false)
-	last := appraise(o.l, o.rules, open[len(open)*9/10:])
-	worth, surplus := last.relief, math.Inf(1)
-	if o.jobLoad > 0 {
-		// Machines beyond those that hold the jobs in their valleys are no use to the jobs.
-		surplus = (jobs.ValleyYield*appraise(o.l, o.rules, open).valley*float64(len(open)) - o.jobLoad) / max(last.valleyGain, 1e-9)
-		if surplus < 1 {
-			worth, surplus = worth+last.jobRelief, math.Inf(1)
-		}
+	change := min(worthOpening(o.l, o.rules, open, closed), 1+int(resizeRate*float64(len(open))))
+	if mayClose {
+		change -= o.worthClosing(open)
 	}
-	rate := closeRate * float64(len(open))
-	for _, m := range open[len(open)-int(min(surplus, rate*max(0, 1-worth))):] {
-		o.open[m] = false
+	if change > 0 {
+		o.boldness /= 2 // the last closing may have gone too far
 	}
-	for _, m := range closed[:min(len(closed), int(rate*max(0, 1-openAbove/worth)))] {
+	for _, m := range closed[:max(change, 0)] {
 		o.open[m] = true
 	}
+	for _, m := range open[len(open)+min(change, 0):] {
+		o.open[m] = false
+	}
+}
+
+// worthClosing grows with how far the last open machines are from saving the 1 that they cost.
+func (o *opening) worthClosing(open []model.MachineID) int {
+	last := appraise(o.l, o.rules, open[len(open)*9/10:])
+	worth, most := last.relief, math.Inf(1)
+	if o.jobLoad > 0 {
+		// Machines beyond those that hold the jobs in their valleys are no use to the jobs.
+		valley := jobs.ValleyYield * appraise(o.l, o.rules, open).valley * float64(len(open))
+		if surplus := (valley - o.jobLoad) / max(last.valleyGain, 1e-9); surplus >= 1 {
+			most = surplus
+		} else {
+			worth += last.jobRelief
+		}
+	}
+	return int(min(most, o.boldness*resizeRate*float64(len(open))*max(0, 1-worth)))
 }

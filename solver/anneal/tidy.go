@@ -2,7 +2,6 @@ package anneal
 
 import (
 	"place/internal/kernel"
-	"place/internal/lanes"
 	"place/migrate"
 	"place/model"
 )
@@ -25,16 +24,16 @@ func (a *annealer) tidy() {
 func (a *annealer) sendHomeIfFree(shard *migrate.Shard, i model.InstanceID) {
 	l := a.l
 	from, home := l.Route(i).To, l.Home(i)
-	opened := 1 - min(l.Count(home), 1) - (1 - min(l.Count(from)-1, 1))
+	opened := min(l.Count(from)-1, 1) - min(l.Count(home), 1)
 	if opened > 0 {
 		return
 	}
-	weight := func(instances int) float32 { return float32(a.Rules.Weight(instances)) / float32(l.Problem.Slots) }
+	weight := func(instances int) float32 { return slotWeight(l, a.Rules, instances) }
 	trials := []kernel.Trial{
 		{WeightA: weight(l.Count(from)), WeightB: weight(l.Count(home))},
 		{
 			WeightA: weight(l.Count(from) - 1), WeightB: weight(l.Count(home) + 1), Cost: float32(opened),
-			Rows: kernel.Exchange{l.Table.Row(l.Problem.Instances[i].App), lanes.Nothing, lanes.Nothing, lanes.Nothing},
+			Rows: shift(l, l.Problem.Instances[i].App),
 		},
 	}
 	price(l, a.Rules, from, home, trials)

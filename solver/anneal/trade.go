@@ -94,10 +94,8 @@ func pickTwo(bits uint32, n uint32) picks {
 // propose draws trials, leaving out those that plainly fail or change nothing. The first is no trade at all.
 func (w *worker) propose() []kernel.Trial {
 	a, b := &w.a, &w.b
-	slots := float32(w.l.Problem.Slots)
-	perInstance := float32(w.rules.PerInstance) / slots
-	weightA := float32(w.rules.Weight(int(a.count))) / slots
-	weightB := float32(w.rules.Weight(int(b.count))) / slots
+	perInstance := float32(w.rules.PerInstance) / float32(w.l.Problem.Slots)
+	weightA, weightB := slotWeight(w.l, w.rules, int(a.count)), slotWeight(w.l, w.rules, int(b.count))
 	w.trials[0] = kernel.Trial{WeightA: weightA, WeightB: weightB}
 
 	n, stream := 1, w.random

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"place/internal/kernel"
+	"place/internal/lanes"
 )
 
 // board is the room that is left as a pass goes through the day.
@@ -23,7 +24,7 @@ type board struct {
 }
 
 // shut is the reserve of a spare host that has not been opened: more than it has.
-const shut = 1<<29 + 1
+const shut = lanes.Largest + 1
 
 func newBoard(s *site, supply supply) *board {
 	b := &board{

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
-
 	"place/migrate"
 	"place/model"
 )
@@ -36,7 +34,7 @@ type supply struct {
 	lift  float64 // above the line on the others
 }
 
-// ValleyYield is how much of the valleys a first guess counts on. Tasks never fill all.
+// ValleyYield is how much of the room on offer tasks can be counted on to fill.
 const ValleyYield = 0.95
 
 // Search holds the best schedule found for one placement.
@@ -47,7 +45,7 @@ type Search struct {
 	priority []float64
 	supply   supply // that gave Best
 	most     supply
-	load     float64
+	load     float64 // the jobs' size in cores, which sets the search's steps
 }
 
 // First finds a schedule, usually in one pass. order ranks the machines that may be opened.
@@ -59,15 +57,32 @@ func First(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []
 		s.priority[id] = t.due - t.bulk
 	}
 	s.most = supply{cores(site.hosts[site.online:]), cores(site.hosts[:site.online]) * (1 - rules.Line)}
-	s.load, _ = l.Problem.JobLoad()
-	short := max(0, s.load-ValleyYield*site.valley())
-	s.supply = s.within(supply{short, short - s.most.spare})
+	cpu, memory := l.Problem.JobLoad()
+	short, forMemory := cpu/ValleyYield-site.valley(), site.coresToHold(memory/ValleyYield)
+	s.load = max(cpu, forMemory)
+	s.supply = s.within(supply{max(short, forMemory), short - s.most.spare})
 
-	var err error
-	if s.Best, err = runPass(context.WithoutCancel(ctx), site, s.supply, s.priority); err != nil {
-		err = s.rescue(ctx)
+	s.Best, _ = runPass(context.WithoutCancel(ctx), site, s.supply, s.priority) // nil if it fails
+	for more, raises := s.supply, 0; raises < mostRaises && s.wasStarved(); raises++ {
+		more = s.within(supply{1.5*more.spare + s.load*firstStep, more.lift})
+		s.try(ctx, []supply{more}, 1)
 	}
-	return s, err
+	if s.Best == nil {
+		return s, s.rescue(ctx)
+	}
+	return s, nil
+}
+
+// mostRaises is how often a first guess that proves far too low is raised by half.
+const mostRaises = 3
+
+// wasStarved reports whether tasks that ran out of time found no room, or opened far more machines than the supply did.
+func (s *Search) wasStarved() bool {
+	planned := float64(s.site.online)
+	if spares := len(s.site.hosts) - s.site.online; spares > 0 {
+		planned += float64(spares) * s.supply.spare / s.most.spare
+	}
+	return s.Best == nil || float64(s.Best.Machines) > 1.25*planned+1
 }
 
 // rescues is how often a task without room is sent to the front before the search gives up.
@@ -104,57 +119,4 @@ func (s *Search) promote(id model.TaskID, done map[model.TaskID]bool) {
 
 func (s *Search) within(x supply) supply {
 	return supply{max(0, min(x.spare, s.most.spare)), max(0, min(x.lift, s.most.lift))}
-}
-
-const (
-	// The search's steps, as shares of the jobs' mean load.
-	firstStep = 1.0 / 16
-	lastStep  = 1.0 / 512
-)
-
-// Improve looks for the supply that costs least, by steps that halve when none pays,
-// until they are tiny, or it has made so many passes, or ctx ends. It reports after each step.
-func (s *Search) Improve(ctx context.Context, threads, passes int, report func()) {
-	tried := map[supply]bool{s.supply: true}
-	try := func(candidates ...supply) bool {
-		var fresh []supply
-		for _, c := range candidates {
-			if c = s.within(c); !tried[c] && passes > 0 {
-				tried[c], fresh, passes = true, append(fresh, c), passes-1
-			}
-		}
-		defer report()
-		return s.try(ctx, fresh, threads)
-	}
-	// Small steps never empty a machine that the first guess opened for a few pieces.
-	guess, step := s.supply.spare+s.supply.lift, s.load*firstStep
-	try(supply{lift: guess}, supply{spare: 2*guess + step})
-	for step = max(step, guess/4); step > s.load*lastStep && passes > 0 && ctx.Err() == nil; {
-		spare, lift := s.supply.spare, s.supply.lift
-		if !try(supply{spare + step, lift}, supply{spare - step, lift}) && !try(supply{spare, lift + step}, supply{spare, lift - step}) {
-			step /= 2
-		}
-	}
-}
-
-// try runs a pass for each candidate, and reports whether one is the new best.
-func (s *Search) try(ctx context.Context, candidates []supply, threads int) bool {
-	schedules := make([]*Schedule, len(candidates))
-	var running errgroup.Group
-	running.SetLimit(threads)
-	for k, candidate := range candidates {
-		running.Go(func() error {
-			schedules[k], _ = runPass(ctx, s.site, candidate, s.priority) // one that fails is just no better
-			return nil
-		})
-	}
-	_ = running.Wait()
-
-	before := s.Best
-	for k, schedule := range schedules {
-		if schedule != nil && schedule.Cost < s.Best.Cost {
-			s.Best, s.supply = schedule, candidates[k]
-		}
-	}
-	return s.Best != before
 }

@@ -16,13 +16,18 @@ import (
 	"place/solver/seed"
 )
 
-func schedule(t *testing.T, f *proptest.Flat) *jobs.Schedule {
+func first(t *testing.T, f *proptest.Flat) *jobs.Search {
 	p, rules := &f.Problem, model.Semifinal()
 	l := seed.Run(t.Context(), migrate.NewLedger(p, rules, kernel.Portable), rules, p.MachineIDs(), new(random.New(1)))
 	search, err := jobs.First(t.Context(), l, rules, p.MachineIDs())
 	require.NoError(t, err)
+	return search
+}
+
+func schedule(t *testing.T, f *proptest.Flat) *jobs.Schedule {
+	search := first(t, f)
 	search.Improve(t.Context(), 2, 40, func() {})
-	result := score.Check(p, rules, &model.Plan{Batches: search.Best.Batches})
+	result := score.Check(&f.Problem, model.Semifinal(), &model.Plan{Batches: search.Best.Batches})
 	require.Empty(t, result.Violations)
 	require.InEpsilon(t, result.Cost.Total(), search.Best.Cost, 1e-4)
 	return search.Best
@@ -65,6 +70,25 @@ func TestServesALargeTaskBeforeSmallOnesTakeItsRoom(t *testing.T) {
 	f.Task(1, 1, 50)
 	f.Task(10, 1, 10)
 	assert.Len(t, schedule(t, f).Batches, 2)
+}
+
+func TestFitsMemoryExactlyOnAMachineTooLargeForTheLanes(t *testing.T) {
+	f := proptest.NewFlat()
+	f.Instance(1, 1024, f.Machine(10, 1024))
+	f.Apps[0].Demand[model.Memory][1] -= 333_333
+	f.Task(1, 1, 15)
+	f.Tasks[0].Memory = 333_333
+	assert.Equal(t, []model.Batch{{Start: 15, Count: 1}}, schedule(t, f).Batches)
+}
+
+func TestTheFirstScheduleOfMemoryBoundJobsSparesMostMachines(t *testing.T) {
+	f := proptest.NewFlat()
+	for range 100 {
+		f.Machine(10, 10)
+	}
+	f.Task(1, 1200, 5)
+	f.Tasks[0].Memory = 2 * model.One
+	assert.Less(t, first(t, f).Best.Machines, 40) // 20 would do
 }
 
 func TestTakesAHugeCountInStride(t *testing.T) {

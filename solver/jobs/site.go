@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"place/internal/kernel"
+	"place/internal/lanes"
 	"place/migrate"
 	"place/model"
 )
@@ -30,8 +31,8 @@ type host struct {
 }
 
 func newSite(l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) *site {
-	p := l.Problem
-	s := &site{p: p, rules: rules, kernel: l.Kernel, tasks: newTasks(l)}
+	p, unit := l.Problem, memoryUnit(l.Problem)
+	s := &site{p: p, rules: rules, kernel: l.Kernel, tasks: newTasks(l, unit)}
 	var spare []host
 	for _, m := range order {
 		h := host{
@@ -50,12 +51,14 @@ func newSite(l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) *s
 	// An odd number of cache lines keeps a host's slots from competing for one cache set.
 	s.stride = (kernel.Pad(len(s.hosts)) + kernel.Lanes) | kernel.Lanes
 	s.cpu, s.memory = make([]int32, p.Slots*s.stride), make([]int32, p.Slots*s.stride)
+	memory := make([]model.Amount, p.Slots)
 	for k, h := range s.hosts {
 		room := l.Room(h.machine)
+		freeMemory(memory, l, h.machine)
 		for slot := range p.Slots {
 			// Rounding can leave a machine that is exactly full a little short.
 			s.cpu[slot*s.stride+k] = max(0, room[slot])
-			s.memory[slot*s.stride+k] = max(0, room[l.Table.First(model.Memory)+slot])
+			s.memory[slot*s.stride+k] = int32(min(memory[slot]/unit, lanes.Largest))
 		}
 	}
 	return s
@@ -70,6 +73,18 @@ func (s *site) valley() float64 {
 		}
 	}
 	return sum / float64(s.p.Slots)
+}
+
+// coresToHold is the cores of the spare hosts that it takes for so much memory to be free on average.
+func (s *site) coresToHold(memory float64) float64 {
+	for _, online := range s.p.TotalDemand(model.Memory) {
+		memory += online / float64(s.p.Slots)
+	}
+	k := 0
+	for ; k < len(s.hosts) && memory > 0; k++ {
+		memory -= s.p.Machines[s.hosts[k].machine].Capacity[model.Memory].Float()
+	}
+	return cores(s.hosts[s.online:max(k, s.online)])
 }
 
 func cores(hosts []host) float64 {

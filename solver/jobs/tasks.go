@@ -24,12 +24,9 @@ type task struct {
 // More gives large tasks the deep valleys; less keeps to the critical path.
 const bulkFirst = 3
 
-func newTasks(l *migrate.Ledger) []task {
+func newTasks(l *migrate.Ledger, memoryUnit model.Amount) []task {
 	p := l.Problem
-	var largest model.Amount
-	for m := range p.Machines {
-		largest = max(largest, p.Machines[m].Capacity[model.CPU])
-	}
+	mostCPU, mostMemory := p.Largest(model.CPU).Float(), max(p.Largest(model.Memory), 1).Float()
 	allCPU, allMemory := p.TotalCapacity(model.CPU), p.TotalCapacity(model.Memory)
 	successors, order := p.Successors(), p.TaskOrder()
 
@@ -37,10 +34,10 @@ func newTasks(l *migrate.Ledger) []task {
 	for _, id := range slices.Backward(order) {
 		source := &p.Tasks[id]
 		t := task{
-			cpu: l.Table.Need(model.CPU, source.CPU), memory: l.Table.Need(model.Memory, source.Memory),
+			cpu: l.Table.Need(model.CPU, source.CPU), memory: int32((source.Memory + memoryUnit - 1) / memoryUnit),
 			count: source.Count, minutes: source.Minutes, predecessors: len(source.After), successors: successors[id],
 			latest: p.Minutes(), due: float64(p.Minutes()),
-			bulk: bulkFirst * float64(p.Minutes()) * float64(source.CPU) / float64(largest),
+			bulk: bulkFirst * float64(p.Minutes()) * max(source.CPU.Float()/mostCPU, source.Memory.Float()/mostMemory),
 		}
 		for _, next := range t.successors {
 			t.latest, t.due = min(t.latest, tasks[next].latest), min(t.due, tasks[next].due)

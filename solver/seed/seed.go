@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// attempts is how often the seed starts over in another order before it gives up.
-	attempts = 12
+	// attempts is how often in a row the seed may start over in vain before it gives up.
+	attempts = 24
 	// An attempt is stuck after this many evictions that leave the queue no
 	// shorter than it has been. More find tighter packings; fewer give up sooner.
 	basePatience        = 2000
@@ -29,19 +29,19 @@ const (
 func Run(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID, stream *random.Stream) *migrate.Ledger {
 	sizes := l.Problem.AppShares()
 	var best *migrate.Ledger
-	for attempt := range attempts {
+	for attempt, inVain := 0, 0; inVain < attempts; attempt++ {
 		s := &seeder{l: l.Clone(), order: order, sizes: sizes, random: stream, setbacks: make([]int, len(l.Problem.Instances))}
 		s.shard = s.l.Whole(stream)
 		s.shard.ParkTries = parkTries
 		s.keepHome(attempt)
 		s.serve(ctx)
-		if best == nil || len(s.queue) < len(best.Waiting()) {
-			best = s.l
+		if inVain++; best == nil || len(s.queue) < len(best.Waiting()) {
+			best, inVain = s.l, 0
 		}
 		if len(s.queue) == 0 || ctx.Err() != nil {
 			break
 		}
-		if rules.Sequential() && attempt >= attempts/2 { // perhaps the repair takes a longer chain of moves
+		if rules.Sequential() && attempt > 0 { // perhaps the repair takes a longer chain of moves
 			l = s.l.Clone()
 			l.CommitFirstRound()
 		}

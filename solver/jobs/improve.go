@@ -1,0 +1,60 @@
+package jobs
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// The search's steps, as shares of the jobs' mean load.
+	firstStep = 1.0 / 16
+	lastStep  = 1.0 / 512
+)
+
+// Improve looks for the supply that costs least, by steps that halve when none pays,
+// until they are tiny, or it has made so many passes, or ctx ends. It reports after each step.
+func (s *Search) Improve(ctx context.Context, threads, passes int, report func()) {
+	tried := map[supply]bool{s.supply: true}
+	try := func(candidates ...supply) bool {
+		var fresh []supply
+		for _, c := range candidates {
+			if c = s.within(c); !tried[c] && passes > 0 {
+				tried[c], fresh, passes = true, append(fresh, c), passes-1
+			}
+		}
+		defer report()
+		return s.try(ctx, fresh, threads)
+	}
+	// Small steps never empty a machine that the first guess opened for a few pieces.
+	guess, step := s.supply.spare+s.supply.lift, s.load*firstStep
+	try(supply{lift: guess}, supply{spare: 2*guess + step})
+	for step = max(step, guess/4); step > s.load*lastStep && passes > 0 && ctx.Err() == nil; {
+		spare, lift := s.supply.spare, s.supply.lift
+		if !try(supply{spare + step, lift}, supply{spare - step, lift}) && !try(supply{spare, lift + step}, supply{spare, lift - step}) {
+			step /= 2
+		}
+	}
+}
+
+// try runs a pass for each candidate, and reports whether one is the new best.
+func (s *Search) try(ctx context.Context, candidates []supply, threads int) bool {
+	schedules := make([]*Schedule, len(candidates))
+	var running errgroup.Group
+	running.SetLimit(threads)
+	for k, candidate := range candidates {
+		running.Go(func() error {
+			schedules[k], _ = runPass(ctx, s.site, candidate, s.priority) // one that fails is just no better
+			return nil
+		})
+	}
+	_ = running.Wait()
+
+	before := s.Best
+	for k, schedule := range schedules {
+		if schedule != nil && (s.Best == nil || schedule.Cost < s.Best.Cost) {
+			s.Best, s.supply = schedule, candidates[k]
+		}
+	}
+	return s.Best != before
+}
