@@ -55,7 +55,7 @@ func parseAmount(text string) (amount Amount, exact bool, err error) {
 		return 0, false, fmt.Errorf("%s is negative: write 0 or more", text)
 	}
 	if value.Mul(value, big.NewRat(int64(One), 1)).Cmp(big.NewRat(int64(MaxAmount), 1)) > 0 {
-		return 0, false, fmt.Errorf("%s is above the limit of %v: use a larger unit", text, MaxAmount)
+		return 0, false, fmt.Errorf("%s is above the limit of %v: correct it, or use a larger unit", text, MaxAmount)
 	}
 	return Amount(new(big.Int).Quo(value.Num(), value.Denom()).Int64()), value.IsInt(), nil
 }

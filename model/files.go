@@ -59,6 +59,9 @@ type tableFile struct {
 var tableName = regexp.MustCompile(`(?i)^(scheduling_preliminary_(?:([a-z0-9]+)_)?)?(` +
 	strings.Join(stems, "|") + `)(?:_\d{8})?(?:\.([\w-]+))?\.csv(?:\.gz)?$`)
 
+// IsTableName reports whether ScanFolder would take a file for a table.
+func IsTableName(path string) bool { return tableName.MatchString(filepath.Base(path)) }
+
 // ScanFolder finds the tables in dir by their published names.
 func ScanFolder(dir string) (Folder, error) {
 	entries, err := os.ReadDir(dir)

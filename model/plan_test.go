@@ -39,6 +39,7 @@ func TestPlansAreWrittenAsTheyWereRead(t *testing.T) {
 func TestNotesWhatTheJudgeWouldNotRead(t *testing.T) {
 	for text, line := range map[string]int{
 		"2,i1,m2\r\n7-1,m1,0,13":            0,
+		"2,i1,m2\r7-1,m1,0,13\r":            1,
 		strict + "#\n":                      0,
 		"2,i1,m2\n7-1, m1 ,0,13\n":          2,
 		"2,i1,m2\n\n7-1,m1,0,13\n":          2,
@@ -58,6 +59,10 @@ func TestNotesWhatTheJudgeWouldNotRead(t *testing.T) {
 			assert.Equal(t, line, file.Irregular.Line, text)
 		}
 	}
+}
+
+func TestAOneLinePlanFromWindowsIsRegular(t *testing.T) {
+	assert.Nil(t, readPlans(t, "2,i1,m2\r\n", 1, model.Semifinal()).Irregular)
 }
 
 func TestBadLines(t *testing.T) {

@@ -32,13 +32,17 @@ func openRecords(path string, least, most int) (*records, error) {
 	if err != nil {
 		return nil, err
 	}
-	if bytes.IndexByte(bytes.TrimRight(text, "\n"), '\n') < 0 {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")) // Excel's "CSV (Macintosh)"
+	onlyCR := bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 // Excel's "CSV (Macintosh)"
+	if onlyCR {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
 	r := &records{path: path, text: text, separator: findSeparator(text, least, most)}
 	r.csv = newCSV(text, r.separator)
 	if marked {
 		r.note(1, "a byte-order mark")
+	}
+	if onlyCR {
+		r.note(1, "a carriage return as its end")
 	}
 	if r.separator != ',' {
 		r.note(1, "a separator other than a comma")

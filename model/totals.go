@@ -31,6 +31,15 @@ func (p *Problem) TotalCapacity(r Resource) float64 {
 	return total
 }
 
+// Largest is the most of r that any one machine has.
+func (p *Problem) Largest(r Resource) Amount {
+	var most Amount
+	for m := range p.Machines {
+		most = max(most, p.Machines[m].Capacity[r])
+	}
+	return most
+}
+
 // MachineIDs lists every machine.
 func (p *Problem) MachineIDs() []MachineID {
 	ids := make([]MachineID, len(p.Machines))

@@ -71,7 +71,7 @@ func (d *display) update(p solver.Progress) {
 
 	text := d.prefix + string(p.Phase)
 	if p.Phase != solver.Seeding {
-		text += fmt.Sprintf(", cost %.2f on %d machines", p.Cost, p.Machines)
+		text += fmt.Sprintf(", cost %.2f on %s", p.Cost, plural(p.Machines, "machine"))
 	}
 	if left >= 0 {
 		text += fmt.Sprintf(", %v left", left.Round(time.Second))

@@ -56,7 +56,7 @@ func (f *solveFlags) check(cmd *cobra.Command) error {
 	switch {
 	case err != nil:
 		return err
-	case f.output == "":
+	case f.output == "" || f.output == "-":
 		return usageError(cmd, "-o is missing: name the file to write the plan to")
 	case bySteps && cmd.Flags().Changed("time"):
 		return usageError(cmd, "give --time or --steps, not both")
@@ -87,6 +87,9 @@ func (f *solveFlags) run(cmd *cobra.Command, args []string) error {
 	if err := checkOutput(f.output, in.tables); err != nil {
 		return err
 	}
+	if model.IsTableName(f.output) {
+		return fmt.Errorf("-o %s would later be read as a table: name another file", f.output)
+	}
 
 	text, verdicts, err := f.solveAll(ctx, in, display)
 	if err == nil {
@@ -106,6 +109,10 @@ func (f *solveFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if err == nil {
 		s.Plan = f.output
+	}
+	if bytes.IndexByte(text, '"') >= 0 {
+		s.JudgeValid = false
+		cmd.PrintErrln("note: the contest's judge would not read this plan: some ids need quotes")
 	}
 	return errors.Join(err, s.print(cmd.OutOrStdout(), f.json))
 }
