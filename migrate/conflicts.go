@@ -79,15 +79,15 @@ func (c *conflicts) link(app, other model.AppID) (link, bool) {
 // barred is when one more instance of app, beside these stays, would break a rule that involves it.
 func (c *conflicts) barred(stays []stay, app model.AppID) stages {
 	var barred stages
-	filter, counted := &c.filters[app], model.AppID(-1)
+	filter, ownCounted := &c.filters[app], false
 	for _, s := range stays {
 		other := s.app()
-		if !filter.mayHave(other) || other == counted {
+		if !filter.mayHave(other) || other == app && ownCounted {
 			continue
 		}
 		if other == app {
 			barred |= atLeast(stays, app, c.mostOwn[app])
-			counted = app
+			ownCounted = true
 		} else if rule, ok := c.link(app, other); ok && min(rule.mostOwn, rule.mostOther) == 0 {
 			barred |= s.held()
 		} else if ok {

@@ -28,11 +28,7 @@ func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, barred s
 		leave = last // it can wait for free
 	}
 
-	held := l.holds(i, inst.route, to)
-	arrive := l.end
-	for arrive > leave && (held.has(arrive-1) || !barred.has(arrive-1) && l.hasRoom(to, arrive-1, inst.app)) {
-		arrive--
-	}
+	arrive := l.earliestArrival(i, to, barred, leave)
 	if arrive > last {
 		return Route{}, false
 	}
@@ -44,6 +40,17 @@ func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, barred s
 	}
 	park := s.findPark(i, from, to, span(leave, arrive))
 	return Route{To: to, Park: park, Leave: int8(leave), Arrive: int8(arrive)}, park != model.NoMachine
+}
+
+// earliestArrival is the first round, but none before `first`, from which an
+// instance can hold m up to the end. It is l.end if there is none.
+func (l *Ledger) earliestArrival(i model.InstanceID, m model.MachineID, barred stages, first int) int {
+	inst := &l.instances[i]
+	held, round := l.holds(i, inst.route, m), l.end
+	for round > first && (held.has(round-1) || !barred.has(round-1) && l.hasRoom(m, round-1, inst.app)) {
+		round--
+	}
+	return round
 }
 
 // stayUntil is the latest round, up to the one wanted, that an instance can spend at home.
@@ -111,11 +118,7 @@ func (s *Shard) Hasten(i model.InstanceID) {
 	if route.To == inst.home || route.Arrive == 0 {
 		return
 	}
-	barred := l.barred(route.To, inst.app)
-	arrive := int(route.Arrive)
-	for arrive > 0 && !barred.has(arrive-1) && l.hasRoom(route.To, arrive-1, inst.app) {
-		arrive--
-	}
+	arrive := l.earliestArrival(i, route.To, l.barred(route.To, inst.app), 0)
 	if route.Arrive = int8(arrive); route.Arrive <= route.Leave {
 		route = direct(route.To, arrive)
 	}

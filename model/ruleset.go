@@ -58,3 +58,6 @@ func (r RuleSet) Excess(use float64) float64 {
 	}
 	return math.Expm1(use - r.Line)
 }
+
+// FullJobMachine is the cost of a machine that runs only jobs, and is full all day.
+func (r RuleSet) FullJobMachine() float64 { return 1 + r.Weight(0)*r.Excess(1) }

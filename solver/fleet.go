@@ -72,7 +72,7 @@ func estimateOpen(p *model.Problem, rules model.RuleSet, order []model.MachineID
 			valley += max(0, rules.Line*capacity[model.CPU]-load) / float64(p.Slots)
 		}
 		// Jobs that find no valley run on full machines of their own.
-		overflow := max(0, jobs-valley) * (1 + rules.Weight(0)*rules.Excess(1)) / p.Machines[m].Capacity[model.CPU].Float()
+		overflow := max(0, jobs-valley) * rules.FullJobMachine() / p.Machines[m].Capacity[model.CPU].Float()
 		penalty := open*rules.Penalty + float64(len(p.Instances))*rules.PerInstance
 		if cost := open + penalty*excess + overflow; cost < least {
 			best, least = k+1, cost

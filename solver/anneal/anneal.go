@@ -57,7 +57,7 @@ type State struct {
 type climate struct {
 	temperature float64
 	drain       float32 // the reward for each share of a machine that leaves a closed one
-	trueRent    bool    // an open machine is free once it is empty
+	trueRent    bool    // a machine costs its 1 only while in use; until then an open one counts as paid for
 }
 
 type annealer struct {

@@ -22,7 +22,7 @@ func appraise(l *migrate.Ledger, rules model.RuleSet, machines []model.MachineID
 	const rounding = 1e-6 // a machine that is exactly on the line pays nothing
 	var a appraisal
 	each := 1 / float64(len(machines)*l.Problem.Slots)
-	fullMachine := 1 + rules.Weight(0)*rules.Excess(1)
+	fullMachine := rules.FullJobMachine()
 	for _, m := range machines {
 		share, cores := float64(l.Table.Share(m)), l.Problem.Machines[m].Capacity[model.CPU].Float()
 		weight := rules.Weight(l.Count(m))

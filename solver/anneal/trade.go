@@ -18,7 +18,6 @@ type side struct {
 	residents []migrate.Resident
 	offers    [maxOffers + 1]offer // for each resident, and at `nothing` none
 	scarce    int32                // room in the table's Scarce lane
-	rent      float32              // what it saves when it is left empty
 }
 
 const nothing = maxOffers
@@ -38,10 +37,6 @@ func (w *worker) load(s *side, m, other model.MachineID) {
 	if s.count > maxOffers {
 		random.Shuffle(&w.random, s.residents)
 		s.residents = s.residents[:maxOffers]
-	}
-	// Opening a machine is a step of 1, which no temperature crosses, so an open one counts as paid for.
-	if s.rent = 0; w.trueRent {
-		s.rent = 1
 	}
 	var drain float32
 	if w.open[m] && !w.open[other] {
