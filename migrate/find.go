@@ -9,6 +9,9 @@ func (s *Shard) admit(t Transfer, from model.MachineID) (Route, bool) {
 	if barred.has(l.end) || !l.hasRoom(t.To, l.end, app) {
 		return Route{}, false
 	}
+	if l.end == 0 {
+		return direct(t.To, 0), true
+	}
 	route, found := s.findRoute(t.Instance, from, t.To, barred)
 	if !found {
 		s.Unrouted++

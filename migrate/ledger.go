@@ -96,11 +96,17 @@ func (l *Ledger) rebuild() {
 
 // Clone returns a ledger that changes apart from this one.
 func (l *Ledger) Clone() *Ledger {
+	c := l.blank()
+	c.rebuild()
+	return c
+}
+
+// blank is a copy that has yet to be rebuilt.
+func (l *Ledger) blank() *Ledger {
 	c := *l
 	c.instances, c.owner, c.done = slices.Clone(l.instances), slices.Clone(l.owner), slices.Clone(l.done)
 	c.machines = make([]machine, len(l.machines))
 	c.rooms = kernel.NewVector(len(l.rooms))
-	c.rebuild()
 	return &c
 }
 

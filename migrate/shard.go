@@ -96,6 +96,9 @@ func (s *Shard) Move(transfers ...Transfer) bool {
 	return true
 }
 
+// TryParkingOn makes m the first machine that the next Move tries, if it must park.
+func (s *Shard) TryParkingOn(m model.MachineID) { s.lastPark = m }
+
 // Evict takes away an instance's route, so that it is Waiting.
 func (s *Shard) Evict(i model.InstanceID) { s.setRoute(i, waiting) }
 

@@ -1,0 +1,54 @@
+package migrate
+
+import (
+	"place/internal/kernel"
+	"place/model"
+)
+
+// Draft returns the end state alone: a ledger without homes or rounds, in which an
+// instance may go wherever it fits. It has no Moves. No instance of l may be Waiting.
+func (l *Ledger) Draft() *Ledger {
+	d := &Ledger{
+		Problem: l.Problem, Table: l.Table, Kernel: l.Kernel, conflicts: l.conflicts,
+		instances: make([]instance, len(l.instances)), machines: make([]machine, len(l.machines)),
+		rooms: kernel.NewVector(len(l.machines) * l.Table.Width), owner: make([]uint16, len(l.machines)),
+	}
+	for i, inst := range l.instances {
+		d.instances[i] = instance{app: inst.app, home: model.NoMachine, route: direct(inst.route.To, 0)}
+	}
+	d.rebuild()
+	return d
+}
+
+// Rounds is how many rounds the ledger books: none in a Draft.
+func (l *Ledger) Rounds() int { return l.end }
+
+// Aim returns a ledger with l's homes, whose instances end on the machines given. That
+// must be a valid end state, and l must have at least two rounds. Those that move are Adrift.
+func (l *Ledger) Aim(targets []model.MachineID) *Ledger {
+	aimed := l.blank()
+	for i, to := range targets {
+		aimed.instances[i].route = l.loose(model.InstanceID(i), to)
+	}
+	aimed.rebuild()
+	return aimed
+}
+
+// loose is the route to a machine that holds only what every route there must.
+func (l *Ledger) loose(i model.InstanceID, to model.MachineID) Route {
+	switch l.instances[i].home {
+	case to:
+		return direct(to, 0)
+	case model.NoMachine:
+		return direct(to, l.end-1)
+	default:
+		return Route{To: to, Park: model.NoMachine, Arrive: int8(l.end - 1)}
+	}
+}
+
+// Loosen takes away an instance's way, but not its place in the end state. Move can find it another.
+func (s *Shard) Loosen(i model.InstanceID) { s.setRoute(i, s.l.loose(i, s.l.Route(i).To)) }
+
+// Adrift reports whether the route has a gap, between leaving home and arriving, with nowhere to park.
+// A ledger is no plan while it has such routes.
+func (r Route) Adrift() bool { return r.Leave < r.Arrive && r.Park == model.NoMachine }
