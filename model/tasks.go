@@ -44,6 +44,16 @@ func (p *Problem) JobLoad() (cpu, memory float64) {
 	return cpu, memory
 }
 
+// TypicalTaskCPU is the mean CPU of a piece, with each counted by its share of the jobs' load.
+func (p *Problem) TypicalTaskCPU() float64 {
+	var sum, load float64
+	for _, task := range p.Tasks {
+		work := task.CPU.Float() * float64(task.Count) * float64(task.Minutes)
+		sum, load = sum+work*task.CPU.Float(), load+work
+	}
+	return sum / max(load, 1e-9)
+}
+
 // taskCycle returns tasks that each wait for the next, and the last for the first, or nil.
 func (p *Problem) taskCycle() []TaskID {
 	ordered := make([]bool, len(p.Tasks))

@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"place/model"
+	"place/solver/bound"
 )
 
 // rankMachines orders the machines by how much of the load each can carry,
-// since all cost the same. Among equals the fuller come first, to save moves.
-func rankMachines(p *model.Problem, rules model.RuleSet) []model.MachineID {
+// since all cost the same. Among equals those that hold more come first, to save moves.
+func rankMachines(p *model.Problem, rules model.RuleSet, held []int) []model.MachineID {
 	// focus is how much more the tightest resources count than the others.
 	const focus = 4
 	worth := make([]float64, len(p.Machines))
@@ -28,12 +29,6 @@ func rankMachines(p *model.Problem, rules model.RuleSet) []model.MachineID {
 			worth[m] += weight * p.Machines[m].Capacity[r].Float()
 		}
 	}
-	held := make([]int, len(p.Machines))
-	for _, inst := range p.Instances {
-		if inst.Home != model.NoMachine {
-			held[inst.Home]++
-		}
-	}
 	order := p.MachineIDs()
 	slices.SortStableFunc(order, func(a, b model.MachineID) int {
 		return cmp.Or(cmp.Compare(worth[b], worth[a]), cmp.Compare(held[b], held[a]))
@@ -41,42 +36,35 @@ func rankMachines(p *model.Problem, rules model.RuleSet) []model.MachineID {
 	return order
 }
 
-// estimateOpen is how many of the ranked machines would be cheapest if the
-// load were a fluid, spread evenly over them.
-func estimateOpen(p *model.Problem, rules model.RuleSet, order []model.MachineID) int {
-	var peak, capacity [model.Resources]float64
-	for r := range model.Resources {
-		peak[r] = slices.Max(p.TotalDemand(r))
-	}
-	curve := p.TotalDemand(model.CPU)
-	jobs := 0.0
-	if rules.Jobs {
-		jobs, _ = p.JobLoad()
-	}
-	best, least := len(order), math.Inf(1)
-	for k, m := range order {
-		open, enough := float64(k+1), true
-		if open >= least {
-			break
-		}
-		for r := range model.Resources {
-			capacity[r] += p.Machines[m].Capacity[r].Float()
-			enough = enough && capacity[r] >= peak[r]
-		}
-		if !enough {
-			continue
-		}
-		var excess, valley float64
-		for _, load := range curve {
-			excess += rules.Excess(load/capacity[model.CPU]) / float64(p.Slots)
-			valley += max(0, rules.Line*capacity[model.CPU]-load) / float64(p.Slots)
-		}
-		// Jobs that find no valley run on full machines of their own.
-		overflow := max(0, jobs-valley) * rules.FullJobMachine() / p.Machines[m].Capacity[model.CPU].Float()
-		penalty := open*rules.Penalty + float64(len(p.Instances))*rules.PerInstance
-		if cost := open + penalty*excess + overflow; cost < least {
-			best, least = k+1, cost
+// holdings counts the instances on each machine.
+func holdings(p *model.Problem, machineOf func(model.InstanceID) model.MachineID) []int {
+	held := make([]int, len(p.Machines))
+	for i := range p.Instances {
+		if m := machineOf(model.InstanceID(i)); m != model.NoMachine {
+			held[m]++
 		}
 	}
-	return best
+	return held
+}
+
+// chooseOpen ranks machines for holding instances, and says how many should: of each shape, as many as
+// the guide uses. Those of a shape with a low rent come next to that line, to be closed or opened first.
+func chooseOpen(guide *bound.Guide, machines []model.MachineID) (order []model.MachineID, open int) {
+	shapeOf, wanted := guide.ShapeOf(), make([]float64, len(guide.Shapes))
+	for _, class := range guide.Classes {
+		wanted[class.Shape] += class.Machines
+	}
+	var closed []model.MachineID
+	for _, m := range machines {
+		if wanted[shapeOf[m]]--; wanted[shapeOf[m]] > -0.5 || len(order) == 0 {
+			order = append(order, m)
+		} else {
+			closed = append(closed, m)
+		}
+	}
+	rent := func(m model.MachineID) float64 { return math.Round(10 * guide.Rents[shapeOf[m]]) } // finer differences are noise
+	byRent := func(a, b model.MachineID) int { return cmp.Compare(rent(a), rent(b)) }
+	slices.SortStableFunc(order, func(a, b model.MachineID) int { return byRent(b, a) })
+	slices.SortStableFunc(closed, byRent)
+	return append(order, closed...), len(order)
 }

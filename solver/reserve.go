@@ -4,15 +4,17 @@ import (
 	"context"
 	"slices"
 
+	"place/internal/budget"
 	"place/model"
-	"place/solver/anneal"
-	"place/solver/jobs"
 )
 
-// keepForJobs keeps more machines free of instances, for a task that found no
+// keepForJobs keeps more machines free of instances, if a task found no
 // room: the least useful that can run it. Their number doubles with each failure.
-func (s *search) keepForJobs(failure *jobs.NoRoomError) {
-	task, kept := &s.p.Tasks[failure.Task], s.isForJobs()
+func (s *search) keepForJobs() {
+	if s.noRoom == nil {
+		return
+	}
+	task, kept := &s.p.Tasks[s.noRoom.Task], s.isForJobs()
 	wanted := min(2*len(s.forJobs)+1, len(s.order)-1)
 	for _, m := range slices.Backward(s.order) {
 		if len(s.forJobs) < wanted && !kept(m) && s.p.Machines[m].CanRun(task) {
@@ -33,10 +35,8 @@ func (s *search) isForJobs() func(model.MachineID) bool {
 func (s *search) makeRoomForJobs(lastChance context.Context) {
 	const stepsPerInstance = 200 // enough to empty a few machines
 	s.forJobs = nil
-	s.keepForJobs(s.noRoom)
+	s.keepForJobs()
 	for tries := 0; tries < mostScouts && s.best == nil && lastChance.Err() == nil; tries++ {
-		config := s.plainCycle(1)
-		config.Budget = anneal.Budget{Steps: max(leastSteps, stepsPerInstance*int64(len(s.p.Instances)))}
-		s.cycle(lastChance, lastChance, config, 0)
+		s.scout(lastChance, lastChance, budget.Budget{Steps: max(leastSteps, stepsPerInstance*int64(len(s.p.Instances)))}, false)
 	}
 }

@@ -2,21 +2,24 @@ package solver
 
 import (
 	"context"
-	"errors"
+	"math"
 	"slices"
 	"time"
 
+	"place/internal/budget"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
 	"place/solver/anneal"
+	"place/solver/bound"
 	"place/solver/jobs"
 )
 
 const (
-	// A scout is a short cycle that tries whether the jobs fit on an annealed
-	// placement, while there is still time to do something about it.
-	scoutShare = 0.02 // of the budget
+	// A scout is a short cycle that tries whether a draft can be routed and the jobs
+	// fit on it, while there is still time to do something about it.
+	// It also leaves a good plan to fall back on.
+	scoutShare = 0.1 // of the placement's budget
 	mostScouts = 10
 
 	// A cycle stops paying after about this many steps for each instance and
@@ -25,12 +28,6 @@ const (
 	leastSteps   = 100_000
 	// patience is how many cycles in a row may find nothing better before the search ends early.
 	patience = 60
-
-	// mostPasses bounds the job stage's search, and reservedPasses is how many
-	// passes' time is kept for it, up to jobShare of all.
-	mostPasses     = 40
-	reservedPasses = 12
-	jobShare       = 0.25
 )
 
 // search runs cycles of annealing and scheduling.
@@ -41,13 +38,16 @@ type search struct {
 	random random.Stream
 	order  []model.MachineID // all machines, best first
 	seeded *migrate.Ledger
+	guide  *bound.Guide
 
-	forJobs []model.MachineID // kept free of instances, because tasks found no other room
-	noRoom  *jobs.NoRoomError // why the last placement gave no plan, if it gave none
-	best    *candidate
+	forJobs    []model.MachineID // kept free of instances, because tasks found no other room
+	noRoom     *jobs.NoRoomError // why the last placement gave no plan, if it gave none
+	unroutable bool              // the last draft could not be reached
+	best       *candidate
 
-	steps              int64
-	seedTime, passTime time.Duration
+	steps                         int64
+	seedTime, routeTime, passTime time.Duration
+	watch                         stopwatch
 }
 
 // candidate is a whole plan.
@@ -66,22 +66,16 @@ func (c *candidate) beats(other *candidate) bool {
 	return c.cost < other.cost-noise || c.cost <= other.cost+noise && len(c.plan.Moves) < len(other.plan.Moves)
 }
 
-func (s *search) hasJobs() bool { return s.rules.Jobs && len(s.p.Tasks) > 0 }
-
-// run searches until ctx or the budget ends. lastChance bounds the retries of a schedule that fails.
+// run searches until ctx or the budget ends. lastChance bounds the work that a whole plan still needs after that.
 func (s *search) run(ctx, lastChance context.Context) error {
-	s.complete(ctx, lastChance, s.seeded, anneal.Measure(s.seeded, s.rules), 0)
-	for scouts := 0; s.hasJobs() && scouts < mostScouts && s.hasBudget(ctx); scouts++ {
-		if s.cycle(ctx, lastChance, s.plainCycle(scoutShare), 0); s.noRoom == nil {
+	s.complete(ctx, lastChance, s.seeded, anneal.Measure(s.seeded, s.rules), budget.Budget{})
+	for scouts := 0; scouts < mostScouts && s.hasBudget(ctx); scouts++ {
+		if s.scout(ctx, lastChance, s.left().Part(scoutShare*(1-s.jobShare())), s.shouldDraft()); s.noRoom == nil {
 			break
 		}
 	}
 	for cycles, idle := 0, 0; idle < patience && s.hasBudget(ctx); cycles++ {
-		config := s.plainCycle(1)
-		if cycles > 0 {
-			s.vary(&config)
-		}
-		if idle++; s.cycle(ctx, lastChance, config, mostPasses) {
+		if idle++; s.cycle(ctx, lastChance, cycles > 0) {
 			idle = 0
 		}
 	}
@@ -94,37 +88,42 @@ func (s *search) run(ctx, lastChance context.Context) error {
 	return nil
 }
 
+// canDraft is false with one round, in which nothing can make way for another, and where routing would take most of the time.
+func (s *search) canDraft() bool {
+	return s.seeded.Rounds() > 1 && (s.Deadline.IsZero() || time.Until(s.left().Deadline) > 2*s.routeReserve())
+}
+
+func (s *search) shouldDraft() bool { return s.canDraft() && !s.unroutable }
+
 func (s *search) hasBudget(ctx context.Context) bool {
 	if s.Deadline.IsZero() {
 		return ctx.Err() == nil && s.steps < s.Steps
 	}
-	return ctx.Err() == nil && time.Until(s.Deadline) > s.leastReserve()
+	return ctx.Err() == nil && time.Until(s.left().Deadline) > s.passTime
 }
 
-// leastReserve is the time to tidy a placement and make a plan of it. Both go over the fleet about as the seed did.
-func (s *search) leastReserve() time.Duration { return s.seedTime + s.passTime*3/2 }
-
-// plainCycle may use a share of the budget that is left.
-func (s *search) plainCycle(share float64) anneal.Config {
-	order := slices.DeleteFunc(slices.Clone(s.order), s.isForJobs())
-	budget := anneal.Budget{Steps: max(leastSteps, stepsPerPair*int64(len(s.p.Instances))*int64(len(s.p.Machines)))}
+// left is the budget that remains, less the time to tidy a placement and to finish a plan.
+// Those go over the fleet about as the seed and a pass of the jobs did.
+func (s *search) left() budget.Budget {
 	if s.Deadline.IsZero() {
-		budget.Steps = min(budget.Steps, max(1, int64(share*float64(s.Steps-s.steps))))
-	} else {
-		left := time.Until(s.Deadline) - s.leastReserve()
-		left -= min(reservedPasses*s.passTime, time.Duration(jobShare*float64(left)))
-		budget.Deadline = time.Now().Add(time.Duration(share * float64(left)))
+		return budget.Budget{Steps: max(0, s.Steps-s.steps)}
 	}
-	return anneal.Config{
-		Rules: s.rules, Budget: budget, Threads: s.Threads, Heat: 1,
-		Order: order, Open: estimateOpen(s.p, s.rules, order),
-	}
+	return budget.Budget{Steps: math.MaxInt64 / 2, Deadline: s.Deadline}.Sooner(s.seedTime + s.passTime*3/2)
+}
+
+// plain opens the machines that the guide wants.
+func (s *search) plain(b budget.Budget) anneal.Config {
+	held := holdings(s.p, func(i model.InstanceID) model.MachineID { return s.start().Route(i).To })
+	order, open := chooseOpen(s.guide, slices.DeleteFunc(rankMachines(s.p, s.rules, held), s.isForJobs()))
+	saturation := max(leastSteps, stepsPerPair*int64(len(s.p.Instances))*int64(len(s.p.Machines)))
+	b.Steps = max(1, min(b.Steps, saturation))
+	return anneal.Config{Rules: s.rules, Budget: b, Threads: s.Threads, Heat: 1, Order: order, Open: open, Guide: s.guide}
 }
 
 // vary makes a cycle differ from the best so far in which machines are open, and how many.
 func (s *search) vary(c *anneal.Config) {
 	start := s.start()
-	slices.SortStableFunc(c.Order, func(a, b model.MachineID) int { return min(start.Count(b), 1) - min(start.Count(a), 1) })
+	usedFirst(start, c.Order)
 	for range s.random.Below(3) {
 		a, b := s.random.Below(len(c.Order)), s.random.Below(len(c.Order))
 		c.Order[a], c.Order[b] = c.Order[b], c.Order[a]
@@ -133,7 +132,7 @@ func (s *search) vary(c *anneal.Config) {
 	reach := 1 + used/50
 	c.Open = max(1, min(used-reach+s.random.Below(2*reach+1), len(c.Order)))
 	// A few coarse instances make steps in cost that the usual heat never crosses.
-	c.Heat = []float64{1, 1, 10, 100}[s.random.Below(4)]
+	c.Heat = []float64{1, 1, 4, 40}[s.random.Below(4)]
 }
 
 func (s *search) start() *migrate.Ledger {
@@ -143,50 +142,22 @@ func (s *search) start() *migrate.Ledger {
 	return s.best.ledger
 }
 
-// cycle anneals from the best placement so far, and reports whether that gave a better plan.
-func (s *search) cycle(ctx, lastChance context.Context, config anneal.Config, passes int) bool {
-	before := s.steps
-	config.Report = func(state anneal.State) {
-		s.steps = before + state.Steps
-		s.report(Annealing, state.Cost, state.Machines)
+// scout makes a placement, and only a list schedule for it.
+func (s *search) scout(ctx, lastChance context.Context, b budget.Budget, drafted bool) {
+	l, state := s.place(ctx, lastChance, s.plain(b), drafted)
+	s.complete(ctx, lastChance, l, state, budget.Budget{})
+	s.keepForJobs()
+}
+
+// cycle may use all the budget that is left, and reports whether it gave a better plan.
+func (s *search) cycle(ctx, lastChance context.Context, varied bool) bool {
+	config, drafted := s.plain(s.left().Part(1-s.jobShare())), s.shouldDraft()
+	if varied {
+		s.vary(&config)
+		drafted = s.canDraft() && s.random.Below(2) == 0
 	}
-	l := s.start().Clone()
-	better := s.complete(ctx, lastChance, l, anneal.Run(ctx, l, config, &s.random), passes)
-	if s.noRoom != nil {
-		s.keepForJobs(s.noRoom)
-	}
+	l, state := s.place(ctx, lastChance, config, drafted)
+	better := s.complete(ctx, lastChance, l, state, s.left())
+	s.keepForJobs()
 	return better
-}
-
-// complete makes a plan of a placement, with so many more passes of the job
-// stage than the first, and keeps it if it is the best.
-func (s *search) complete(ctx, lastChance context.Context, l *migrate.Ledger, state anneal.State, passes int) bool {
-	c := &candidate{ledger: l, plan: &model.Plan{Moves: l.Moves()}, cost: state.Cost}
-	if s.hasJobs() {
-		s.report(Scheduling, state.Cost, state.Machines)
-		started := time.Now()
-		schedules, err := jobs.First(lastChance, l, s.rules, s.order)
-		s.passTime = time.Since(started)
-		if s.noRoom, _ = errors.AsType[*jobs.NoRoomError](err); err != nil {
-			return false
-		}
-		if !s.Deadline.IsZero() {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithDeadline(ctx, s.Deadline)
-			defer cancel()
-		}
-		schedules.Improve(ctx, s.Threads, passes, func() { s.report(Scheduling, schedules.Best.Cost, schedules.Best.Machines) })
-		c.plan.Batches, c.cost = schedules.Best.Batches, schedules.Best.Cost
-	}
-	if !c.beats(s.best) {
-		return false
-	}
-	s.best = c
-	return true
-}
-
-func (s *search) report(phase Phase, cost float64, machines int) {
-	if s.Progress != nil {
-		s.Progress(Progress{Phase: phase, Cost: cost, Machines: machines, Steps: s.steps})
-	}
 }

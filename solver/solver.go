@@ -1,5 +1,5 @@
-// Package solver finds a cheap, valid plan. It seeds a migration, anneals it,
-// and schedules the jobs on its end state, keeping the best whole plan so far.
+// Package solver finds a cheap, valid plan. It seeds a migration, prices the problem, anneals
+// a placement, routes it and schedules the jobs on it, keeping the best whole plan so far.
 package solver
 
 import (
@@ -8,10 +8,12 @@ import (
 	"runtime"
 	"time"
 
+	"place/internal/budget"
 	"place/internal/kernel"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
+	"place/solver/bound"
 	"place/solver/seed"
 )
 
@@ -34,29 +36,13 @@ type Options struct {
 	Progress func(Progress)
 }
 
-// Phase is a stage of the search.
-type Phase string
-
-// The phases. The last two may repeat.
-const (
-	Seeding    Phase = "seed"
-	Annealing  Phase = "anneal"
-	Scheduling Phase = "jobs"
-)
-
-// Progress is the state of a search. While it anneals, the cost leaves out the jobs.
-type Progress struct {
-	Phase    Phase
-	Cost     float64
-	Machines int
-	Steps    int64
-}
-
 // Result is the best plan found.
 type Result struct {
 	Plan  *model.Plan
 	Cost  float64 // as the search tracked it; package score has the exact one
+	Bound float64 // no valid plan costs less
 	Steps int64
+	Times map[Phase]time.Duration
 }
 
 // grace is how long the search for a first valid plan outlasts an interrupt or a very short deadline.
@@ -65,21 +51,12 @@ const grace = 3 * time.Second
 // Solve returns a valid plan, or a *NoPlanError. When ctx ends, it stops
 // searching and completes the plan that it has.
 func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) (*Result, error) {
-	k, err := kernel.Named(options.Kernel)
+	k, err := options.prepare(p, rules)
 	if err != nil {
 		return nil, err
 	}
-	if rules.Rounds < 0 || rules.Rounds > model.MaxRounds || rules.Line <= 0 || rules.Line > 1 {
-		return nil, errors.New("the rule set needs from 0 to 3 rounds, and a line above 0 and up to 1")
-	}
-	if err := Precheck(p, rules); err != nil {
-		return nil, err
-	}
-	if options.Threads <= 0 {
-		options.Threads = runtime.GOMAXPROCS(0)
-	}
-	options.Threads = min(options.Threads, MaxThreads)
-	s := &search{Options: options, p: p, rules: rules, random: random.New(options.Seed), order: rankMachines(p, rules)}
+	s := &search{Options: options, p: p, rules: rules, random: random.New(options.Seed)}
+	s.order = rankMachines(p, rules, holdings(p, func(i model.InstanceID) model.MachineID { return p.Instances[i].Home }))
 
 	lastChance, stop := withGrace(ctx, options.Deadline)
 	defer stop()
@@ -91,10 +68,62 @@ func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	}
 	s.seedTime = time.Since(started)
 
+	relaxed := s.price(ctx, k)
+	s.guide = relaxed.Guide
 	if err := s.run(ctx, lastChance); err != nil {
 		return nil, err
 	}
-	return &Result{Plan: s.best.plan, Cost: s.best.cost, Steps: s.steps}, nil
+	s.watch.enter("")
+	return &Result{Plan: s.best.plan, Cost: s.best.cost, Bound: relaxed.Value, Steps: s.steps, Times: s.watch.times}, nil
+}
+
+// Bound is a cost that no valid plan goes below, or a *NoPlanError. It takes
+// the options' Deadline, Threads and Kernel, and is true however soon that or ctx ends it.
+func Bound(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) (float64, error) {
+	k, err := options.prepare(p, rules)
+	if err != nil {
+		return 0, err
+	}
+	ctx, cancel := until(ctx, options.Deadline)
+	defer cancel()
+	return bound.Find(ctx, p, rules, bound.Options{
+		Evaluations: bound.Thorough, Deadline: options.Deadline, Threads: options.Threads, Kernel: k,
+	}).Value, nil
+}
+
+// prepare fills in the defaults, and refuses what cannot be solved.
+func (o *Options) prepare(p *model.Problem, rules model.RuleSet) (kernel.Kernel, error) {
+	k, err := kernel.Named(o.Kernel)
+	if err != nil {
+		return k, err
+	}
+	if rules.Rounds < 0 || rules.Rounds > model.MaxRounds || rules.Line <= 0 || rules.Line > 1 {
+		return k, errors.New("the rule set needs from 0 to 3 rounds, and a line above 0 and up to 1")
+	}
+	if o.Threads <= 0 {
+		o.Threads = runtime.GOMAXPROCS(0)
+	}
+	o.Threads = min(o.Threads, MaxThreads)
+	return k, Precheck(p, rules)
+}
+
+const (
+	// A search gives the bound up to boundShare of its time, or mostBoundShare for a rough guide.
+	// More guides it better, and leaves it less.
+	boundShare, mostBoundShare = 0.06, 0.25
+	// Under a budget in steps, the bound gets one more evaluation for so many steps an app.
+	stepsPerApp = 40
+)
+
+func (s *search) price(ctx context.Context, k kernel.Kernel) *bound.Result {
+	s.report(Bounding, 0, 0)
+	options := bound.Options{Evaluations: bound.Thorough, Deadline: budget.Within(s.Deadline, boundShare), Threads: s.Threads, Kernel: k}
+	if s.Deadline.IsZero() {
+		options.Evaluations = int(min(bound.Rough+s.Steps/int64(stepsPerApp*(len(s.p.Apps)+100)), bound.Thorough))
+	}
+	ctx, cancel := until(ctx, budget.Within(s.Deadline, mostBoundShare))
+	defer cancel()
+	return bound.Find(ctx, s.p, s.rules, options)
 }
 
 // withGrace ends at the deadline, but no sooner than the grace; or else a grace after ctx.

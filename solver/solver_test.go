@@ -28,6 +28,7 @@ func verify(t require.TestingT, p *model.Problem, rules model.RuleSet, result *s
 	verdict := score.Check(p, rules, result.Plan)
 	require.Empty(t, verdict.Violations)
 	require.InDelta(t, verdict.Cost.Total(), result.Cost, 1e-3*verdict.Cost.Total())
+	require.LessOrEqual(t, result.Bound, verdict.Cost.Total())
 	return verdict
 }
 

@@ -65,12 +65,16 @@ func (k Kernel) TradeShortfall(roomA, roomB, table []int32, rows *Exchange) int3
 }
 
 // Price adds to each trial's Cost, for both machines, the weight times the
-// sum over the slots of the Excess that the trial would leave.
+// sum over the slots of the Excess that the trial would leave, and the same for the Waste.
 func (k Kernel) Price(pair *Pair, table []int32, trials []Trial) {
-	switch k {
-	case AVX512:
+	switch wastes := pair.Waste.Weight != 0; {
+	case k == AVX512 && wastes:
+		priceWasteAVX512(pair, table, trials)
+	case k == AVX512:
 		priceAVX512(pair, table, trials)
-	case AVX2:
+	case k == AVX2 && wastes:
+		priceWasteAVX2(pair, table, trials)
+	case k == AVX2:
 		priceAVX2(pair, table, trials)
 	default:
 		pricePortable(pair, table, trials)
@@ -86,5 +90,77 @@ func (k Kernel) FirstFit(q *Query, from int) int {
 		return firstFitAVX2(q, from)
 	default:
 		return firstFitPortable(q, from)
+	}
+}
+
+func (k Kernel) tile(out, left, right []float32, inner, columns int) {
+	switch k {
+	case AVX512:
+		tileAVX512(&out[0], &left[0], &right[0], inner, columns)
+	case AVX2:
+		tileAVX2(&out[0], &left[0], &right[0], inner, columns)
+	default:
+		tilePortable(out, left, right, inner, columns)
+	}
+}
+
+// SoftMin deals each column's weight among the table's rows, in proportion to 2^−x, and
+// writes those shares over the table. least gets each column's least x, and total its Σ 2^(least−x).
+func (k Kernel) SoftMin(table, weights, least, total []float32) {
+	switch k {
+	case AVX512:
+		softMinAVX512(table, weights, least, total)
+	case AVX2:
+		softMinAVX2(table, weights, least, total)
+	default:
+		softMinPortable(table, weights, least, total)
+	}
+}
+
+// Quote is the Excess that a task would add, summed over its minutes, and whether it fits.
+func (k Kernel) Quote(day *Day, from, to int, cpu, memory int32) (excess float32, fits bool) {
+	switch k {
+	case AVX512:
+		return quoteAVX512(day, from, to, cpu, memory)
+	case AVX2:
+		return quoteAVX2(day, from, to, cpu, memory)
+	default:
+		return quotePortable(day, from, to, cpu, memory)
+	}
+}
+
+// Book takes a task's room, or gives it back if the needs are negative, and returns the change in Excess.
+func (k Kernel) Book(day *Day, from, to int, cpu, memory int32) float32 {
+	switch k {
+	case AVX512:
+		return bookAVX512(day, from, to, cpu, memory)
+	case AVX2:
+		return bookAVX2(day, from, to, cpu, memory)
+	default:
+		return bookPortable(day, from, to, cpu, memory)
+	}
+}
+
+// Forward is the first minute of a Day, from this one on, with less room than a need above 0.
+func (k Kernel) Forward(room []int32, minute int, need int32) int {
+	switch k {
+	case AVX512:
+		return forwardAVX512(room, minute, need)
+	case AVX2:
+		return forwardAVX2(room, minute, need)
+	default:
+		return forwardPortable(room, minute, need)
+	}
+}
+
+// Back is the first of the minutes that lead up to this one and all have room for a need above 0.
+func (k Kernel) Back(room []int32, minute int, need int32) int {
+	switch k {
+	case AVX512:
+		return backAVX512(room, minute, need)
+	case AVX2:
+		return backAVX2(room, minute, need)
+	default:
+		return backPortable(room, minute, need)
 	}
 }

@@ -19,3 +19,27 @@ func (Kernel) TradeShortfall(roomA, roomB, table []int32, rows *Exchange) int32 
 func (Kernel) Price(pair *Pair, table []int32, trials []Trial) { pricePortable(pair, table, trials) }
 
 func (Kernel) FirstFit(q *Query, from int) int { return firstFitPortable(q, from) }
+
+func (Kernel) tile(out, left, right []float32, inner, columns int) {
+	tilePortable(out, left, right, inner, columns)
+}
+
+func (Kernel) SoftMin(table, weights, least, total []float32) {
+	softMinPortable(table, weights, least, total)
+}
+
+func (Kernel) Quote(day *Day, from, to int, cpu, memory int32) (excess float32, fits bool) {
+	return quotePortable(day, from, to, cpu, memory)
+}
+
+func (Kernel) Book(day *Day, from, to int, cpu, memory int32) float32 {
+	return bookPortable(day, from, to, cpu, memory)
+}
+
+func (Kernel) Forward(room []int32, minute int, need int32) int {
+	return forwardPortable(room, minute, need)
+}
+
+func (Kernel) Back(room []int32, minute int, need int32) int {
+	return backPortable(room, minute, need)
+}

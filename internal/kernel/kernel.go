@@ -64,13 +64,35 @@ type Trial struct {
 	WeightA, WeightB float32
 	Cost             float32 // Price adds to it
 	Tag              uint32  // the caller's own
+	B                Partner
 }
 
-// Pair is two machines that may trade.
+// Partner is the second machine of a Trial, so that one call can price trades with many.
+type Partner struct {
+	Room  int32   // where its free CPU starts in Pair.RoomB
+	Share float32 // 1 / capacity
+	Deep  int32   // as in Waste
+}
+
+// Pair is machine A, and the rooms of those that it may trade with.
 type Pair struct {
-	RoomA, RoomB   []int32 // free CPU in each slot; the padding holds the capacity
-	ShareA, ShareB float32 // 1 / capacity
-	Headroom       float32 // the share of a machine that lies above the line
+	RoomA, RoomB []int32 // free CPU in each slot; the padding holds the capacity
+	ShareA       float32 // 1 / capacity
+	Headroom     float32 // the share of a machine that lies above the line
+	Waste        Waste
+}
+
+// Waste prices room under the line that is too shallow for tasks. It rises along a parabola from the
+// line to where the room is Depth deep, and is level from there on. Only its differences mean anything.
+type Waste struct {
+	DeepA  int32 // the room at which machine A is that deep
+	Depth  int32
+	Weight float32 // 0 for no waste
+}
+
+func (w *Waste) term(deep, room int32) float32 {
+	short := float32(min(max(deep-room, 0), w.Depth))
+	return -short * short
 }
 
 // exp(x) − 1 is taken as x + c2·x² + c3·x³ + c4·x⁴: a least-squares fit with a relative

@@ -124,71 +124,175 @@ TEXT ·priceAVX2(SB), NOSPLIT, $0-56
 	MOVQ         8(AX), BX
 	VBROADCASTSS 48(AX), Y0
 	VBROADCASTSS 52(AX), Y1
-	VBROADCASTSS 56(AX), Y2
-	VXORPS       Y3, Y3, Y3
-	VBROADCASTSS ·expm1Terms+0(SB), Y4
-	VBROADCASTSS ·expm1Terms+4(SB), Y5
-	VBROADCASTSS ·expm1Terms+8(SB), Y6
-	VBROADCASTSS ·expm1Terms+12(SB), Y7
+	VXORPS       Y2, Y2, Y2
+	VBROADCASTSS ·expm1Terms+0(SB), Y3
+	VBROADCASTSS ·expm1Terms+4(SB), Y4
+	VBROADCASTSS ·expm1Terms+8(SB), Y5
+	VBROADCASTSS ·expm1Terms+12(SB), Y6
 	MOVQ         table_base+8(FP), AX
 	MOVQ         trials_base+32(FP), SI
 	MOVQ         trials_len+40(FP), DI
 
 trial:
-	DECQ    DI
-	JLT     done
-	MOVLQSX (SI), R8
-	LEAQ    (AX)(R8*4), R8
-	MOVLQSX 4(SI), R9
-	LEAQ    (AX)(R9*4), R9
-	MOVLQSX 8(SI), R10
-	LEAQ    (AX)(R10*4), R10
-	MOVLQSX 12(SI), R11
-	LEAQ    (AX)(R11*4), R11
-	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
-	XORQ    R12, R12
+	DECQ         DI
+	JLT          done
+	MOVLQSX      (SI), R8
+	LEAQ         (AX)(R8*4), R8
+	MOVLQSX      4(SI), R9
+	LEAQ         (AX)(R9*4), R9
+	MOVLQSX      8(SI), R10
+	LEAQ         (AX)(R10*4), R10
+	MOVLQSX      12(SI), R11
+	LEAQ         (AX)(R11*4), R11
+	VBROADCASTSS 36(SI), Y7
+	MOVLQSX      32(SI), R12
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	XORQ         R13, R13
 
 lanes:
-	VMOVUPS      (R8)(R12*4), Y10
-	VPADDD       (R9)(R12*4), Y10, Y10
-	VPSUBD       (R10)(R12*4), Y10, Y10
-	VPSUBD       (R11)(R12*4), Y10, Y10
-	VPADDD       (CX)(R12*4), Y10, Y11
-	VMOVUPS      (DX)(R12*4), Y12
+	VMOVUPS      (R8)(R13*4), Y10
+	VPADDD       (R9)(R13*4), Y10, Y10
+	VPSUBD       (R10)(R13*4), Y10, Y10
+	VPSUBD       (R11)(R13*4), Y10, Y10
+	VPADDD       (CX)(R13*4), Y10, Y11
+	VMOVUPS      (R12)(R13*4), Y12
 	VPSUBD       Y10, Y12, Y12
 	VCVTDQ2PS    Y11, Y11
-	VFNMADD213PS Y2, Y0, Y11
-	VMAXPS       Y3, Y11, Y11
-	VMOVAPS      Y7, Y10
-	VFMADD213PS  Y6, Y11, Y10
+	VFNMADD213PS Y1, Y0, Y11
+	VMAXPS       Y2, Y11, Y11
+	VMOVAPS      Y6, Y10
 	VFMADD213PS  Y5, Y11, Y10
 	VFMADD213PS  Y4, Y11, Y10
+	VFMADD213PS  Y3, Y11, Y10
 	VFMADD231PS  Y10, Y11, Y8
 	VCVTDQ2PS    Y12, Y12
-	VFNMADD213PS Y2, Y1, Y12
-	VMAXPS       Y3, Y12, Y12
-	VMOVAPS      Y7, Y10
-	VFMADD213PS  Y6, Y12, Y10
+	VFNMADD213PS Y1, Y7, Y12
+	VMAXPS       Y2, Y12, Y12
+	VMOVAPS      Y6, Y10
 	VFMADD213PS  Y5, Y12, Y10
 	VFMADD213PS  Y4, Y12, Y10
+	VFMADD213PS  Y3, Y12, Y10
 	VFMADD231PS  Y10, Y12, Y9
-	ADDQ         $0x08, R12
-	CMPQ         R12, BX
+	ADDQ         $0x08, R13
+	CMPQ         R13, BX
 	JLT          lanes
-	VBROADCASTSS 16(SI), Y10
-	VMULPS       Y10, Y8, Y8
-	VBROADCASTSS 20(SI), Y10
-	VFMADD231PS  Y10, Y9, Y8
-	VPERM2I128   $0x01, Y8, Y8, Y9
-	VADDPS       Y9, Y8, Y8
-	VPSHUFD      $0x4e, Y8, Y9
-	VADDPS       Y9, Y8, Y8
-	VPSHUFD      $0xb1, Y8, Y9
-	VADDPS       Y9, Y8, Y8
+	VBROADCASTSS 16(SI), Y7
+	VMULPS       Y7, Y8, Y8
+	VBROADCASTSS 20(SI), Y7
+	VFMADD231PS  Y7, Y9, Y8
+	VPERM2I128   $0x01, Y8, Y8, Y7
+	VADDPS       Y7, Y8, Y8
+	VPSHUFD      $0x4e, Y8, Y7
+	VADDPS       Y7, Y8, Y8
+	VPSHUFD      $0xb1, Y8, Y7
+	VADDPS       Y7, Y8, Y8
 	VADDSS       24(SI), X8, X8
 	VMOVSS       X8, 24(SI)
-	ADDQ         $0x20, SI
+	ADDQ         $0x2c, SI
+	JMP          trial
+
+done:
+	VZEROUPPER
+	RET
+
+// func priceWasteAVX2(pair *Pair, table []int32, trials []Trial)
+// Requires: AVX, AVX2, FMA3
+TEXT ·priceWasteAVX2(SB), NOSPLIT, $0-56
+	MOVQ         pair+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         8(AX), BX
+	VBROADCASTSS 48(AX), Y0
+	VBROADCASTSS 52(AX), Y1
+	VXORPS       Y2, Y2, Y2
+	VBROADCASTSS ·expm1Terms+0(SB), Y3
+	VBROADCASTSS ·expm1Terms+4(SB), Y4
+	VBROADCASTSS ·expm1Terms+8(SB), Y5
+	VBROADCASTSS ·expm1Terms+12(SB), Y6
+	MOVQ         table_base+8(FP), SI
+	MOVQ         trials_base+32(FP), DI
+	MOVQ         trials_len+40(FP), R8
+
+trial:
+	DECQ         R8
+	JLT          done
+	MOVLQSX      (DI), R9
+	LEAQ         (SI)(R9*4), R9
+	MOVLQSX      4(DI), R10
+	LEAQ         (SI)(R10*4), R10
+	MOVLQSX      8(DI), R11
+	LEAQ         (SI)(R11*4), R11
+	MOVLQSX      12(DI), R12
+	LEAQ         (SI)(R12*4), R12
+	VBROADCASTSS 36(DI), Y7
+	MOVLQSX      32(DI), R13
+	LEAQ         (DX)(R13*4), R13
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	XORQ         R14, R14
+
+lanes:
+	VMOVUPS      (R9)(R14*4), Y11
+	VPADDD       (R10)(R14*4), Y11, Y11
+	VPSUBD       (R11)(R14*4), Y11, Y11
+	VPSUBD       (R12)(R14*4), Y11, Y11
+	VPADDD       (CX)(R14*4), Y11, Y12
+	VMOVUPS      (R13)(R14*4), Y13
+	VPSUBD       Y11, Y13, Y13
+	VBROADCASTSS 56(AX), Y11
+	VPSUBD       Y12, Y11, Y11
+	VXORPS       Y14, Y14, Y14
+	VPMAXSD      Y14, Y11, Y11
+	VBROADCASTSS 60(AX), Y14
+	VPMINSD      Y14, Y11, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFNMADD231PS Y11, Y11, Y10
+	VBROADCASTSS 40(DI), Y11
+	VPSUBD       Y13, Y11, Y11
+	VXORPS       Y14, Y14, Y14
+	VPMAXSD      Y14, Y11, Y11
+	VBROADCASTSS 60(AX), Y14
+	VPMINSD      Y14, Y11, Y11
+	VCVTDQ2PS    Y11, Y11
+	VFNMADD231PS Y11, Y11, Y10
+	VCVTDQ2PS    Y12, Y12
+	VFNMADD213PS Y1, Y0, Y12
+	VMAXPS       Y2, Y12, Y12
+	VMOVAPS      Y6, Y11
+	VFMADD213PS  Y5, Y12, Y11
+	VFMADD213PS  Y4, Y12, Y11
+	VFMADD213PS  Y3, Y12, Y11
+	VFMADD231PS  Y11, Y12, Y8
+	VCVTDQ2PS    Y13, Y13
+	VFNMADD213PS Y1, Y7, Y13
+	VMAXPS       Y2, Y13, Y13
+	VMOVAPS      Y6, Y11
+	VFMADD213PS  Y5, Y13, Y11
+	VFMADD213PS  Y4, Y13, Y11
+	VFMADD213PS  Y3, Y13, Y11
+	VFMADD231PS  Y11, Y13, Y9
+	ADDQ         $0x08, R14
+	CMPQ         R14, BX
+	JLT          lanes
+	VBROADCASTSS 16(DI), Y7
+	VMULPS       Y7, Y8, Y8
+	VBROADCASTSS 20(DI), Y7
+	VFMADD231PS  Y7, Y9, Y8
+	VBROADCASTSS 64(AX), Y7
+	VFMADD231PS  Y7, Y10, Y8
+	VPERM2I128   $0x01, Y8, Y8, Y7
+	VADDPS       Y7, Y8, Y8
+	VPSHUFD      $0x4e, Y8, Y7
+	VADDPS       Y7, Y8, Y8
+	VPSHUFD      $0xb1, Y8, Y7
+	VADDPS       Y7, Y8, Y8
+	VADDSS       24(DI), X8, X8
+	VMOVSS       X8, 24(DI)
+	ADDQ         $0x2c, DI
 	JMP          trial
 
 done:
@@ -241,6 +345,363 @@ none:
 next:
 	ADDQ $0x08, DI
 	JMP  hosts
+
+// func quoteAVX2(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·quoteAVX2(SB), NOSPLIT, $0-37
+	MOVQ         day+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	VBROADCASTSS 52(AX), Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS ·expm1Terms+0(SB), Y2
+	VBROADCASTSS ·expm1Terms+4(SB), Y3
+	VBROADCASTSS ·expm1Terms+8(SB), Y4
+	VBROADCASTSS ·expm1Terms+12(SB), Y5
+	VBROADCASTSS 48(AX), Y6
+	MOVL         cpu+24(FP), AX
+	VMOVD        AX, X7
+	VPBROADCASTD X7, Y7
+	MOVL         memory+28(FP), AX
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	MOVQ         from+8(FP), AX
+	MOVQ         to+16(FP), BX
+	MOVQ         AX, SI
+	ANDQ         $-8, SI
+
+	// A lane is inside where sinceFrom is not negative and sinceTo is.
+	VMOVD        SI, X9
+	VPBROADCASTD X9, Y9
+	VPADDD       ·laneNumbers+0(SB), Y9, Y9
+	VMOVD        BX, X10
+	VPBROADCASTD X10, Y10
+	VPSUBD       Y10, Y9, Y10
+	VMOVD        AX, X11
+	VPBROADCASTD X11, Y11
+	VPSUBD       Y11, Y9, Y9
+	VXORPS       Y11, Y11, Y11
+	VXORPS       Y12, Y12, Y12
+
+minutes:
+	VANDNPS      Y10, Y9, Y13
+	VPSRAD       $0x1f, Y13, Y13
+	VMOVUPS      (DX)(SI*4), Y14
+	VANDPS       Y8, Y13, Y15
+	VPSUBD       Y15, Y14, Y15
+	VORPS        Y15, Y12, Y12
+	VMOVUPS      (CX)(SI*4), Y14
+	VANDPS       Y7, Y13, Y15
+	VPSUBD       Y15, Y14, Y15
+	VORPS        Y15, Y12, Y12
+	VCVTDQ2PS    Y14, Y14
+	VFNMADD213PS Y0, Y6, Y14
+	VMAXPS       Y1, Y14, Y14
+	VMOVAPS      Y5, Y13
+	VFMADD213PS  Y4, Y14, Y13
+	VFMADD213PS  Y3, Y14, Y13
+	VFMADD213PS  Y2, Y14, Y13
+	VMULPS       Y13, Y14, Y14
+	VCVTDQ2PS    Y15, Y15
+	VFNMADD213PS Y0, Y6, Y15
+	VMAXPS       Y1, Y15, Y15
+	VMOVAPS      Y5, Y13
+	VFMADD213PS  Y4, Y15, Y13
+	VFMADD213PS  Y3, Y15, Y13
+	VFMADD213PS  Y2, Y15, Y13
+	VFMSUB231PS  Y13, Y15, Y14
+	VADDPS       Y14, Y11, Y11
+	VBROADCASTSS ·laneNumbers+32(SB), Y13
+	VPADDD       Y13, Y9, Y9
+	VPADDD       Y13, Y10, Y10
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          minutes
+	VPERM2I128   $0x01, Y11, Y11, Y0
+	VADDPS       Y0, Y11, Y11
+	VPSHUFD      $0x4e, Y11, Y0
+	VADDPS       Y0, Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y0
+	VADDPS       Y0, Y11, Y11
+	MOVSS        X11, excess+32(FP)
+	VMOVMSKPS    Y12, AX
+	TESTQ        AX, AX
+	SETEQ        AL
+	MOVB         AL, fits+36(FP)
+	VZEROUPPER
+	RET
+
+// func bookAVX2(day *Day, from int, to int, cpu int32, memory int32) float32
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·bookAVX2(SB), NOSPLIT, $0-36
+	MOVQ         day+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	VBROADCASTSS 52(AX), Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS ·expm1Terms+0(SB), Y2
+	VBROADCASTSS ·expm1Terms+4(SB), Y3
+	VBROADCASTSS ·expm1Terms+8(SB), Y4
+	VBROADCASTSS ·expm1Terms+12(SB), Y5
+	VBROADCASTSS 48(AX), Y6
+	MOVL         cpu+24(FP), AX
+	VMOVD        AX, X7
+	VPBROADCASTD X7, Y7
+	MOVL         memory+28(FP), AX
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	MOVQ         from+8(FP), AX
+	MOVQ         to+16(FP), BX
+	MOVQ         AX, SI
+	ANDQ         $-8, SI
+
+	// A lane is inside where sinceFrom is not negative and sinceTo is.
+	VMOVD        SI, X9
+	VPBROADCASTD X9, Y9
+	VPADDD       ·laneNumbers+0(SB), Y9, Y9
+	VMOVD        BX, X10
+	VPBROADCASTD X10, Y10
+	VPSUBD       Y10, Y9, Y10
+	VMOVD        AX, X11
+	VPBROADCASTD X11, Y11
+	VPSUBD       Y11, Y9, Y9
+	VXORPS       Y11, Y11, Y11
+	VXORPS       Y12, Y12, Y12
+
+minutes:
+	VANDNPS      Y10, Y9, Y12
+	VPSRAD       $0x1f, Y12, Y12
+	VMOVUPS      (DX)(SI*4), Y13
+	VANDPS       Y8, Y12, Y14
+	VPSUBD       Y14, Y13, Y14
+	VMOVUPS      Y14, (DX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Y13
+	VANDPS       Y7, Y12, Y14
+	VPSUBD       Y14, Y13, Y14
+	VMOVUPS      Y14, (CX)(SI*4)
+	VCVTDQ2PS    Y13, Y13
+	VFNMADD213PS Y0, Y6, Y13
+	VMAXPS       Y1, Y13, Y13
+	VMOVAPS      Y5, Y12
+	VFMADD213PS  Y4, Y13, Y12
+	VFMADD213PS  Y3, Y13, Y12
+	VFMADD213PS  Y2, Y13, Y12
+	VMULPS       Y12, Y13, Y13
+	VCVTDQ2PS    Y14, Y14
+	VFNMADD213PS Y0, Y6, Y14
+	VMAXPS       Y1, Y14, Y14
+	VMOVAPS      Y5, Y12
+	VFMADD213PS  Y4, Y14, Y12
+	VFMADD213PS  Y3, Y14, Y12
+	VFMADD213PS  Y2, Y14, Y12
+	VFMSUB231PS  Y12, Y14, Y13
+	VADDPS       Y13, Y11, Y11
+	VBROADCASTSS ·laneNumbers+32(SB), Y12
+	VPADDD       Y12, Y9, Y9
+	VPADDD       Y12, Y10, Y10
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          minutes
+	VPERM2I128   $0x01, Y11, Y11, Y0
+	VADDPS       Y0, Y11, Y11
+	VPSHUFD      $0x4e, Y11, Y0
+	VADDPS       Y0, Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y0
+	VADDPS       Y0, Y11, Y11
+	MOVSS        X11, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func forwardAVX2(room []int32, minute int, need int32) int
+// Requires: AVX, AVX2
+TEXT ·forwardAVX2(SB), NOSPLIT, $0-48
+	MOVQ         room_base+0(FP), AX
+	MOVQ         minute+24(FP), CX
+	MOVL         need+32(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	ADDQ         $-8, CX
+
+minutes:
+	ADDQ      $+8, CX
+	VMOVUPS   (AX)(CX*4), Y1
+	VPSUBD    Y0, Y1, Y1
+	VMOVMSKPS Y1, DX
+	TESTQ     DX, DX
+	JEQ       minutes
+	BSFQ      DX, DX
+	ADDQ      DX, CX
+	MOVQ      CX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func backAVX2(room []int32, minute int, need int32) int
+// Requires: AVX, AVX2
+TEXT ·backAVX2(SB), NOSPLIT, $0-48
+	MOVQ         room_base+0(FP), AX
+	MOVQ         minute+24(FP), CX
+	MOVL         need+32(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	ADDQ         $+0, CX
+
+minutes:
+	ADDQ      $-8, CX
+	VMOVUPS   (AX)(CX*4), Y1
+	VPSUBD    Y0, Y1, Y1
+	VMOVMSKPS Y1, DX
+	TESTQ     DX, DX
+	JEQ       minutes
+	BSRQ      DX, DX
+	INCQ      DX
+	ADDQ      DX, CX
+	MOVQ      CX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func tileAVX2(out *float32, left *float32, right *float32, inner int, columns int)
+// Requires: AVX, FMA3
+TEXT ·tileAVX2(SB), NOSPLIT, $0-40
+	MOVQ   inner+24(FP), AX
+	MOVQ   columns+32(FP), CX
+	SHLQ   $0x02, CX
+	VXORPS Y0, Y0, Y0
+	MOVQ   left+8(FP), DX
+	VXORPS Y1, Y1, Y1
+	LEAQ   (DX)(AX*4), BX
+	VXORPS Y2, Y2, Y2
+	LEAQ   (BX)(AX*4), SI
+	VXORPS Y3, Y3, Y3
+	LEAQ   (SI)(AX*4), DI
+	VXORPS Y4, Y4, Y4
+	LEAQ   (DI)(AX*4), R8
+	VXORPS Y5, Y5, Y5
+	LEAQ   (R8)(AX*4), R9
+	VXORPS Y6, Y6, Y6
+	LEAQ   (R9)(AX*4), R10
+	VXORPS Y7, Y7, Y7
+	LEAQ   (R10)(AX*4), R11
+	MOVQ   right+16(FP), R12
+	XORQ   R13, R13
+
+inner:
+	VMOVUPS      (R12), Y8
+	VBROADCASTSS (DX)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y0
+	VBROADCASTSS (BX)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y1
+	VBROADCASTSS (SI)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y2
+	VBROADCASTSS (DI)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y3
+	VBROADCASTSS (R8)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y4
+	VBROADCASTSS (R9)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y5
+	VBROADCASTSS (R10)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y6
+	VBROADCASTSS (R11)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y7
+	ADDQ         CX, R12
+	INCQ         R13
+	CMPQ         R13, AX
+	JLT          inner
+	MOVQ         out+0(FP), AX
+	VADDPS       (AX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Y1, Y1
+	VMOVUPS      Y1, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Y2, Y2
+	VMOVUPS      Y2, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Y3, Y3
+	VMOVUPS      Y3, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Y4, Y4
+	VMOVUPS      Y4, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Y5, Y5
+	VMOVUPS      Y5, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Y6, Y6
+	VMOVUPS      Y6, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Y7, Y7
+	VMOVUPS      Y7, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func softMinAVX2(table []float32, weights []float32, least []float32, total []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·softMinAVX2(SB), NOSPLIT, $0-96
+	MOVQ         table_base+0(FP), AX
+	MOVQ         table_len+8(FP), CX
+	MOVQ         weights_base+24(FP), DX
+	MOVQ         weights_len+32(FP), BX
+	MOVQ         least_base+48(FP), SI
+	MOVQ         total_base+72(FP), DI
+	VBROADCASTSS ·leastExponent+0(SB), Y0
+	VBROADCASTSS ·exp2Terms+0(SB), Y1
+	VBROADCASTSS ·exp2Terms+4(SB), Y2
+	VBROADCASTSS ·exp2Terms+8(SB), Y3
+	VBROADCASTSS ·exp2Terms+12(SB), Y4
+	VBROADCASTSS ·exp2Terms+16(SB), Y5
+	VBROADCASTSS ·exp2Terms+20(SB), Y6
+	XORQ         R8, R8
+
+lanes:
+	VXORPS  Y8, Y8, Y8
+	VMOVUPS (AX)(R8*4), Y7
+	MOVQ    R8, R9
+
+least:
+	VMINPS (AX)(R9*4), Y7, Y7
+	ADDQ   BX, R9
+	CMPQ   R9, CX
+	JLT    least
+	MOVQ   R8, R9
+
+power:
+	VSUBPS      (AX)(R9*4), Y7, Y9
+	VMAXPS      Y0, Y9, Y9
+	VCVTPS2DQ   Y9, Y10
+	VCVTDQ2PS   Y10, Y11
+	VSUBPS      Y11, Y9, Y9
+	VMOVAPS     Y6, Y11
+	VFMADD213PS Y5, Y9, Y11
+	VFMADD213PS Y4, Y9, Y11
+	VFMADD213PS Y3, Y9, Y11
+	VFMADD213PS Y2, Y9, Y11
+	VFMADD213PS Y1, Y9, Y11
+
+	// The whole part of the exponent goes straight into the float's own.
+	VPSLLD  $0x17, Y10, Y10
+	VPADDD  Y10, Y11, Y11
+	VMOVUPS Y11, (AX)(R9*4)
+	VADDPS  Y11, Y8, Y8
+	ADDQ    BX, R9
+	CMPQ    R9, CX
+	JLT     power
+	VMOVUPS Y7, (SI)(R8*4)
+	VMOVUPS Y8, (DI)(R8*4)
+	VMOVUPS (DX)(R8*4), Y7
+	VDIVPS  Y8, Y7, Y7
+	MOVQ    R8, R9
+
+share:
+	VMULPS  (AX)(R9*4), Y7, Y8
+	VMOVUPS Y8, (AX)(R9*4)
+	ADDQ    BX, R9
+	CMPQ    R9, CX
+	JLT     share
+	ADDQ    $0x08, R8
+	CMPQ    R8, BX
+	JLT     lanes
+	VZEROUPPER
+	RET
 
 // func addAVX512(dst []int32, src []int32)
 // Requires: AVX, AVX512F
@@ -366,73 +827,179 @@ TEXT ·priceAVX512(SB), NOSPLIT, $0-56
 	MOVQ         8(AX), BX
 	VBROADCASTSS 48(AX), Z0
 	VBROADCASTSS 52(AX), Z1
-	VBROADCASTSS 56(AX), Z2
-	VXORPS       Z3, Z3, Z3
-	VBROADCASTSS ·expm1Terms+0(SB), Z4
-	VBROADCASTSS ·expm1Terms+4(SB), Z5
-	VBROADCASTSS ·expm1Terms+8(SB), Z6
-	VBROADCASTSS ·expm1Terms+12(SB), Z7
+	VXORPS       Z2, Z2, Z2
+	VBROADCASTSS ·expm1Terms+0(SB), Z3
+	VBROADCASTSS ·expm1Terms+4(SB), Z4
+	VBROADCASTSS ·expm1Terms+8(SB), Z5
+	VBROADCASTSS ·expm1Terms+12(SB), Z6
 	MOVQ         table_base+8(FP), AX
 	MOVQ         trials_base+32(FP), SI
 	MOVQ         trials_len+40(FP), DI
 
 trial:
-	DECQ    DI
-	JLT     done
-	MOVLQSX (SI), R8
-	LEAQ    (AX)(R8*4), R8
-	MOVLQSX 4(SI), R9
-	LEAQ    (AX)(R9*4), R9
-	MOVLQSX 8(SI), R10
-	LEAQ    (AX)(R10*4), R10
-	MOVLQSX 12(SI), R11
-	LEAQ    (AX)(R11*4), R11
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	XORQ    R12, R12
+	DECQ         DI
+	JLT          done
+	MOVLQSX      (SI), R8
+	LEAQ         (AX)(R8*4), R8
+	MOVLQSX      4(SI), R9
+	LEAQ         (AX)(R9*4), R9
+	MOVLQSX      8(SI), R10
+	LEAQ         (AX)(R10*4), R10
+	MOVLQSX      12(SI), R11
+	LEAQ         (AX)(R11*4), R11
+	VBROADCASTSS 36(SI), Z7
+	MOVLQSX      32(SI), R12
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	XORQ         R13, R13
 
 lanes:
-	VMOVUPS      (R8)(R12*4), Z10
-	VPADDD       (R9)(R12*4), Z10, Z10
-	VPSUBD       (R10)(R12*4), Z10, Z10
-	VPSUBD       (R11)(R12*4), Z10, Z10
-	VPADDD       (CX)(R12*4), Z10, Z11
-	VMOVUPS      (DX)(R12*4), Z12
+	VMOVUPS      (R8)(R13*4), Z10
+	VPADDD       (R9)(R13*4), Z10, Z10
+	VPSUBD       (R10)(R13*4), Z10, Z10
+	VPSUBD       (R11)(R13*4), Z10, Z10
+	VPADDD       (CX)(R13*4), Z10, Z11
+	VMOVUPS      (R12)(R13*4), Z12
 	VPSUBD       Z10, Z12, Z12
 	VCVTDQ2PS    Z11, Z11
-	VFNMADD213PS Z2, Z0, Z11
-	VMAXPS       Z3, Z11, Z11
-	VMOVAPS      Z7, Z10
-	VFMADD213PS  Z6, Z11, Z10
+	VFNMADD213PS Z1, Z0, Z11
+	VMAXPS       Z2, Z11, Z11
+	VMOVAPS      Z6, Z10
 	VFMADD213PS  Z5, Z11, Z10
 	VFMADD213PS  Z4, Z11, Z10
+	VFMADD213PS  Z3, Z11, Z10
 	VFMADD231PS  Z10, Z11, Z8
 	VCVTDQ2PS    Z12, Z12
-	VFNMADD213PS Z2, Z1, Z12
-	VMAXPS       Z3, Z12, Z12
-	VMOVAPS      Z7, Z10
-	VFMADD213PS  Z6, Z12, Z10
+	VFNMADD213PS Z1, Z7, Z12
+	VMAXPS       Z2, Z12, Z12
+	VMOVAPS      Z6, Z10
 	VFMADD213PS  Z5, Z12, Z10
 	VFMADD213PS  Z4, Z12, Z10
+	VFMADD213PS  Z3, Z12, Z10
 	VFMADD231PS  Z10, Z12, Z9
-	ADDQ         $0x10, R12
-	CMPQ         R12, BX
+	ADDQ         $0x10, R13
+	CMPQ         R13, BX
 	JLT          lanes
-	VBROADCASTSS 16(SI), Z10
-	VMULPS       Z10, Z8, Z8
-	VBROADCASTSS 20(SI), Z10
-	VFMADD231PS  Z10, Z9, Z8
-	VSHUFI64X2   $0x4e, Z8, Z8, Z9
-	VADDPS       Z9, Z8, Z8
-	VSHUFI64X2   $0xb1, Z8, Z8, Z9
-	VADDPS       Z9, Z8, Z8
-	VPSHUFD      $0x4e, Z8, Z9
-	VADDPS       Z9, Z8, Z8
-	VPSHUFD      $0xb1, Z8, Z9
-	VADDPS       Z9, Z8, Z8
+	VBROADCASTSS 16(SI), Z7
+	VMULPS       Z7, Z8, Z8
+	VBROADCASTSS 20(SI), Z7
+	VFMADD231PS  Z7, Z9, Z8
+	VSHUFI64X2   $0x4e, Z8, Z8, Z7
+	VADDPS       Z7, Z8, Z8
+	VSHUFI64X2   $0xb1, Z8, Z8, Z7
+	VADDPS       Z7, Z8, Z8
+	VPSHUFD      $0x4e, Z8, Z7
+	VADDPS       Z7, Z8, Z8
+	VPSHUFD      $0xb1, Z8, Z7
+	VADDPS       Z7, Z8, Z8
 	VADDSS       24(SI), X8, X8
 	VMOVSS       X8, 24(SI)
-	ADDQ         $0x20, SI
+	ADDQ         $0x2c, SI
+	JMP          trial
+
+done:
+	VZEROUPPER
+	RET
+
+// func priceWasteAVX512(pair *Pair, table []int32, trials []Trial)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·priceWasteAVX512(SB), NOSPLIT, $0-56
+	MOVQ         pair+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         8(AX), BX
+	VBROADCASTSS 48(AX), Z0
+	VBROADCASTSS 52(AX), Z1
+	VXORPS       Z2, Z2, Z2
+	VBROADCASTSS ·expm1Terms+0(SB), Z3
+	VBROADCASTSS ·expm1Terms+4(SB), Z4
+	VBROADCASTSS ·expm1Terms+8(SB), Z5
+	VBROADCASTSS ·expm1Terms+12(SB), Z6
+	MOVQ         table_base+8(FP), SI
+	MOVQ         trials_base+32(FP), DI
+	MOVQ         trials_len+40(FP), R8
+
+trial:
+	DECQ         R8
+	JLT          done
+	MOVLQSX      (DI), R9
+	LEAQ         (SI)(R9*4), R9
+	MOVLQSX      4(DI), R10
+	LEAQ         (SI)(R10*4), R10
+	MOVLQSX      8(DI), R11
+	LEAQ         (SI)(R11*4), R11
+	MOVLQSX      12(DI), R12
+	LEAQ         (SI)(R12*4), R12
+	VBROADCASTSS 36(DI), Z7
+	MOVLQSX      32(DI), R13
+	LEAQ         (DX)(R13*4), R13
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	XORQ         R14, R14
+
+lanes:
+	VMOVUPS      (R9)(R14*4), Z11
+	VPADDD       (R10)(R14*4), Z11, Z11
+	VPSUBD       (R11)(R14*4), Z11, Z11
+	VPSUBD       (R12)(R14*4), Z11, Z11
+	VPADDD       (CX)(R14*4), Z11, Z12
+	VMOVUPS      (R13)(R14*4), Z13
+	VPSUBD       Z11, Z13, Z13
+	VBROADCASTSS 56(AX), Z11
+	VPSUBD       Z12, Z11, Z11
+	VXORPS       Z14, Z14, Z14
+	VPMAXSD      Z14, Z11, Z11
+	VBROADCASTSS 60(AX), Z14
+	VPMINSD      Z14, Z11, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFNMADD231PS Z11, Z11, Z10
+	VBROADCASTSS 40(DI), Z11
+	VPSUBD       Z13, Z11, Z11
+	VXORPS       Z14, Z14, Z14
+	VPMAXSD      Z14, Z11, Z11
+	VBROADCASTSS 60(AX), Z14
+	VPMINSD      Z14, Z11, Z11
+	VCVTDQ2PS    Z11, Z11
+	VFNMADD231PS Z11, Z11, Z10
+	VCVTDQ2PS    Z12, Z12
+	VFNMADD213PS Z1, Z0, Z12
+	VMAXPS       Z2, Z12, Z12
+	VMOVAPS      Z6, Z11
+	VFMADD213PS  Z5, Z12, Z11
+	VFMADD213PS  Z4, Z12, Z11
+	VFMADD213PS  Z3, Z12, Z11
+	VFMADD231PS  Z11, Z12, Z8
+	VCVTDQ2PS    Z13, Z13
+	VFNMADD213PS Z1, Z7, Z13
+	VMAXPS       Z2, Z13, Z13
+	VMOVAPS      Z6, Z11
+	VFMADD213PS  Z5, Z13, Z11
+	VFMADD213PS  Z4, Z13, Z11
+	VFMADD213PS  Z3, Z13, Z11
+	VFMADD231PS  Z11, Z13, Z9
+	ADDQ         $0x10, R14
+	CMPQ         R14, BX
+	JLT          lanes
+	VBROADCASTSS 16(DI), Z7
+	VMULPS       Z7, Z8, Z8
+	VBROADCASTSS 20(DI), Z7
+	VFMADD231PS  Z7, Z9, Z8
+	VBROADCASTSS 64(AX), Z7
+	VFMADD231PS  Z7, Z10, Z8
+	VSHUFI64X2   $0x4e, Z8, Z8, Z7
+	VADDPS       Z7, Z8, Z8
+	VSHUFI64X2   $0xb1, Z8, Z8, Z7
+	VADDPS       Z7, Z8, Z8
+	VPSHUFD      $0x4e, Z8, Z7
+	VADDPS       Z7, Z8, Z8
+	VPSHUFD      $0xb1, Z8, Z7
+	VADDPS       Z7, Z8, Z8
+	VADDSS       24(DI), X8, X8
+	VMOVSS       X8, 24(DI)
+	ADDQ         $0x2c, DI
 	JMP          trial
 
 done:
@@ -486,3 +1053,367 @@ none:
 next:
 	ADDQ $0x10, DI
 	JMP  hosts
+
+// func quoteAVX512(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
+// Requires: AVX, AVX512DQ, AVX512F, SSE
+TEXT ·quoteAVX512(SB), NOSPLIT, $0-37
+	MOVQ         day+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	VBROADCASTSS 52(AX), Z0
+	VXORPS       Z1, Z1, Z1
+	VBROADCASTSS ·expm1Terms+0(SB), Z2
+	VBROADCASTSS ·expm1Terms+4(SB), Z3
+	VBROADCASTSS ·expm1Terms+8(SB), Z4
+	VBROADCASTSS ·expm1Terms+12(SB), Z5
+	VBROADCASTSS 48(AX), Z6
+	MOVL         cpu+24(FP), AX
+	VMOVD        AX, X7
+	VPBROADCASTD X7, Z7
+	MOVL         memory+28(FP), AX
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Z8
+	MOVQ         from+8(FP), AX
+	MOVQ         to+16(FP), BX
+	MOVQ         AX, SI
+	ANDQ         $-16, SI
+
+	// A lane is inside where sinceFrom is not negative and sinceTo is.
+	VMOVD        SI, X9
+	VPBROADCASTD X9, Z9
+	VPADDD       ·laneNumbers+0(SB), Z9, Z9
+	VMOVD        BX, X10
+	VPBROADCASTD X10, Z10
+	VPSUBD       Z10, Z9, Z10
+	VMOVD        AX, X11
+	VPBROADCASTD X11, Z11
+	VPSUBD       Z11, Z9, Z9
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+
+minutes:
+	VANDNPS      Z10, Z9, Z13
+	VPSRAD       $0x1f, Z13, Z13
+	VMOVUPS      (DX)(SI*4), Z14
+	VANDPS       Z8, Z13, Z15
+	VPSUBD       Z15, Z14, Z15
+	VORPS        Z15, Z12, Z12
+	VMOVUPS      (CX)(SI*4), Z14
+	VANDPS       Z7, Z13, Z15
+	VPSUBD       Z15, Z14, Z15
+	VORPS        Z15, Z12, Z12
+	VCVTDQ2PS    Z14, Z14
+	VFNMADD213PS Z0, Z6, Z14
+	VMAXPS       Z1, Z14, Z14
+	VMOVAPS      Z5, Z13
+	VFMADD213PS  Z4, Z14, Z13
+	VFMADD213PS  Z3, Z14, Z13
+	VFMADD213PS  Z2, Z14, Z13
+	VMULPS       Z13, Z14, Z14
+	VCVTDQ2PS    Z15, Z15
+	VFNMADD213PS Z0, Z6, Z15
+	VMAXPS       Z1, Z15, Z15
+	VMOVAPS      Z5, Z13
+	VFMADD213PS  Z4, Z15, Z13
+	VFMADD213PS  Z3, Z15, Z13
+	VFMADD213PS  Z2, Z15, Z13
+	VFMSUB231PS  Z13, Z15, Z14
+	VADDPS       Z14, Z11, Z11
+	VBROADCASTSS ·laneNumbers+64(SB), Z13
+	VPADDD       Z13, Z9, Z9
+	VPADDD       Z13, Z10, Z10
+	ADDQ         $0x10, SI
+	CMPQ         SI, BX
+	JLT          minutes
+	VSHUFI64X2   $0x4e, Z11, Z11, Z0
+	VADDPS       Z0, Z11, Z11
+	VSHUFI64X2   $0xb1, Z11, Z11, Z0
+	VADDPS       Z0, Z11, Z11
+	VPSHUFD      $0x4e, Z11, Z0
+	VADDPS       Z0, Z11, Z11
+	VPSHUFD      $0xb1, Z11, Z0
+	VADDPS       Z0, Z11, Z11
+	MOVSS        X11, excess+32(FP)
+	VPMOVD2M     Z12, K1
+	KMOVW        K1, AX
+	TESTQ        AX, AX
+	SETEQ        AL
+	MOVB         AL, fits+36(FP)
+	VZEROUPPER
+	RET
+
+// func bookAVX512(day *Day, from int, to int, cpu int32, memory int32) float32
+// Requires: AVX, AVX512DQ, AVX512F, SSE
+TEXT ·bookAVX512(SB), NOSPLIT, $0-36
+	MOVQ         day+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	VBROADCASTSS 52(AX), Z0
+	VXORPS       Z1, Z1, Z1
+	VBROADCASTSS ·expm1Terms+0(SB), Z2
+	VBROADCASTSS ·expm1Terms+4(SB), Z3
+	VBROADCASTSS ·expm1Terms+8(SB), Z4
+	VBROADCASTSS ·expm1Terms+12(SB), Z5
+	VBROADCASTSS 48(AX), Z6
+	MOVL         cpu+24(FP), AX
+	VMOVD        AX, X7
+	VPBROADCASTD X7, Z7
+	MOVL         memory+28(FP), AX
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Z8
+	MOVQ         from+8(FP), AX
+	MOVQ         to+16(FP), BX
+	MOVQ         AX, SI
+	ANDQ         $-16, SI
+
+	// A lane is inside where sinceFrom is not negative and sinceTo is.
+	VMOVD        SI, X9
+	VPBROADCASTD X9, Z9
+	VPADDD       ·laneNumbers+0(SB), Z9, Z9
+	VMOVD        BX, X10
+	VPBROADCASTD X10, Z10
+	VPSUBD       Z10, Z9, Z10
+	VMOVD        AX, X11
+	VPBROADCASTD X11, Z11
+	VPSUBD       Z11, Z9, Z9
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+
+minutes:
+	VANDNPS      Z10, Z9, Z12
+	VPSRAD       $0x1f, Z12, Z12
+	VMOVUPS      (DX)(SI*4), Z13
+	VANDPS       Z8, Z12, Z14
+	VPSUBD       Z14, Z13, Z14
+	VMOVUPS      Z14, (DX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Z13
+	VANDPS       Z7, Z12, Z14
+	VPSUBD       Z14, Z13, Z14
+	VMOVUPS      Z14, (CX)(SI*4)
+	VCVTDQ2PS    Z13, Z13
+	VFNMADD213PS Z0, Z6, Z13
+	VMAXPS       Z1, Z13, Z13
+	VMOVAPS      Z5, Z12
+	VFMADD213PS  Z4, Z13, Z12
+	VFMADD213PS  Z3, Z13, Z12
+	VFMADD213PS  Z2, Z13, Z12
+	VMULPS       Z12, Z13, Z13
+	VCVTDQ2PS    Z14, Z14
+	VFNMADD213PS Z0, Z6, Z14
+	VMAXPS       Z1, Z14, Z14
+	VMOVAPS      Z5, Z12
+	VFMADD213PS  Z4, Z14, Z12
+	VFMADD213PS  Z3, Z14, Z12
+	VFMADD213PS  Z2, Z14, Z12
+	VFMSUB231PS  Z12, Z14, Z13
+	VADDPS       Z13, Z11, Z11
+	VBROADCASTSS ·laneNumbers+64(SB), Z12
+	VPADDD       Z12, Z9, Z9
+	VPADDD       Z12, Z10, Z10
+	ADDQ         $0x10, SI
+	CMPQ         SI, BX
+	JLT          minutes
+	VSHUFI64X2   $0x4e, Z11, Z11, Z0
+	VADDPS       Z0, Z11, Z11
+	VSHUFI64X2   $0xb1, Z11, Z11, Z0
+	VADDPS       Z0, Z11, Z11
+	VPSHUFD      $0x4e, Z11, Z0
+	VADDPS       Z0, Z11, Z11
+	VPSHUFD      $0xb1, Z11, Z0
+	VADDPS       Z0, Z11, Z11
+	MOVSS        X11, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func forwardAVX512(room []int32, minute int, need int32) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·forwardAVX512(SB), NOSPLIT, $0-48
+	MOVQ         room_base+0(FP), AX
+	MOVQ         minute+24(FP), CX
+	MOVL         need+32(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Z0
+	ADDQ         $-16, CX
+
+minutes:
+	ADDQ     $+16, CX
+	VMOVUPS  (AX)(CX*4), Z1
+	VPSUBD   Z0, Z1, Z1
+	VPMOVD2M Z1, K1
+	KMOVW    K1, DX
+	TESTQ    DX, DX
+	JEQ      minutes
+	BSFQ     DX, DX
+	ADDQ     DX, CX
+	MOVQ     CX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func backAVX512(room []int32, minute int, need int32) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·backAVX512(SB), NOSPLIT, $0-48
+	MOVQ         room_base+0(FP), AX
+	MOVQ         minute+24(FP), CX
+	MOVL         need+32(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Z0
+	ADDQ         $+0, CX
+
+minutes:
+	ADDQ     $-16, CX
+	VMOVUPS  (AX)(CX*4), Z1
+	VPSUBD   Z0, Z1, Z1
+	VPMOVD2M Z1, K1
+	KMOVW    K1, DX
+	TESTQ    DX, DX
+	JEQ      minutes
+	BSRQ     DX, DX
+	INCQ     DX
+	ADDQ     DX, CX
+	MOVQ     CX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func tileAVX512(out *float32, left *float32, right *float32, inner int, columns int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tileAVX512(SB), NOSPLIT, $0-40
+	MOVQ   inner+24(FP), AX
+	MOVQ   columns+32(FP), CX
+	SHLQ   $0x02, CX
+	VXORPS Z0, Z0, Z0
+	MOVQ   left+8(FP), DX
+	VXORPS Z1, Z1, Z1
+	LEAQ   (DX)(AX*4), BX
+	VXORPS Z2, Z2, Z2
+	LEAQ   (BX)(AX*4), SI
+	VXORPS Z3, Z3, Z3
+	LEAQ   (SI)(AX*4), DI
+	VXORPS Z4, Z4, Z4
+	LEAQ   (DI)(AX*4), R8
+	VXORPS Z5, Z5, Z5
+	LEAQ   (R8)(AX*4), R9
+	VXORPS Z6, Z6, Z6
+	LEAQ   (R9)(AX*4), R10
+	VXORPS Z7, Z7, Z7
+	LEAQ   (R10)(AX*4), R11
+	MOVQ   right+16(FP), R12
+	XORQ   R13, R13
+
+inner:
+	VMOVUPS      (R12), Z8
+	VBROADCASTSS (DX)(R13*4), Z9
+	VFMADD231PS  Z9, Z8, Z0
+	VBROADCASTSS (BX)(R13*4), Z9
+	VFMADD231PS  Z9, Z8, Z1
+	VBROADCASTSS (SI)(R13*4), Z9
+	VFMADD231PS  Z9, Z8, Z2
+	VBROADCASTSS (DI)(R13*4), Z9
+	VFMADD231PS  Z9, Z8, Z3
+	VBROADCASTSS (R8)(R13*4), Z9
+	VFMADD231PS  Z9, Z8, Z4
+	VBROADCASTSS (R9)(R13*4), Z9
+	VFMADD231PS  Z9, Z8, Z5
+	VBROADCASTSS (R10)(R13*4), Z9
+	VFMADD231PS  Z9, Z8, Z6
+	VBROADCASTSS (R11)(R13*4), Z9
+	VFMADD231PS  Z9, Z8, Z7
+	ADDQ         CX, R12
+	INCQ         R13
+	CMPQ         R13, AX
+	JLT          inner
+	MOVQ         out+0(FP), AX
+	VADDPS       (AX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Z1, Z1
+	VMOVUPS      Z1, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Z2, Z2
+	VMOVUPS      Z2, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Z3, Z3
+	VMOVUPS      Z3, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Z4, Z4
+	VMOVUPS      Z4, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Z5, Z5
+	VMOVUPS      Z5, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Z6, Z6
+	VMOVUPS      Z6, (AX)
+	ADDQ         CX, AX
+	VADDPS       (AX), Z7, Z7
+	VMOVUPS      Z7, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func softMinAVX512(table []float32, weights []float32, least []float32, total []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·softMinAVX512(SB), NOSPLIT, $0-96
+	MOVQ         table_base+0(FP), AX
+	MOVQ         table_len+8(FP), CX
+	MOVQ         weights_base+24(FP), DX
+	MOVQ         weights_len+32(FP), BX
+	MOVQ         least_base+48(FP), SI
+	MOVQ         total_base+72(FP), DI
+	VBROADCASTSS ·leastExponent+0(SB), Z0
+	VBROADCASTSS ·exp2Terms+0(SB), Z1
+	VBROADCASTSS ·exp2Terms+4(SB), Z2
+	VBROADCASTSS ·exp2Terms+8(SB), Z3
+	VBROADCASTSS ·exp2Terms+12(SB), Z4
+	VBROADCASTSS ·exp2Terms+16(SB), Z5
+	VBROADCASTSS ·exp2Terms+20(SB), Z6
+	XORQ         R8, R8
+
+lanes:
+	VXORPS  Z8, Z8, Z8
+	VMOVUPS (AX)(R8*4), Z7
+	MOVQ    R8, R9
+
+least:
+	VMINPS (AX)(R9*4), Z7, Z7
+	ADDQ   BX, R9
+	CMPQ   R9, CX
+	JLT    least
+	MOVQ   R8, R9
+
+power:
+	VSUBPS      (AX)(R9*4), Z7, Z9
+	VMAXPS      Z0, Z9, Z9
+	VCVTPS2DQ   Z9, Z10
+	VCVTDQ2PS   Z10, Z11
+	VSUBPS      Z11, Z9, Z9
+	VMOVAPS     Z6, Z11
+	VFMADD213PS Z5, Z9, Z11
+	VFMADD213PS Z4, Z9, Z11
+	VFMADD213PS Z3, Z9, Z11
+	VFMADD213PS Z2, Z9, Z11
+	VFMADD213PS Z1, Z9, Z11
+
+	// The whole part of the exponent goes straight into the float's own.
+	VPSLLD  $0x17, Z10, Z10
+	VPADDD  Z10, Z11, Z11
+	VMOVUPS Z11, (AX)(R9*4)
+	VADDPS  Z11, Z8, Z8
+	ADDQ    BX, R9
+	CMPQ    R9, CX
+	JLT     power
+	VMOVUPS Z7, (SI)(R8*4)
+	VMOVUPS Z8, (DI)(R8*4)
+	VMOVUPS (DX)(R8*4), Z7
+	VDIVPS  Z8, Z7, Z7
+	MOVQ    R8, R9
+
+share:
+	VMULPS  (AX)(R9*4), Z7, Z8
+	VMOVUPS Z8, (AX)(R9*4)
+	ADDQ    BX, R9
+	CMPQ    R9, CX
+	JLT     share
+	ADDQ    $0x10, R8
+	CMPQ    R8, BX
+	JLT     lanes
+	VZEROUPPER
+	RET

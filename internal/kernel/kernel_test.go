@@ -3,7 +3,9 @@ package kernel
 import (
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
+	"strings"
 	"testing"
 	"unsafe"
 
@@ -65,14 +67,15 @@ func TestShortfalls(t *testing.T) {
 	})
 }
 
+// pricing has three partners, of different sizes.
 func pricing(r *rand.Rand, lanes, n int) (*Pair, []int32, []Trial) {
-	pair := &Pair{
-		RoomA: vector(r, lanes, 0, capacity), RoomB: vector(r, lanes, 0, capacity/2),
-		ShareA: 1.0 / capacity, ShareB: 2.0 / capacity, Headroom: 0.5,
-	}
+	pair := &Pair{RoomA: vector(r, lanes, 0, capacity), RoomB: vector(r, 3*lanes, 0, capacity/2), ShareA: 1.0 / capacity, Headroom: 0.5}
 	trials := make([]Trial, n)
 	for k := range trials {
-		trials[k] = Trial{Rows: exchange(r, 24, lanes), WeightA: r.Float32(), WeightB: r.Float32(), Cost: r.Float32(), Tag: r.Uint32()}
+		trials[k] = Trial{
+			Rows: exchange(r, 24, lanes), WeightA: r.Float32(), WeightB: r.Float32(), Cost: r.Float32(), Tag: r.Uint32(),
+			B: Partner{Room: int32(k % 3 * lanes), Share: float32(1+k%3) / capacity, Deep: r.Int32N(capacity / 2)},
+		}
 	}
 	return pair, vector(r, 24*lanes, 0, capacity/10), trials
 }
@@ -80,11 +83,14 @@ func pricing(r *rand.Rand, lanes, n int) (*Pair, []int32, []Trial) {
 func TestPrice(t *testing.T) {
 	eachKernel(t, func(t *rapid.T, k Kernel, r *rand.Rand, lanes int) {
 		pair, table, got := pricing(r, lanes, rapid.IntRange(0, 9).Draw(t, "trials"))
+		if rapid.Bool().Draw(t, "waste") {
+			pair.Waste = Waste{DeepA: capacity / 2, Depth: capacity / 8, Weight: 1.0 / capacity / capacity}
+		}
 		want := slices.Clone(got)
 		pricePortable(pair, table, want)
 		k.Price(pair, table, got)
 		for n := range want {
-			require.InEpsilon(t, want[n].Cost, got[n].Cost, 1e-5)
+			require.InDelta(t, want[n].Cost, got[n].Cost, 1e-5*float64(lanes))
 			got[n].Cost = want[n].Cost
 		}
 		require.Equal(t, want, got)
@@ -115,6 +121,20 @@ func TestVectorsStartOnACacheLine(t *testing.T) {
 	}
 }
 
+// The generator would hand out AVX-512's extra registers, and only a processor without them would notice.
+func TestTheAVX2KernelsNeedNoAVX512(t *testing.T) {
+	text, err := os.ReadFile("kernel_amd64.s")
+	require.NoError(t, err)
+	checked := 0
+	for function := range strings.SplitSeq(string(text), "\n// func ") {
+		if name, _, _ := strings.Cut(function, "("); strings.HasSuffix(name, "AVX2") {
+			assert.NotRegexp(t, `AVX512|\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b`, function, name)
+			checked++
+		}
+	}
+	assert.Positive(t, checked)
+}
+
 func TestNamed(t *testing.T) {
 	k, err := Named("auto")
 	require.NoError(t, err)
@@ -126,14 +146,29 @@ func TestNamed(t *testing.T) {
 	assert.ErrorContains(t, err, "portable")
 }
 
-func BenchmarkPrice(b *testing.B) {
+func benchmarkEach(b *testing.B, run func(b *testing.B, k Kernel, r *rand.Rand)) {
 	for _, k := range Supported() {
-		b.Run(k.String(), func(b *testing.B) {
-			pair, table, trials := pricing(rand.New(rand.NewPCG(1, 1)), Pad(98), 32)
-			for b.Loop() {
-				k.Price(pair, table, trials)
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(trials)), "ns/trial")
-		})
+		b.Run(k.String(), func(b *testing.B) { run(b, k, rand.New(rand.NewPCG(1, 1))) })
 	}
+}
+
+func BenchmarkPrice(b *testing.B) {
+	benchmarkEach(b, func(b *testing.B, k Kernel, r *rand.Rand) {
+		pair, table, trials := pricing(r, Pad(98), 32)
+		for b.Loop() {
+			k.Price(pair, table, trials)
+		}
+		b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(trials)), "ns/trial")
+	})
+}
+
+func BenchmarkTradeShortfall(b *testing.B) {
+	benchmarkEach(b, func(b *testing.B, k Kernel, r *rand.Rand) {
+		const lanes = 224
+		roomA, roomB, table := vector(r, lanes, 0, capacity), vector(r, lanes, 0, capacity), vector(r, 5*lanes, 0, capacity/10)
+		rows := exchange(r, 5, lanes)
+		for b.Loop() {
+			k.TradeShortfall(roomA, roomB, table, &rows)
+		}
+	})
 }

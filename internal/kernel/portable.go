@@ -34,17 +34,20 @@ func tradeShortfallPortable(roomA, roomB, table []int32, rows *Exchange) int32 {
 
 func pricePortable(pair *Pair, table []int32, trials []Trial) {
 	roomA := pair.RoomA
-	roomB := pair.RoomB[:len(roomA)]
 	for k := range trials {
 		trial := &trials[k]
+		roomB := pair.RoomB[trial.B.Room:][:len(roomA)]
 		a0, a1, b0, b1 := trial.Rows.in(table, len(roomA))
-		var sumA, sumB float32
+		var sumA, sumB, wasted float32
 		for t := range roomA {
 			given := a0[t] + a1[t] - b0[t] - b1[t]
 			sumA += Excess(pair.Headroom - float32(roomA[t]+given)*pair.ShareA)
-			sumB += Excess(pair.Headroom - float32(roomB[t]-given)*pair.ShareB)
+			sumB += Excess(pair.Headroom - float32(roomB[t]-given)*trial.B.Share)
+			if waste := &pair.Waste; waste.Weight != 0 {
+				wasted += waste.term(waste.DeepA, roomA[t]+given) + waste.term(trial.B.Deep, roomB[t]-given)
+			}
 		}
-		trial.Cost += trial.WeightA*sumA + trial.WeightB*sumB
+		trial.Cost += trial.WeightA*sumA + trial.WeightB*sumB + pair.Waste.Weight*wasted
 	}
 }
 

@@ -20,7 +20,28 @@ func tradeShortfallAVX2(roomA []int32, roomB []int32, table []int32, rows *Excha
 func priceAVX2(pair *Pair, table []int32, trials []Trial)
 
 //go:noescape
+func priceWasteAVX2(pair *Pair, table []int32, trials []Trial)
+
+//go:noescape
 func firstFitAVX2(q *Query, from int) int
+
+//go:noescape
+func quoteAVX2(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
+
+//go:noescape
+func bookAVX2(day *Day, from int, to int, cpu int32, memory int32) float32
+
+//go:noescape
+func forwardAVX2(room []int32, minute int, need int32) int
+
+//go:noescape
+func backAVX2(room []int32, minute int, need int32) int
+
+//go:noescape
+func tileAVX2(out *float32, left *float32, right *float32, inner int, columns int)
+
+//go:noescape
+func softMinAVX2(table []float32, weights []float32, least []float32, total []float32)
 
 //go:noescape
 func addAVX512(dst []int32, src []int32)
@@ -38,4 +59,25 @@ func tradeShortfallAVX512(roomA []int32, roomB []int32, table []int32, rows *Exc
 func priceAVX512(pair *Pair, table []int32, trials []Trial)
 
 //go:noescape
+func priceWasteAVX512(pair *Pair, table []int32, trials []Trial)
+
+//go:noescape
 func firstFitAVX512(q *Query, from int) int
+
+//go:noescape
+func quoteAVX512(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
+
+//go:noescape
+func bookAVX512(day *Day, from int, to int, cpu int32, memory int32) float32
+
+//go:noescape
+func forwardAVX512(room []int32, minute int, need int32) int
+
+//go:noescape
+func backAVX512(room []int32, minute int, need int32) int
+
+//go:noescape
+func tileAVX512(out *float32, left *float32, right *float32, inner int, columns int)
+
+//go:noescape
+func softMinAVX512(table []float32, weights []float32, least []float32, total []float32)

@@ -27,8 +27,9 @@ type Table struct {
 	// Scarce is the lane, other than CPU, that is likeliest to be full: a cheap first test.
 	Scarce int
 
-	p    *model.Problem
-	unit [model.Resources]model.Amount
+	p      *model.Problem
+	unit   [model.Resources]model.Amount
+	shares []float32 // by machine
 }
 
 // Nothing is the row of Table.Demands that is all zeros.
@@ -57,6 +58,9 @@ func New(p *model.Problem) *Table {
 		if use := most / max(p.TotalCapacity(r), 1e-9); r != model.CPU && use > tightest {
 			tightest, t.Scarce = use, t.First(r)+slices.Index(total, most)
 		}
+	}
+	for m := range p.Machines {
+		t.shares = append(t.shares, float32(float64(t.unit[model.CPU])/float64(p.Machines[m].Capacity[model.CPU])))
 	}
 	return t
 }
@@ -119,7 +123,7 @@ func (t *Table) Capacity(m model.MachineID, r model.Resource) int32 {
 
 // Share is the part of a machine's CPU that one unit of a lane stands for.
 func (t *Table) Share(m model.MachineID) float32 {
-	return float32(float64(t.unit[model.CPU]) / float64(t.p.Machines[m].Capacity[model.CPU]))
+	return t.shares[m]
 }
 
 // FillEmpty writes the room of an empty machine.

@@ -12,21 +12,26 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"place/internal/budget"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
+	"place/solver/bound"
 )
 
 const (
 	// The temperature falls from hot to cold, in machines. Hotter explores more and settles less.
-	hot  = 0.004
-	cold = 0.0001
+	hot, cold = 0.012, 0.0002
+	// sparingHeat cools a run that routes every move, because each one that chance makes takes up room in the rounds.
+	sparingHeat = 1.0 / 3
+	// mendFrom is the point of that course at which a run that only mends begins.
+	mendFrom = 0.95
 
-	// visitsPerMachine sets an epoch's length. Longer ones wait less at the barrier, and mix the machines less.
-	visitsPerMachine = 8
-	// leastVisits keeps an epoch on a small fleet worth its barrier, and
+	// stepsPerMachine sets an epoch's length. Longer ones wait less at the barrier, and mix the machines less.
+	stepsPerMachine = 400
+	// leastSteps keeps an epoch on a small fleet worth its barrier, and
 	// leastEpochs gives a short run enough steps of temperature.
-	leastVisits = 8000
+	leastSteps  = 250_000
 	leastEpochs = 200
 	// leastPerWorker is the fewest machines among which a worker finds enough trades and parking.
 	leastPerWorker = 16
@@ -35,13 +40,17 @@ const (
 // Config describes a run.
 type Config struct {
 	Rules   model.RuleSet
-	Budget  Budget
+	Budget  budget.Budget
 	Threads int
 	// Heat multiplies the starting temperature.
 	Heat float64
+	// Mend starts the run near its end, cold and unguided, to mend a placement rather than find one.
+	Mend bool
 	// Order ranks the machines that may be opened, and Open is how many of them are open at first.
 	Order []model.MachineID
 	Open  int
+	// Guide gives the open machines their classes.
+	Guide *bound.Guide
 	// Report, if set, is called after each epoch.
 	Report func(State)
 }
@@ -57,6 +66,7 @@ type State struct {
 type climate struct {
 	temperature float64
 	drain       float32 // the reward for each share of a machine that leaves a closed one
+	pull        float32 // towards the classes that suit an app
 	trueRent    bool    // a machine costs its 1 only while in use; until then an open one counts as paid for
 }
 
@@ -73,23 +83,33 @@ type annealer struct {
 // Run anneals l, in which no instance may be Waiting, until the budget or ctx ends.
 func Run(ctx context.Context, l *migrate.Ledger, config Config, stream *random.Stream) State {
 	a := &annealer{Config: config, l: l, random: stream, opening: newOpening(l, config), state: Measure(l, config.Rules)}
-	shares := l.Problem.AppShares()
+	shared := terms{
+		l: l, rules: config.Rules, open: a.opening.open, classes: newClasses(l, config), shallows: newShallows(l, config),
+		shares: l.Problem.AppShares(), sizes: peakSizes(l.Problem), sparing: l.Rounds() > 0 && !config.Mend,
+	}
 	for range max(1, min(config.Threads, len(l.Problem.Machines)/leastPerWorker)) {
-		a.workers = append(a.workers, newWorker(l, config.Rules, a.opening.open, shares))
+		a.workers = append(a.workers, &worker{terms: shared})
+	}
+	if shared.sparing {
+		a.Heat *= sparingHeat
 	}
 	started, commitDue := time.Now(), commitEvery
 	for ctx.Err() == nil {
-		spent := a.Budget.spent(started, a.state.Steps)
+		spent := a.Budget.Spent(started, a.state.Steps)
 		if spent >= 1 {
 			break
 		}
-		if a.Rules.Sequential() && spent >= commitDue {
+		if a.Mend {
+			spent = mendFrom + spent*(1-mendFrom)
+		}
+		if a.Rules.Sequential() && l.Rounds() > 0 && spent >= commitDue {
 			a.commitIfJammed()
 			commitDue = spent + commitEvery
 		}
 		a.opening.revise(spent)
-		a.epoch(climate{
+		a.epoch(a.Budget.Expected(started, a.state.Steps)/leastEpochs, climate{
 			temperature: a.Heat * hot * math.Pow(cold/(a.Heat*hot), spent),
+			pull:        pullAt(spent),
 			drain:       drainAt(spent),
 			trueRent:    spent >= settleFrom,
 		})
@@ -97,7 +117,9 @@ func Run(ctx context.Context, l *migrate.Ledger, config Config, stream *random.S
 			a.Report(a.state)
 		}
 	}
-	a.tidy()
+	if l.Rounds() > 0 { // a draft has no moves
+		a.tidy()
+	}
 	return a.state
 }
 
@@ -115,7 +137,7 @@ func (a *annealer) commitIfJammed() {
 	a.traffic = migrate.Traffic{}
 }
 
-func (a *annealer) epoch(c climate) {
+func (a *annealer) epoch(mostSteps int64, c climate) {
 	active, idle := a.opening.split()
 	random.Shuffle(a.random, active)
 	n := max(1, min(len(a.workers), len(active)/leastPerWorker))
@@ -127,15 +149,14 @@ func (a *annealer) epoch(c climate) {
 	for k, m := range idle { // for parking
 		groups[k%n] = append(groups[k%n], m)
 	}
-	visits := int64(max(visitsPerMachine*len(active), leastVisits) / n)
-	visits = max(1, min(visits, a.Budget.Steps/int64(leastEpochs*trialsPerVisit*n)))
+	steps := max(1, min(int64(max(stepsPerMachine*len(active), leastSteps)), mostSteps)/int64(n))
 
 	shards := a.l.Split(groups, a.random)
 	var running errgroup.Group
 	for k, w := range a.workers[:n] {
 		w.begin(shards[k], c, a.random.Split())
 		running.Go(func() error {
-			w.work(groups[k][:traders[k]], int(visits))
+			w.work(groups[k][:traders[k]], steps)
 			return nil
 		})
 	}
@@ -145,8 +166,8 @@ func (a *annealer) epoch(c climate) {
 		shards[k].Settle()
 		a.traffic.Made += shards[k].Made
 		a.traffic.Unrouted += shards[k].Unrouted
-		a.state.Cost += w.costChange
-		a.state.Machines += w.machinesChange
-		a.state.Steps += visits * trialsPerVisit
+		a.state.Cost += w.change.Cost
+		a.state.Machines += w.change.Machines
+		a.state.Steps += w.change.Steps
 	}
 }

@@ -24,14 +24,19 @@ func Measure(l *migrate.Ledger, rules model.RuleSet) State {
 	return state
 }
 
-// price adds to each trial the excess that a and b would then pay for.
-func price(l *migrate.Ledger, rules model.RuleSet, a, b model.MachineID, trials []kernel.Trial) {
-	cpu := l.Table.CPUWidth
-	l.Kernel.Price(&kernel.Pair{
-		RoomA: l.Room(a)[:cpu], RoomB: l.Room(b)[:cpu],
-		ShareA: l.Table.Share(a), ShareB: l.Table.Share(b),
-		Headroom: float32(1 - rules.Line),
-	}, l.Table.Demands, trials)
+// price adds to each trial what a and b would then pay for their excess and their shallows.
+func price(l *migrate.Ledger, rules model.RuleSet, s shallows, a, b model.MachineID, trials []kernel.Trial) {
+	pair := s.pair(rules, l.Room(a)[:l.Table.CPUWidth], partner(l, rules, s, a), l.Room(b))
+	other := partner(l, rules, s, b)
+	for k := range trials {
+		trials[k].B = other
+	}
+	l.Kernel.Price(&pair, l.Table.Demands, trials)
+}
+
+func partner(l *migrate.Ledger, rules model.RuleSet, s shallows, m model.MachineID) kernel.Partner {
+	share := l.Table.Share(m)
+	return kernel.Partner{Share: share, Deep: int32(float32(1-rules.Line)/share) + s.depth}
 }
 
 // shift is the exchange in which one instance of app goes from A to B.

@@ -36,7 +36,7 @@ func (a *annealer) sendHomeIfFree(shard *migrate.Shard, i model.InstanceID) {
 			Rows: shift(l, l.Problem.Instances[i].App),
 		},
 	}
-	price(l, a.Rules, from, home, trials)
+	price(l, a.Rules, shallows{}, from, home, trials)
 	if change := trials[1].Cost - trials[0].Cost; change <= 0 && shard.Move(migrate.Transfer{Instance: i, To: home}) {
 		a.state.Cost += float64(change)
 		a.state.Machines += opened

@@ -55,7 +55,7 @@ func heaviest(l *migrate.Ledger, rules model.RuleSet, m model.MachineID, room [m
 	for _, r := range residents {
 		trials = append(trials, kernel.Trial{Rows: shift(l, r.App), WeightA: slotWeight(l, rules, len(residents)-1)})
 	}
-	price(l, rules, m, m, trials)
+	price(l, rules, shallows{}, m, m, trials)
 
 	var best burden
 	for k, r := range residents {

@@ -12,78 +12,71 @@ import (
 const (
 	// blockSize is how many machines trade among themselves for a while. Few
 	// stay in the cache; many give each more partners.
-	blockSize = 32
-	// trialsPerVisit are priced in one call, and only the best is made: pricing
-	// is far cheaper than routing. More find better trades, for fewer pairs.
-	trialsPerVisit = 32
-	// triesPerVisit is how many of the best trades are tried before the pair is given up.
-	triesPerVisit = 3
-	// hastenEvery visits, an instance leaves home earlier if it can. That undoes the drift to late rounds.
-	hastenEvery = 4
+	blockSize = 64
+	// tries is how many of a batch's best trades are tried before it is given up.
+	tries = 3
 )
+
+// terms is what all workers share.
+type terms struct {
+	l        *migrate.Ledger
+	rules    model.RuleSet
+	open     []bool // by machine
+	sparing  bool   // of moves: those that gain little would use up the rounds' room
+	classes  *classes
+	shallows shallows
+	shares   []float64 // by app
+	sizes    []float32 // by app
+}
 
 // worker anneals one shard in each epoch.
 type worker struct {
-	l      *migrate.Ledger
-	rules  model.RuleSet
-	open   []bool    // by machine
-	shares []float64 // by app
-
+	terms
+	climate
 	shard  *migrate.Shard
 	random random.Stream
-	climate
 
 	a, b   side
-	trials [trialsPerVisit + 1]kernel.Trial
+	fair   fair
+	trials [max(trialsPerVisit+1, neighbours)]kernel.Trial
 
-	costChange     float64
-	machinesChange int
-}
-
-func newWorker(l *migrate.Ledger, rules model.RuleSet, open []bool, shares []float64) *worker {
-	return &worker{l: l, rules: rules, open: open, shares: shares}
+	change State // in this epoch
 }
 
 func (w *worker) begin(shard *migrate.Shard, c climate, stream random.Stream) {
-	w.shard, w.climate, w.random = shard, c, stream
-	w.costChange, w.machinesChange = 0, 0
+	w.shard, w.climate, w.random, w.change = shard, c, stream, State{}
 }
 
-// work visits random pairs of machines, one block after another.
-func (w *worker) work(machines []model.MachineID, visits int) {
+// work makes every kind of move on one block of machines after another, for about so many steps.
+func (w *worker) work(machines []model.MachineID, steps int64) {
+	if len(machines) < 2 {
+		w.change.Steps = steps
+	}
 	blocks := max(1, len(machines)/blockSize)
-	for k := 0; visits > 0 && len(machines) > 1; k = (k + 1) % blocks {
+	for k := 0; w.change.Steps < steps; k = (k + 1) % blocks {
 		block := machines[k*len(machines)/blocks : (k+1)*len(machines)/blocks]
-		for range min(visits, visitsPerMachine*len(block)) {
-			a := w.random.Below(len(block))
-			b := (a + 1 + w.random.Below(len(block)-1)) % len(block)
-			w.visit(block[a], block[b])
-			if visits--; visits%hastenEvery == 0 && len(w.a.residents) > 0 {
-				w.shard.Hasten(w.a.residents[w.random.Below(len(w.a.residents))].Instance)
-			}
+		w.drainClosed(block)
+		if !w.sparing {
+			w.tradeAlike(block)
 		}
+		w.tradeInPairs(block)
 	}
 }
 
-// visit prices a batch of trades between two machines, and makes the best that is allowed.
-func (w *worker) visit(a, b model.MachineID) {
-	w.load(&w.a, a, b)
-	w.load(&w.b, b, a)
-	trials := w.propose()
-	price(w.l, w.rules, a, b, trials)
-
-	now, trials := trials[0].Cost, trials[1:]
+// makeBest offers the cheapest trials to trade, if chance lets them pass a cost of `now`, until it takes one.
+func (w *worker) makeBest(trials []kernel.Trial, now float32, trade func(*kernel.Trial) outcome) {
 	limit := now - float32(w.temperature*math.Log(w.random.Float()))
-	for tries := triesPerVisit; tries > 0; {
+	for left := tries; left > 0; {
 		best := cheapest(trials, limit)
 		if best == nil {
 			return
 		}
-		if w.l.MayTrade(a, b, &best.Rows) {
-			if w.trade(best, now) {
-				return
-			}
-			tries--
+		switch trade(best) {
+		case made:
+			return
+		case refused:
+			left--
+		case noRoom:
 		}
 		best.Cost = limit
 	}
@@ -97,4 +90,37 @@ func cheapest(trials []kernel.Trial, limit float32) *kernel.Trial {
 		}
 	}
 	return best
+}
+
+type outcome uint8
+
+const (
+	made    outcome = iota
+	noRoom          // which is quick to find
+	refused         // by a rule, or for want of a route
+)
+
+// exchange makes a priced trial between two machines, if its instances can be routed.
+func (w *worker) exchange(a, b model.MachineID, t *kernel.Trial, transfers []migrate.Transfer) outcome {
+	l := w.l
+	countA, countB := l.Count(a), l.Count(b)
+	if !l.MayTrade(a, b, &t.Rows) {
+		return noRoom
+	}
+	if !w.shard.Move(transfers...) {
+		return refused
+	}
+	opened := min(l.Count(a), 1) - min(countA, 1) + min(l.Count(b), 1) - min(countB, 1)
+	// The trial's price had steering in it, so the true change is priced apart, by trading back.
+	back := [...]kernel.Trial{
+		{WeightA: t.WeightA, WeightB: t.WeightB},
+		{
+			WeightA: slotWeight(l, w.rules, countA), WeightB: slotWeight(l, w.rules, countB),
+			Rows: kernel.Exchange{t.Rows[2], t.Rows[3], t.Rows[0], t.Rows[1]},
+		},
+	}
+	price(l, w.rules, shallows{}, a, b, back[:])
+	w.change.Cost += float64(back[0].Cost-back[1].Cost) + float64(opened)
+	w.change.Machines += opened
+	return made
 }

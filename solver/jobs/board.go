@@ -14,8 +14,8 @@ import (
 // can rise only where a slot begins. One number for each slot is therefore
 // exact: the room at its first minute, or now for the present slot.
 type board struct {
-	*site
-	cpu, memory []int32 // as in site, but CPU is counted up to the host's level
+	*Site
+	cpu, memory []int32 // as in Site, but CPU is counted up to the host's level
 	reserve     []int32 // CPU above the level, kept for tasks that are out of time
 	used        []bool
 	reach       int // no host from here on has been opened
@@ -26,26 +26,26 @@ type board struct {
 // shut is the reserve of a spare host that has not been opened: more than it has.
 const shut = lanes.Largest + 1
 
-func newBoard(s *site, supply supply) *board {
+func newBoard(s *Site, supply supply) *board {
 	b := &board{
-		site: s, cpu: slices.Clone(s.cpu), memory: slices.Clone(s.memory),
-		reserve: make([]int32, len(s.hosts)), used: make([]bool, len(s.hosts)), reach: s.online,
+		Site: s, cpu: slices.Clone(s.cpu), memory: slices.Clone(s.memory),
+		reserve: make([]int32, len(s.Hosts)), used: make([]bool, len(s.Hosts)), reach: s.Online,
 	}
-	lift := min(1, supply.lift/max(cores(s.hosts[:s.online])*(1-s.rules.Line), 1e-9))
+	lift := min(1, supply.lift/max(cores(s.Hosts[:s.Online])*(1-s.Rules.Line), 1e-9))
 	spare := supply.spare
-	for k, h := range s.hosts {
+	for k, h := range s.Hosts {
 		switch {
-		case k < s.online:
+		case k < s.Online:
 			b.used[k] = true
-			b.reserve[k] = int32(float64(h.headroom) * (1 - lift))
+			b.reserve[k] = int32(float64(h.Headroom) * (1 - lift))
 		case spare > 0: // a host that runs only jobs is cheapest by the core when it is full
-			b.reserve[k] = min(h.headroom, int32(max(0, 1-spare/h.cores)/float64(h.share)))
-			b.reach, spare = k+1, spare-h.cores
+			b.reserve[k] = min(h.Headroom, int32(max(0, 1-spare/h.Cores)/float64(h.Share)))
+			b.reach, spare = k+1, spare-h.Cores
 		default:
 			b.reserve[k] = shut
 		}
 	}
-	for slot := range s.p.Slots {
+	for slot := range s.Problem.Slots {
 		row := b.cpu[slot*s.stride:]
 		for k, reserve := range b.reserve {
 			row[k] -= reserve
@@ -56,14 +56,14 @@ func newBoard(s *site, supply supply) *board {
 
 // open lets tasks fill a spare host up to the line.
 func (b *board) open(k int) {
-	for slot := range b.p.Slots {
-		b.cpu[slot*b.stride+k] += shut - b.hosts[k].headroom
+	for slot := range b.Problem.Slots {
+		b.cpu[slot*b.stride+k] += shut - b.Hosts[k].Headroom
 	}
-	b.reserve[k], b.reach = b.hosts[k].headroom, max(b.reach, k+1)
+	b.reserve[k], b.reach = b.Hosts[k].Headroom, max(b.reach, k+1)
 }
 
 // slots is how many slots a task touches if it starts now.
-func (b *board) slots(t *task) int { return (b.minute+t.minutes-1)/b.p.SlotMinutes - b.slot + 1 }
+func (b *board) slots(t *task) int { return (b.minute+t.minutes-1)/b.Problem.SlotMinutes - b.slot + 1 }
 
 func (b *board) query(t *task) kernel.Query {
 	now := b.slot * b.stride
@@ -92,8 +92,8 @@ func (b *board) take(k, slots int, t *task, n int) {
 
 // excess is what a host pays for a minute in which it has this much room under its level.
 func (b *board) excess(k int, room int32) float32 {
-	h := &b.hosts[k]
-	return h.weight * kernel.Excess(float32(1-b.rules.Line)-float32(b.reserve[k]+room)*h.share)
+	h := &b.Hosts[k]
+	return h.Weight * kernel.Excess(float32(1-b.Rules.Line)-float32(b.reserve[k]+room)*h.Share)
 }
 
 // minuteCost is what all hosts pay for their excess in the present minute.
@@ -102,5 +102,5 @@ func (b *board) minuteCost() float64 {
 	for k, room := range b.cpu[b.slot*b.stride:][:b.reach] {
 		sum += b.excess(k, room)
 	}
-	return float64(sum) / float64(b.p.Minutes())
+	return float64(sum) / float64(b.Problem.Minutes())
 }

@@ -22,7 +22,7 @@ func (p *pass) force(id model.TaskID) bool {
 		return true
 	}
 	wanted := max(leastBidders, biddersPerPiece*p.left[id])
-	if skip := len(p.hosts) / wanted; skip > 1 {
+	if skip := len(p.Hosts) / wanted; skip > 1 {
 		p.auction(id, skip)
 	}
 	if p.left[id] > 0 {
@@ -36,8 +36,8 @@ func (p *pass) auction(id model.TaskID, skip int) {
 	const run = kernel.Lanes // hosts that share their cache lines
 	t := &p.tasks[id]
 	p.bids = p.bids[:0]
-	for first := len(p.batches) % skip * run; first < len(p.hosts); first += skip * run {
-		for k := first; k < min(first+run, len(p.hosts)); k++ {
+	for first := len(p.batches) % skip * run; first < len(p.Hosts); first += skip * run {
+		for k := first; k < min(first+run, len(p.Hosts)); k++ {
 			if b := p.bid(k, t, p.left[id]); b.pieces > 0 {
 				p.bids = append(p.bids, b)
 			}
@@ -53,7 +53,7 @@ func (p *pass) auction(id model.TaskID, skip int) {
 			p.misses = p.misses[:0]
 		}
 		// Prices rise as a host fills, so it takes a few pieces at a time.
-		n := min(p.bids[0].pieces, 1+left/(biddersPerPiece*len(p.hosts)))
+		n := min(p.bids[0].pieces, 1+left/(biddersPerPiece*len(p.Hosts)))
 		p.take(k, p.slots(t), t, n)
 		p.used[k] = true
 		won[k], left = won[k]+n, left-n
@@ -85,7 +85,7 @@ func (p *pass) bid(k int, t *task, wanted int) bid {
 		room := p.cpu[slot*p.stride+k]
 		b.price += p.excess(k, room-t.cpu) - p.excess(k, room)
 	}
-	b.price *= float32(t.minutes) / float32(slots*p.p.Minutes())
+	b.price *= float32(t.minutes) / float32(slots*p.Problem.Minutes())
 	if !p.used[k] {
 		b.price += 1 / float32(b.pieces)
 	}

@@ -44,7 +44,7 @@ func (s *Search) try(ctx context.Context, candidates []supply, threads int) bool
 	running.SetLimit(threads)
 	for k, candidate := range candidates {
 		running.Go(func() error {
-			schedules[k], _ = runPass(ctx, s.site, candidate, s.priority) // one that fails is just no better
+			schedules[k], _ = runPass(ctx, s.Site, candidate, s.priority) // one that fails is just no better
 			return nil
 		})
 	}

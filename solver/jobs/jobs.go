@@ -34,14 +34,14 @@ type supply struct {
 	lift  float64 // above the line on the others
 }
 
-// ValleyYield is how much of the room on offer tasks can be counted on to fill.
-const ValleyYield = 0.95
+// valleyYield is how much of the room on offer tasks can be counted on to fill.
+const valleyYield = 0.95
 
 // Search holds the best schedule found for one placement.
 type Search struct {
 	Best *Schedule
+	Site *Site
 
-	site     *site
 	priority []float64
 	supply   supply // that gave Best
 	most     supply
@@ -52,13 +52,13 @@ type Search struct {
 // The error is a *NoRoomError. The end of ctx only cuts short the retries.
 func First(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) (*Search, error) {
 	site := newSite(l, rules, order)
-	s := &Search{site: site, priority: make([]float64, len(site.tasks))}
+	s := &Search{Site: site, priority: make([]float64, len(site.tasks))}
 	for id, t := range site.tasks {
 		s.priority[id] = t.due - t.bulk
 	}
-	s.most = supply{cores(site.hosts[site.online:]), cores(site.hosts[:site.online]) * (1 - rules.Line)}
+	s.most = supply{cores(site.Hosts[site.Online:]), cores(site.Hosts[:site.Online]) * (1 - rules.Line)}
 	cpu, memory := l.Problem.JobLoad()
-	short, forMemory := cpu/ValleyYield-site.valley(), site.coresToHold(memory/ValleyYield)
+	short, forMemory := cpu/valleyYield-site.valley(), site.coresToHold(memory/valleyYield)
 	s.load = max(cpu, forMemory)
 	s.supply = s.within(supply{max(short, forMemory), short - s.most.spare})
 
@@ -78,8 +78,8 @@ const mostRaises = 3
 
 // wasStarved reports whether tasks that ran out of time found no room, or opened far more machines than the supply did.
 func (s *Search) wasStarved() bool {
-	planned := float64(s.site.online)
-	if spares := len(s.site.hosts) - s.site.online; spares > 0 {
+	planned := float64(s.Site.Online)
+	if spares := len(s.Site.Hosts) - s.Site.Online; spares > 0 {
 		planned += float64(spares) * s.supply.spare / s.most.spare
 	}
 	return s.Best == nil || float64(s.Best.Machines) > 1.25*planned+1
@@ -91,11 +91,11 @@ const rescues = 12
 // rescue gives up on cost: it fills all machines to the brim, as early as the tasks can start.
 func (s *Search) rescue(ctx context.Context) (err error) {
 	s.supply = supply{2 * s.most.spare, 2 * s.most.lift} // twice, so that rounding holds nothing back
-	for id, t := range s.site.tasks {
+	for id, t := range s.Site.tasks {
 		s.priority[id] = t.due
 	}
 	for range rescues {
-		s.Best, err = runPass(context.WithoutCancel(ctx), s.site, s.supply, s.priority)
+		s.Best, err = runPass(context.WithoutCancel(ctx), s.Site, s.supply, s.priority)
 		noRoom, failed := errors.AsType[*NoRoomError](err)
 		if !failed || ctx.Err() != nil {
 			break
@@ -110,8 +110,8 @@ func (s *Search) rescue(ctx context.Context) (err error) {
 func (s *Search) promote(id model.TaskID, done map[model.TaskID]bool) {
 	if !done[id] {
 		done[id] = true
-		s.priority[id] -= float64(s.site.p.Minutes())
-		for _, before := range s.site.p.Tasks[id].After {
+		s.priority[id] -= float64(s.Site.Problem.Minutes())
+		for _, before := range s.Site.Problem.Tasks[id].After {
 			s.promote(before, done)
 		}
 	}

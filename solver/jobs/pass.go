@@ -32,8 +32,8 @@ type ending struct {
 }
 
 // runPass returns a schedule, or else a *NoRoomError or ctx's error.
-func runPass(ctx context.Context, s *site, supply supply, priority []float64) (*Schedule, error) {
-	day := s.p.Minutes()
+func runPass(ctx context.Context, s *Site, supply supply, priority []float64) (*Schedule, error) {
+	day := s.Problem.Minutes()
 	p := &pass{
 		board: newBoard(s, supply), priority: priority,
 		left: make([]int, len(s.tasks)), waits: make([]int, len(s.tasks)),
@@ -70,7 +70,7 @@ func (p *pass) byPriority(a, b model.TaskID) int {
 
 // advance ends what ends in a minute, and readies what waited for it.
 func (p *pass) advance(minute int) {
-	p.minute, p.slot, p.misses = minute, minute/p.p.SlotMinutes, p.misses[:0]
+	p.minute, p.slot, p.misses = minute, minute/p.Problem.SlotMinutes, p.misses[:0]
 	for _, e := range p.endings[minute] {
 		p.take(int(e.host), 1, &p.tasks[e.task], -int(e.count))
 	}
@@ -111,7 +111,7 @@ func (p *pass) fill(id model.TaskID) {
 	}
 	q := p.query(t)
 	for k := 0; p.left[id] > 0; k++ {
-		if k = p.kernel.FirstFit(&q, k); k == q.Hosts {
+		if k = p.Kernel.FirstFit(&q, k); k == q.Hosts {
 			p.misses = append(p.misses, q)
 			return
 		}
@@ -126,10 +126,10 @@ func (p *pass) record(id model.TaskID, k, n int) {
 	if len(p.batches) == cap(p.batches) { // append alone grows by a quarter, and copying then takes a third of a pass
 		p.batches = slices.Grow(p.batches, len(p.batches))
 	}
-	p.batches = append(p.batches, model.Batch{Task: id, Machine: p.hosts[k].machine, Start: p.minute, Count: n})
+	p.batches = append(p.batches, model.Batch{Task: id, Machine: p.Hosts[k].Machine, Start: p.minute, Count: n})
 	p.used[k] = true
 	end := p.minute + p.tasks[id].minutes
-	if end%p.p.SlotMinutes != 0 {
+	if end%p.Problem.SlotMinutes != 0 {
 		p.endings[end] = append(p.endings[end], ending{id, int32(k), int32(n)})
 	}
 	if p.left[id] -= n; p.left[id] == 0 {

@@ -7,54 +7,55 @@ import (
 	"place/model"
 )
 
-// site is what every pass starts from: the tasks, and the room that the instances leave.
-type site struct {
-	p      *model.Problem
-	rules  model.RuleSet
-	kernel kernel.Kernel
-	tasks  []task
+// Site is what every pass starts from: the tasks, and the room that the instances leave.
+type Site struct {
+	Problem *model.Problem
+	Rules   model.RuleSet
+	Kernel  kernel.Kernel
+	tasks   []task
 
-	hosts  []host // those with instances, then the spare ones in the order to open them
-	online int    // how many have instances
+	Hosts  []Host // those with instances, then the spare ones in the order to open them
+	Online int    // how many have instances
 
 	// Room up to the capacity, at [slot·stride + host], so that one register spans many hosts.
 	cpu, memory []int32
 	stride      int
 }
 
-type host struct {
-	machine  model.MachineID
-	share    float32 // of the capacity, in one unit of room
-	weight   float32
-	headroom int32 // the capacity above the line
-	cores    float64
+// Host is a machine as the jobs see it.
+type Host struct {
+	Machine  model.MachineID
+	Share    float32 // of the capacity, in one unit of room
+	Weight   float32
+	Headroom int32 // the capacity above the line
+	Cores    float64
 }
 
-func newSite(l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) *site {
+func newSite(l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) *Site {
 	p, unit := l.Problem, memoryUnit(l.Problem)
-	s := &site{p: p, rules: rules, kernel: l.Kernel, tasks: newTasks(l, unit)}
-	var spare []host
+	s := &Site{Problem: p, Rules: rules, Kernel: l.Kernel, tasks: newTasks(l, unit)}
+	var spare []Host
 	for _, m := range order {
-		h := host{
-			machine: m, share: l.Table.Share(m), weight: float32(rules.Weight(l.Count(m))),
-			headroom: int32(float64(l.Table.Capacity(m, model.CPU)) * (1 - rules.Line)),
-			cores:    p.Machines[m].Capacity[model.CPU].Float(),
+		h := Host{
+			Machine: m, Share: l.Table.Share(m), Weight: float32(rules.Weight(l.Count(m))),
+			Headroom: int32(float64(l.Table.Capacity(m, model.CPU)) * (1 - rules.Line)),
+			Cores:    p.Machines[m].Capacity[model.CPU].Float(),
 		}
 		if l.Count(m) > 0 {
-			s.hosts = append(s.hosts, h)
+			s.Hosts = append(s.Hosts, h)
 		} else {
 			spare = append(spare, h)
 		}
 	}
-	s.online, s.hosts = len(s.hosts), append(s.hosts, spare...)
+	s.Online, s.Hosts = len(s.Hosts), append(s.Hosts, spare...)
 
 	// An odd number of cache lines keeps a host's slots from competing for one cache set.
-	s.stride = (kernel.Pad(len(s.hosts)) + kernel.Lanes) | kernel.Lanes
+	s.stride = (kernel.Pad(len(s.Hosts)) + kernel.Lanes) | kernel.Lanes
 	s.cpu, s.memory = make([]int32, p.Slots*s.stride), make([]int32, p.Slots*s.stride)
 	memory := make([]model.Amount, p.Slots)
-	for k, h := range s.hosts {
-		room := l.Room(h.machine)
-		freeMemory(memory, l, h.machine)
+	for k, h := range s.Hosts {
+		room := l.Room(h.Machine)
+		freeMemory(memory, l, h.Machine)
 		for slot := range p.Slots {
 			// Rounding can leave a machine that is exactly full a little short.
 			s.cpu[slot*s.stride+k] = max(0, room[slot])
@@ -64,33 +65,41 @@ func newSite(l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) *s
 	return s
 }
 
+// Room is what the instances leave free on a host in a slot.
+func (s *Site) Room(host, slot int) (cpu, memory int32) {
+	return s.cpu[slot*s.stride+host], s.memory[slot*s.stride+host]
+}
+
+// Need is what one piece of a task takes, in the units of Room.
+func (s *Site) Need(id model.TaskID) (cpu, memory int32) { return s.tasks[id].cpu, s.tasks[id].memory }
+
 // valley is the mean number of cores that the hosts with instances have free under the line.
-func (s *site) valley() float64 {
+func (s *Site) valley() float64 {
 	sum := 0.0
-	for slot := range s.p.Slots {
-		for k, h := range s.hosts[:s.online] {
-			sum += float64(max(0, s.cpu[slot*s.stride+k]-h.headroom)) * float64(h.share) * h.cores
+	for slot := range s.Problem.Slots {
+		for k, h := range s.Hosts[:s.Online] {
+			sum += float64(max(0, s.cpu[slot*s.stride+k]-h.Headroom)) * float64(h.Share) * h.Cores
 		}
 	}
-	return sum / float64(s.p.Slots)
+	return sum / float64(s.Problem.Slots)
 }
 
 // coresToHold is the cores of the spare hosts that it takes for so much memory to be free on average.
-func (s *site) coresToHold(memory float64) float64 {
-	for _, online := range s.p.TotalDemand(model.Memory) {
-		memory += online / float64(s.p.Slots)
+func (s *Site) coresToHold(memory float64) float64 {
+	for _, online := range s.Problem.TotalDemand(model.Memory) {
+		memory += online / float64(s.Problem.Slots)
 	}
 	k := 0
-	for ; k < len(s.hosts) && memory > 0; k++ {
-		memory -= s.p.Machines[s.hosts[k].machine].Capacity[model.Memory].Float()
+	for ; k < len(s.Hosts) && memory > 0; k++ {
+		memory -= s.Problem.Machines[s.Hosts[k].Machine].Capacity[model.Memory].Float()
 	}
-	return cores(s.hosts[s.online:max(k, s.online)])
+	return cores(s.Hosts[s.Online:max(k, s.Online)])
 }
 
-func cores(hosts []host) float64 {
+func cores(hosts []Host) float64 {
 	sum := 0.0
 	for _, h := range hosts {
-		sum += h.cores
+		sum += h.Cores
 	}
 	return sum
 }

@@ -16,7 +16,7 @@ func (w width) firstFit() {
 	Label("hosts")
 	CMPQ(host, hosts)
 	JGE(LabelRef("none"))
-	cell, slots, short, fits := GP64(), Load(q.Field("Slots"), GP64()), w.zero(), GP64()
+	cell, slots, short := GP64(), Load(q.Field("Slots"), GP64()), w.zero()
 	MOVQ(host, cell)
 
 	Comment("A lane of short turns negative once its host lacks room in a slot.")
@@ -28,13 +28,7 @@ func (w width) firstFit() {
 	VPSUBD(needMemory, spareMemory, spareMemory)
 	VORPS(spareCPU, spareMemory, spareCPU)
 	VORPS(spareCPU, short, short)
-	if w.lanes == 16 {
-		signs := K()
-		VPMOVD2M(short, signs)
-		KMOVW(signs, fits.As32())
-	} else {
-		VMOVMSKPS(short, fits.As32())
-	}
+	fits := w.signs(short)
 	XORQ(U32(1<<w.lanes-1), fits)
 	JEQ(LabelRef("next"))
 	ADDQ(stride, cell)

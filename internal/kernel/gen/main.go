@@ -30,8 +30,15 @@ func main() {
 		w.accumulate("sub", VPSUBD)
 		w.shortfall()
 		w.tradeShortfall()
-		w.price()
+		w.price("price", false)
+		w.price("priceWaste", true)
 		w.firstFit()
+		w.span("quote", false)
+		w.span("book", true)
+		w.reach("forward", true)
+		w.reach("back", false)
+		w.tile()
+		w.softMin()
 	}
 	Generate()
 }
@@ -80,6 +87,27 @@ func (w width) broadcast(from Mem) reg.VecVirtual {
 	v := w.vector()
 	VBROADCASTSS(from, v)
 	return v
+}
+
+// spread is broadcast for a 32-bit register.
+func (w width) spread(scalar reg.Register) reg.VecVirtual {
+	v := w.vector()
+	VMOVD(scalar, v.AsX())
+	VPBROADCASTD(v.AsX(), v)
+	return v
+}
+
+// signs has a bit for each lane that is negative.
+func (w width) signs(v reg.VecVirtual) reg.GPVirtual {
+	bits := GP64()
+	if w.lanes == 16 {
+		mask := K()
+		VPMOVD2M(v, mask)
+		KMOVW(mask, bits.As32())
+	} else {
+		VMOVMSKPS(v, bits.As32())
+	}
+	return bits
 }
 
 func (w width) zero() reg.VecVirtual {

@@ -70,11 +70,9 @@ func (w width) given(rows [4]reg.Register, at func(reg.Register) Mem) reg.VecVir
 }
 
 func (w width) lowest() reg.VecVirtual {
-	scalar, v := GP32(), w.vector()
+	scalar := GP32()
 	MOVL(I32(math.MinInt32), scalar)
-	VMOVD(scalar, v.AsX())
-	VPBROADCASTD(v.AsX(), v)
-	return v
+	return w.spread(scalar)
 }
 
 func (w width) returnMax(v reg.VecVirtual) {

@@ -8,8 +8,41 @@ import (
 	"place/model"
 )
 
-// maxOffers is how many of a machine's instances one visit considers.
-const maxOffers = 63
+const (
+	// visitsPerMachine shares the time between this move and tradeAlike.
+	visitsPerMachine = 2
+	// trialsPerVisit are priced in one call, and only the best is made: pricing
+	// is far cheaper than routing. More find better trades, for fewer pairs.
+	trialsPerVisit = 32
+	// hastenEvery visits, an instance leaves home earlier if it can. That undoes the drift to late rounds.
+	hastenEvery = 4
+	// maxOffers is how many of a machine's instances one visit considers.
+	maxOffers = 63
+)
+
+// tradeInPairs visits random pairs of the block's machines, and tries random trades between them.
+func (w *worker) tradeInPairs(block []model.MachineID) {
+	for visit := range visitsPerMachine * len(block) {
+		a := w.random.Below(len(block))
+		b := (a + 1 + w.random.Below(len(block)-1)) % len(block)
+		w.visit(block[a], block[b])
+		if visit%hastenEvery == 0 && len(w.a.residents) > 0 {
+			w.shard.Hasten(w.a.residents[w.random.Below(len(w.a.residents))].Instance)
+		}
+	}
+}
+
+func (w *worker) visit(a, b model.MachineID) {
+	w.load(&w.a, a, b)
+	w.load(&w.b, b, a)
+	if w.pull > 0 && w.open[a] && w.open[b] {
+		w.guide()
+	}
+	trials := w.propose()
+	price(w.l, w.rules, w.shallows, a, b, trials)
+	w.makeBest(trials[1:], trials[0].Cost, w.trade)
+	w.change.Steps += trialsPerVisit
+}
 
 // side is one machine of the pair in hand.
 type side struct {
@@ -123,29 +156,17 @@ func (w *worker) machinesOpened(moved int32) int {
 	return int(min(w.a.count-moved, 1) - min(w.a.count, 1) + min(w.b.count+moved, 1) - min(w.b.count, 1))
 }
 
-// trade makes a priced trial, if its instances can be routed. now is the price of no trade.
-func (w *worker) trade(t *kernel.Trial, now float32) bool {
+func (w *worker) trade(t *kernel.Trial) outcome {
 	var list [len(t.Rows)]migrate.Transfer
-	transfers, change, moved := list[:0], t.Cost-now, int32(0)
+	transfers := list[:0]
 	for k := range t.Rows {
-		from, to, direction := &w.a, &w.b, int32(1)
+		from, to := &w.a, &w.b
 		if k >= len(t.Rows)/2 {
-			from, to, direction = to, from, -1
+			from, to = to, from
 		}
 		if pick := picks(t.Tag).offer(k); int(pick) < len(from.residents) {
 			transfers = append(transfers, migrate.Transfer{Instance: from.residents[pick].Instance, To: to.machine})
-			change -= from.offers[pick].toll
-			moved += direction
 		}
 	}
-	if !w.shard.Move(transfers...) {
-		return false
-	}
-	opened := w.machinesOpened(moved)
-	if !w.trueRent {
-		change += float32(opened)
-	}
-	w.costChange += float64(change)
-	w.machinesChange += opened
-	return true
+	return w.exchange(w.a.machine, w.b.machine, t, transfers)
 }

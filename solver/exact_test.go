@@ -1,0 +1,113 @@
+package solver_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"place/model"
+	"place/score"
+	"place/solver"
+)
+
+// tinyFleet has up to 4 machines and 7 instances. Its start may break rules, and it may have no plan.
+func tinyFleet(r *rand.Rand) *model.Problem {
+	amount := func(least, most int) model.Amount { return model.Amount(least+r.IntN(most-least+1)) * model.One }
+	p := &model.Problem{Slots: 1 + r.IntN(4), SlotMinutes: 15}
+	for m := range 1 + r.IntN(4) {
+		machine := model.Machine{Name: fmt.Sprint("m", m), Capacity: [model.Resources]model.Amount{amount(10, 30), amount(10, 30), amount(10, 30)}}
+		if m > 0 && r.IntN(2) == 0 {
+			machine.Capacity = p.Machines[m-1].Capacity
+		}
+		p.Machines = append(p.Machines, machine)
+	}
+	for a := range 1 + r.IntN(6) {
+		app := model.App{Name: fmt.Sprint("a", a)}
+		for resource, most := range [model.Resources]int{1 + r.IntN(12), r.IntN(10), r.IntN(10)} {
+			for range p.Points(model.Resource(resource)) {
+				app.Demand[resource] = append(app.Demand[resource], amount(most/3, most))
+			}
+		}
+		p.Apps = append(p.Apps, app)
+		for b := range p.Apps {
+			if r.IntN(6) == 0 {
+				p.Rules = append(p.Rules, model.Rule{A: model.AppID(a), B: model.AppID(b), K: r.IntN(2)})
+			}
+		}
+	}
+	for i := range 2 + r.IntN(6) {
+		home := model.MachineID(r.IntN(len(p.Machines)))
+		if r.IntN(4) == 0 {
+			home = model.NoMachine
+		}
+		p.Instances = append(p.Instances, model.Instance{Name: fmt.Sprint("i", i), App: model.AppID(r.IntN(len(p.Apps))), Home: home})
+	}
+	return p
+}
+
+// cheapestEndState tries every one, with the checker as the judge. No plan costs less, whatever its moves.
+func cheapestEndState(p *model.Problem, rules model.RuleSet) float64 {
+	// A machine's cost depends only on its instances, so each set of them is judged once.
+	costs := make([][]float64, len(p.Machines))
+	for m := range costs {
+		for set := range 1 << len(p.Instances) {
+			alone := *p
+			alone.Machines, alone.Instances = p.Machines[m:m+1], nil
+			for i, inst := range p.Instances {
+				if inst.Home = 0; set>>i&1 == 1 {
+					alone.Instances = append(alone.Instances, inst)
+				}
+			}
+			cost := math.Inf(1)
+			if verdict := score.Check(&alone, rules, &model.Plan{}); verdict.Valid() {
+				cost = verdict.Cost.Total()
+			}
+			costs[m] = append(costs[m], cost)
+		}
+	}
+	var least func(m, left int) float64
+	least = func(m, left int) float64 {
+		if m == 0 {
+			return costs[0][left]
+		}
+		best := least(m-1, left)
+		for set := left; set > 0; set = (set - 1) & left {
+			best = min(best, costs[m][set]+least(m-1, left&^set))
+		}
+		return best
+	}
+	return least(len(p.Machines)-1, 1<<len(p.Instances)-1)
+}
+
+func TestTinyFleetsAgainstEnumeration(t *testing.T) {
+	const fleets = 200
+	optimal, ratios := 0, []float64{}
+	for seed := uint64(0); len(ratios) < fleets; seed++ {
+		p, rules := tinyFleet(rand.New(rand.NewPCG(seed, 0))), []model.RuleSet{model.Semifinal(), model.Preliminary()}[seed%2]
+		optimum := cheapestEndState(p, rules)
+		if math.IsInf(optimum, 1) {
+			continue
+		}
+		bound, err := solver.Bound(t.Context(), p, rules, solver.Options{})
+		require.NoError(t, err, "fleet %d", seed)
+		require.LessOrEqual(t, bound, optimum, "fleet %d", seed)
+		ratios = append(ratios, bound/optimum)
+
+		// An end state that no migration reaches counts against the solver.
+		if result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 1_000_000, Threads: 1}); err == nil {
+			require.LessOrEqual(t, result.Bound, optimum, "fleet %d", seed)
+			if verify(t, p, rules, result).Cost.Total() < optimum+1e-6 {
+				optimal++
+			}
+		}
+	}
+	slices.Sort(ratios)
+	t.Logf("%d of %d are optimal; the bound is a median %.3f of the optimum, and at least %.3f", optimal, fleets, ratios[fleets/2], ratios[0])
+	assert.GreaterOrEqual(t, optimal, fleets*95/100)
+	assert.Greater(t, ratios[fleets/2], 0.85)
+}

@@ -1,0 +1,131 @@
+package repack
+
+import (
+	"math/bits"
+
+	"place/model"
+)
+
+const (
+	// The chances of passing over a size, and of leaving part of a hole for another piece. Both vary the refills.
+	skipSize, leavePart = 0.15, 0.3
+	// looks is how many tasks of a size are compared for a hole.
+	looks = 6
+	// mostBoldness is how far beyond the reserve a piece may be tried, in what its value pays for.
+	mostBoldness = 2
+	// A hole that is ample minutes longer than any task of a size is always shared.
+	ample = 8
+	// anchors is among how many minutes of a hole the one with the most room is filled.
+	anchors = 3
+)
+
+// anchor is where to fill a hole.
+func (w *worker) anchor(hole span) int32 {
+	minute := hole.from + int32(w.random.Below(int(hole.to-hole.from)))
+	for range anchors - 1 {
+		if other := hole.from + int32(w.random.Below(int(hole.to-hole.from))); w.CPU[other] > w.CPU[minute] {
+			minute = other
+		}
+	}
+	return minute
+}
+
+// need is the room in which a piece of this much CPU is tried: at random, a little less than keeps it within the reserve.
+func (w *worker) need(cpu int32, boldness float32) int32 {
+	return max(cpu, 1, w.reserve+cpu-int32(min(1, boldness*w.overshoot)*float32(cpu)))
+}
+
+func (w *worker) boldness() float32 {
+	u := float32(w.random.Uint64()>>40) / (1 << 24)
+	return mostBoldness * u * u
+}
+
+func (w *worker) holeAt(minute, need int32) span {
+	return span{int32(w.kernel.Back(w.CPU, int(minute), need)), int32(w.kernel.Forward(w.CPU, int(minute), need))}
+}
+
+// shift puts a piece that was taken out back in, against one side of its hole.
+func (w *worker) shift(pc piece) float32 {
+	t := &w.tasks[pc.task]
+	hole := w.holeAt((pc.start+pc.end)/2, w.need(t.cpu, w.boldness()))
+	if pc, gain := w.offer(pc.task, hole); gain > 0 {
+		w.in = append(w.in, pc)
+		return w.book(pc, 1)
+	}
+	return 0
+}
+
+// fill books one piece in the hole around a minute, usually the largest and longest that fits, and returns the gain.
+func (w *worker) fill(minute int32) float32 {
+	boldness, due := w.boldness(), w.catalog.dueAt(minute)
+	hole, sizes := span{minute, minute}, w.catalog.sizes
+	top := 0
+	for top < len(sizes) && w.need(sizes[top].cpu, boldness) <= w.CPU[minute] {
+		top++
+	}
+	for k := top - 1; k >= 0; k-- {
+		s := &sizes[k]
+		if k > 0 && w.chance(skipSize) {
+			continue
+		}
+		need := w.need(s.cpu, boldness)
+		if w.CPU[hole.to] >= need {
+			hole.to = int32(w.kernel.Forward(w.CPU, int(hole.to), need))
+		}
+		if w.CPU[hole.from-1] >= need {
+			hole.from = int32(w.kernel.Back(w.CPU, int(hole.from), need))
+		}
+		longest := int(hole.to - hole.from)
+		if longest >= len(s.upTo)+ample || w.chance(leavePart) {
+			longest = min(longest, len(s.upTo))
+			longest -= w.random.Below(longest) * 3 / 4
+		}
+		if pc, gain := w.pick(s.first, s.upTo[min(longest, len(s.upTo)-1)], due, hole); gain > 0 {
+			w.in = append(w.in, pc)
+			w.book(pc, 1)
+			return gain
+		}
+	}
+	return 0
+}
+
+// pick is the best for a hole among the last few ranks from first to end that are due and in the pool.
+func (w *worker) pick(first, end int32, due []uint64, hole span) (piece, float32) {
+	var best *task
+	left := looks
+	for rank := end - 1; rank >= first && left > 0; rank-- {
+		word := (due[rank/64] & w.pool.stocked[rank/64]) << (63 - rank%64)
+		if word == 0 {
+			rank -= rank % 64
+			continue
+		}
+		if rank -= int32(bits.LeadingZeros64(word)); rank < first {
+			break
+		}
+		t := &w.tasks[w.catalog.order[rank]]
+		if left--; min(hole.to, t.deadline)-max(hole.from, t.release) >= t.minutes && (best == nil || t.value > best.value) {
+			best = t
+		}
+	}
+	if best == nil {
+		return piece{}, 0
+	}
+	return w.offer(w.catalog.order[best.rank], hole)
+}
+
+// offer sets a piece against either side of a hole, and says what the host would gain.
+func (w *worker) offer(id model.TaskID, hole span) (piece, float32) {
+	t := &w.tasks[id]
+	from, to := max(hole.from, t.release), min(hole.to, t.deadline)
+	if to-from < t.minutes {
+		return piece{}, 0
+	}
+	if w.chance(0.5) {
+		from = to - t.minutes
+	}
+	excess, fits := w.kernel.Quote(&w.Day, int(from), int(from+t.minutes), t.cpu, t.memory)
+	if !fits {
+		return piece{}, 0
+	}
+	return piece{id, from, from + t.minutes}, t.value - w.perMinute*excess
+}

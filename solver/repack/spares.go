@@ -1,0 +1,44 @@
+package repack
+
+// How fast spare hosts open for a surplus in the pool, and for the profit that their like make. Faster ones swing.
+const surplusRate, profitRate = 0.04, 0.02
+
+// resize opens or closes hosts that run only jobs, towards the number at which the last just pays for itself.
+func (r *repacker) resize(surplus float64) {
+	if r.online == len(r.hosts) {
+		return
+	}
+	cores := r.hosts[min(r.online+int(r.spares), len(r.hosts)-1)].Cores
+	profit, alike := 0.0, 0.0
+	for _, h := range r.hosts[r.online:r.open] {
+		if h.Cores == cores {
+			profit, alike = profit+h.profit, alike+1
+		}
+	}
+	if alike > 0 {
+		profit /= alike
+	} else {
+		profit = r.price*cores - r.rules.FullJobMachine()
+	}
+	most := 0.4 + 0.1*alike // a host takes some epochs to fill
+	step := max(-most, min((surplusRate*surplus+profitRate*profit*r.load)/cores, most))
+	r.spares = max(0, min(r.spares+step, float64(len(r.hosts)-r.online)))
+
+	open := max(1, r.online+int(r.spares+0.5))
+	for ; r.open > open; r.open-- {
+		h := &r.hosts[r.open-1]
+		for _, pc := range h.pieces {
+			r.pooled[pc.task]++
+		}
+		h.pieces, h.profit = nil, 0
+	}
+	r.open = open
+}
+
+// appraise notes what the host in hand earns beyond its cost.
+func (w *worker) appraise() {
+	w.profit = -w.cost(w.repacker)
+	for _, pc := range w.pieces {
+		w.profit += float64(w.tasks[pc.task].value)
+	}
+}
