@@ -70,7 +70,7 @@ func (d *display) update(p solver.Progress) {
 	d.drawn, d.lines = time.Now(), max(d.lines, line)
 
 	text := d.prefix + string(p.Phase)
-	if p.Phase != solver.Seeding {
+	if p.Cost > 0 {
 		text += fmt.Sprintf(", cost %.2f on %s", p.Cost, plural(p.Machines, "machine"))
 	}
 	if left >= 0 {

@@ -19,7 +19,7 @@ func catchSignals(parent context.Context, display *display) (ctx context.Context
 				os.Exit(128 + int(caught.(syscall.Signal))) // as a shell reports death by a signal
 			}
 			cancel()
-			display.say("stopping: completing the best plan so far; signal again to abort")
+			display.say("stopping: completing the best result so far; signal again to abort")
 		}
 	}()
 	return ctx, func() {

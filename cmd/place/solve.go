@@ -5,23 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"place/internal/kernel"
 	"place/model"
 	"place/score"
 	"place/solver"
 )
 
 type solveFlags struct {
-	input   inputFlags
-	output  string
-	time    time.Duration // 0 if the budget is in steps
-	options solver.Options
-	json    bool
+	searchFlags
+	output string
 }
 
 func solveCommand() *cobra.Command {
@@ -38,43 +33,33 @@ Ctrl-C or SIGTERM ends the search and writes the best plan so far. A second one 
   place solve demo --steps 50000000 --seed 7 --threads 2 -o plan.csv --json`,
 		RunE: f.run,
 	}
-	f.input.register(cmd)
+	f.register(cmd, time.Minute, "the time for each set, from loading to writing")
 	flags := cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "", "the `file` to write the plan to")
-	flags.DurationVar(&f.time, "time", time.Minute, "the time for each set, from loading to writing")
 	flags.Int64Var(&f.options.Steps, "steps", 0, "instead of --time, the trial moves for each set; such a run repeats exactly")
 	flags.Uint64Var(&f.options.Seed, "seed", 1, "the seed of the search's random choices")
-	flags.IntVar(&f.options.Threads, "threads", min(runtime.GOMAXPROCS(0), solver.MaxThreads), "how many threads search")
-	flags.StringVar(&f.options.Kernel, "kernel", "auto", "auto, avx512, avx2 or portable")
-	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	return cmd
 }
 
-func (f *solveFlags) check(cmd *cobra.Command) error {
+func (f *solveFlags) checkOwn(cmd *cobra.Command) error {
 	bySteps := cmd.Flags().Changed("steps")
-	k, err := kernel.Named(f.options.Kernel)
-	switch {
+	switch err := f.check(cmd); {
 	case err != nil:
 		return err
 	case f.output == "" || f.output == "-":
 		return usageError(cmd, "-o is missing: name the file to write the plan to")
 	case bySteps && cmd.Flags().Changed("time"):
 		return usageError(cmd, "give --time or --steps, not both")
-	case f.time <= 0:
-		return usageError(cmd, "--time must be above 0, such as 60s or 10m")
 	case f.options.Steps < 0:
 		return usageError(cmd, "--steps must be 0 or more")
-	case f.options.Threads < 1 || f.options.Threads > solver.MaxThreads:
-		return usageError(cmd, "--threads must be from 1 to %d", solver.MaxThreads)
-	}
-	if f.options.Kernel = k.String(); bySteps {
+	case bySteps:
 		f.time = 0
 	}
 	return nil
 }
 
 func (f *solveFlags) run(cmd *cobra.Command, args []string) error {
-	if err := f.check(cmd); err != nil {
+	if err := f.checkOwn(cmd); err != nil {
 		return err
 	}
 	started, display := time.Now(), newDisplay(cmd.ErrOrStderr())
@@ -102,7 +87,7 @@ func (f *solveFlags) run(cmd *cobra.Command, args []string) error {
 	s := summarize(in.rules, verdicts)
 	s.Run = &Run{
 		Seed: f.options.Seed, Threads: f.options.Threads, Kernel: f.options.Kernel,
-		TimeLimit: f.time.Seconds(), Seconds: time.Since(started).Round(time.Millisecond).Seconds(), Interrupted: ctx.Err() != nil,
+		TimeLimit: f.time.Seconds(), Seconds: seconds(time.Since(started)), Interrupted: ctx.Err() != nil,
 	}
 	if f.time == 0 {
 		s.Steps = &f.options.Steps
@@ -114,7 +99,7 @@ func (f *solveFlags) run(cmd *cobra.Command, args []string) error {
 		s.JudgeValid = false
 		cmd.PrintErrln("note: the contest's judge would not read this plan: some ids need quotes")
 	}
-	return errors.Join(err, s.print(cmd.OutOrStdout(), f.json))
+	return errors.Join(err, report(cmd.OutOrStdout(), s, f.json))
 }
 
 // solveAll returns the text of the plan file. It stops at the first set that fails.
@@ -132,7 +117,7 @@ func (f *solveFlags) solveAll(ctx context.Context, in *input, display *display) 
 			return nil, append(verdicts, failedVerdict(fleet, err)), inSet(fleet, err)
 		}
 		v := newVerdict(fleet, score.Check(fleet.Problem, in.rules, result.Plan))
-		v.StepsMade = result.Steps
+		v.addSearch(result)
 		if verdicts = append(verdicts, v); !v.Valid {
 			return nil, verdicts, inSet(fleet, fmt.Errorf("%w: %v", errOwnPlan, v.Violations[0]))
 		}

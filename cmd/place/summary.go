@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"time"
 
 	"place/model"
 	"place/score"
@@ -35,18 +36,20 @@ type Run struct {
 
 // verdict is the result for one set.
 type verdict struct {
-	Set            string            `json:"set,omitempty"`
-	Valid          bool              `json:"valid"`
-	Cost           *float64          `json:"cost"` // null unless valid
-	Parts          *costParts        `json:"cost_parts,omitempty"`
-	MachinesUsed   int               `json:"machines_used"`
-	Moves          int               `json:"moves"`
-	MovesPerRound  []int             `json:"moves_per_round,omitempty"`
-	Batches        int               `json:"batches"`
-	StepsMade      int64             `json:"steps_made,omitempty"`
-	ViolationCount int               `json:"violation_count"`
-	Violations     []score.Violation `json:"violations,omitempty"`
-	Reasons        []string          `json:"reasons,omitempty"` // why solve found no plan
+	Set            string                   `json:"set,omitempty"`
+	Valid          bool                     `json:"valid"`
+	Cost           *float64                 `json:"cost"` // null unless valid
+	Parts          *costParts               `json:"cost_parts,omitempty"`
+	LowerBound     *float64                 `json:"lower_bound,omitempty"`
+	MachinesUsed   int                      `json:"machines_used"`
+	Moves          int                      `json:"moves"`
+	MovesPerRound  []int                    `json:"moves_per_round,omitempty"`
+	Batches        int                      `json:"batches"`
+	StepsMade      int64                    `json:"steps_made,omitempty"`
+	PhaseSeconds   map[solver.Phase]float64 `json:"phase_seconds,omitempty"`
+	ViolationCount int                      `json:"violation_count"`
+	Violations     []score.Violation        `json:"violations,omitempty"`
+	Reasons        []string                 `json:"reasons,omitempty"` // why solve found no plan
 
 	problem *model.Problem
 }
@@ -68,6 +71,16 @@ func newVerdict(f fleet, r *score.Result) verdict {
 	return v
 }
 
+// addSearch records what the search knows beyond its plan.
+func (v *verdict) addSearch(r *solver.Result) {
+	v.LowerBound, v.StepsMade, v.PhaseSeconds = &r.Bound, r.Steps, map[solver.Phase]float64{}
+	for phase, took := range r.Times {
+		v.PhaseSeconds[phase] = seconds(took)
+	}
+}
+
+func seconds(d time.Duration) float64 { return d.Round(time.Millisecond).Seconds() }
+
 func failedVerdict(f fleet, err error) verdict {
 	v := verdict{Set: f.set, Reasons: []string{err.Error()}, problem: f.Problem}
 	if noPlan, ok := errors.AsType[*solver.NoPlanError](err); ok {
@@ -88,6 +101,7 @@ func summarize(rules model.RuleSet, sets []verdict) *summary {
 func combine(sets []verdict) verdict {
 	all := verdict{Valid: true}
 	var mean costParts
+	var bound float64
 	n := float64(len(sets))
 	for _, v := range sets {
 		all.MachinesUsed += v.MachinesUsed
@@ -101,19 +115,26 @@ func combine(sets []verdict) verdict {
 			mean.OnlineExcess += v.Parts.OnlineExcess / n
 			mean.JobExcess += v.Parts.JobExcess / n
 		}
+		if v.LowerBound != nil {
+			bound += *v.LowerBound / n
+		}
 	}
 	if all.Valid {
 		all.Cost, all.Parts = new(mean.Machines+mean.OnlineExcess+mean.JobExcess), &mean
+		if sets[0].LowerBound != nil {
+			all.LowerBound = &bound
+		}
 	}
 	return all
 }
 
-func (s *summary) print(out io.Writer, asJSON bool) error {
+// report prints a command's result for people, or as JSON.
+func report(out io.Writer, result interface{ text() string }, asJSON bool) error {
 	if !asJSON {
-		_, err := io.WriteString(out, s.text())
+		_, err := io.WriteString(out, result.text())
 		return err
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(s)
+	return encoder.Encode(result)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"place/model"
@@ -21,6 +22,9 @@ func (s *summary) text() string {
 	case len(s.Sets) == 0:
 	case s.Valid:
 		fmt.Fprintf(&b, "mean cost of %d sets: %.6f\n", len(s.Sets), *s.Cost)
+		if s.LowerBound != nil {
+			fmt.Fprintf(&b, "mean lower bound: %s\n", s.gap())
+		}
 	default:
 		b.WriteString("no mean cost: not every plan is valid\n")
 	}
@@ -57,6 +61,9 @@ func (v *verdict) write(b *strings.Builder, rules string) {
 	row("  machines", "%d", v.MachinesUsed)
 	row("  online excess", "%.6f", v.Parts.OnlineExcess)
 	row("  job excess", "%.6f", v.Parts.JobExcess)
+	if v.LowerBound != nil {
+		row("lower bound", "%s", v.gap())
+	}
 	row("machines used", "%d of %d", v.MachinesUsed, len(v.problem.Machines))
 	var rounds []string
 	for k, moves := range v.MovesPerRound {
@@ -68,6 +75,18 @@ func (v *verdict) write(b *strings.Builder, rules string) {
 	row("moves", "%d (%s)", v.Moves, strings.Join(rounds, ", "))
 	row("job batches", "%d", v.Batches)
 }
+
+// gap rounds the bound down and the percentage up, so that both stay true.
+func (v *verdict) gap() string {
+	const noise = 1e-6 // in the last digit shown, so that a plan that meets its bound says 0
+	percent := 0.0
+	if *v.LowerBound > 0 {
+		percent = max(0, math.Ceil(10_000*(*v.Cost / *v.LowerBound - 1)-noise)/100)
+	}
+	return fmt.Sprintf("%s (the cost is at most %.2f%% above optimal)", roundDown(*v.LowerBound), percent)
+}
+
+func roundDown(bound float64) string { return fmt.Sprintf("%.2f", math.Floor(100*bound)/100) }
 
 func describe(p *model.Problem) string {
 	return strings.Join([]string{
