@@ -1,7 +1,7 @@
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GEN := internal/kernel/gen
 
-.PHONY: build demo test race lint generate bench
+.PHONY: build demo test race lint generate bench bench-kernels
 
 build:
 	go build -o bin/place ./cmd/place
@@ -27,5 +27,11 @@ lint:
 generate:
 	go generate ./internal/kernel
 
-bench:
-	go test -run '^$$' -bench . ./...
+# FLEETS lists DIR or DIR:SETS, such as gsac:a,b,c,d,e. Without it, a fleet is generated.
+TIME := 60s
+SEEDS := 3
+bench: build
+	go run ./internal/bench run --time $(TIME) --seeds $(SEEDS) $(FLEETS)
+
+bench-kernels:
+	go test -run '^$$' -bench . ./internal/kernel ./solver/anneal

@@ -1,0 +1,44 @@
+// Command bench measures a place binary on some fleets, and plots what it has measured.
+//
+//	bench run [--time 60s] [--seeds 3] [DIR[:SETS]...]
+//	bench plot [--sets a,b,c,d,e] [--mark NAME=COST] -o FILE
+package main
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	root := &cobra.Command{Use: "bench", SilenceUsage: true, SilenceErrors: true}
+	dir := root.PersistentFlags().String("dir", "bin/bench", "the folder that keeps each run's plan and record")
+
+	var r runner
+	run := &cobra.Command{
+		Use:   "run [DIR[:SETS]...]",
+		Short: "Solve each fleet, or else a generated one, with several seeds",
+		RunE:  func(cmd *cobra.Command, args []string) error { return r.run(cmd, *dir, args) },
+	}
+	run.Flags().StringVar(&r.place, "place", "bin/place", "the binary to measure")
+	run.Flags().DurationVar(&r.time, "time", time.Minute, "the time for each run")
+	run.Flags().IntVar(&r.seeds, "seeds", 3, "the runs for each fleet")
+
+	var c chart
+	plot := &cobra.Command{
+		Use:   "plot -o FILE",
+		Short: "Draw the mean cost of some sets against time, from the records in the folder",
+		RunE:  func(*cobra.Command, []string) error { return c.draw(*dir) },
+	}
+	plot.Flags().StringSliceVar(&c.sets, "sets", []string{"a", "b", "c", "d", "e"}, "the sets to take the mean of")
+	plot.Flags().StringToStringVar(&c.marks, "mark", nil, "a level line, as NAME=COST")
+	plot.Flags().StringVarP(&c.output, "output", "o", "cost.svg", "the file to write")
+
+	root.AddCommand(run, plot)
+	if err := root.Execute(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
