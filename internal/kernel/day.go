@@ -11,8 +11,7 @@ type Day struct {
 // Margin lets a register read past either end of a Day.
 const Margin = Lanes
 
-// laneNumbers is read by the assembly.
-var laneNumbers = [...]int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}
+var laneNumbers = [...]int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16} //nolint:unused // the linter does not read assembly
 
 func quotePortable(day *Day, from, to int, cpu, memory int32) (excess float32, fits bool) {
 	var short int32

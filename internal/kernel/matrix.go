@@ -40,7 +40,7 @@ func tilePortable(out, left, right []float32, inner, columns int) {
 // The assembly takes 2^x, for x within ±½, from these terms of its series, and
 // raises exponents to leastExponent, because numbers close to zero are slow to multiply.
 var (
-	exp2Terms             = [...]float32{1, 0.69314718, 0.24022651, 0.05550411, 0.00961813, 0.00133336}
+	exp2Terms             = [...]float32{1, 0.69314718, 0.24022651, 0.05550411, 0.00961813, 0.00133336} //nolint:unused // the linter does not read assembly
 	leastExponent float32 = -40
 )
 

@@ -20,8 +20,12 @@ type Options struct {
 	Kernel      kernel.Kernel
 }
 
-// Rough is the fewest evaluations that give a useful guide. More than Thorough raise the bound very little.
-const Rough, Thorough = leastStages * rough, 3000
+const (
+	// Rough is the fewest evaluations that give a useful guide.
+	Rough = leastStages * rough
+	// Thorough is so many that more raise the bound very little.
+	Thorough = 3000
+)
 
 // Result is a lower bound, and what its prices say about a good plan.
 type Result struct {

@@ -139,13 +139,13 @@ func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadli
 			}
 		},
 		Status: func() (optimize.Status, error) {
-			if ctx.Err() != nil || made >= rough && !deadline.IsZero() && time.Now().After(deadline) {
+			if made >= rough && !deadline.IsZero() && time.Now().After(deadline) {
 				return optimize.RuntimeLimit, nil
 			}
-			return optimize.NotTerminated, nil
+			return optimize.NotTerminated, ctx.Err()
 		},
 	}
-	// An error says only that rounding hides any further gain.
+	// An error says only that ctx has ended, or that rounding hides any further gain.
 	_, _ = optimize.Minimize(problem, start, &optimize.Settings{FuncEvaluations: evaluations},
 		&optimize.LBFGS{Store: remembered, Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4, CurvatureFactor: 0.9}})
 	f.knobs = best

@@ -29,7 +29,7 @@ func (r *repacker) newDay() *day {
 
 // load sums the changes from one minute to the next.
 func (d *day) load(r *repacker, h *host) {
-	d.host, d.Day.Share, d.perMinute = h, h.Share, h.Weight/float32(r.p.Minutes())
+	d.host, d.Share, d.perMinute = h, h.Share, h.Weight/float32(r.p.Minutes())
 	cpu, memory := d.CPU, d.Memory[:len(d.CPU)]
 	clear(cpu)
 	clear(memory)
@@ -56,7 +56,7 @@ func (d *day) load(r *repacker, h *host) {
 func (d *day) cost(r *repacker) float64 {
 	var sum float32
 	for _, room := range d.CPU[kernel.Margin:][:r.p.Minutes()] {
-		sum += kernel.Excess(d.Day.Headroom - float32(room)*d.Day.Share)
+		sum += kernel.Excess(d.Headroom - float32(room)*d.Share)
 	}
 	return 1 + float64(sum*d.perMinute)
 }
