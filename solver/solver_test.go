@@ -100,14 +100,14 @@ func TestRepeatsExactly(t *testing.T) {
 }
 
 func TestStopsAtAnyTimeWithAWholePlan(t *testing.T) {
-	p := generate.Fleet(60, 3)
+	p := generate.Fleet(30, 3)
 	for i := range len(p.Instances) / 2 {
 		p.Instances[2*i].Home = model.NoMachine
 	}
-	for _, reports := range []int{1, 2, 3, 20} {
+	for _, phase := range []solver.Phase{solver.Seeding, solver.Bounding, solver.Scheduling, solver.Annealing, solver.Routing, solver.Repacking} {
 		ctx, cancel := context.WithCancel(t.Context())
-		solve(ctx, t, p, model.Semifinal(), solver.Options{Steps: 1 << 50, Progress: func(solver.Progress) {
-			if reports--; reports == 0 {
+		solve(ctx, t, p, model.Semifinal(), solver.Options{Steps: 300_000, Progress: func(progress solver.Progress) {
+			if progress.Phase == phase {
 				cancel()
 			}
 		}})

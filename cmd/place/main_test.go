@@ -69,7 +69,7 @@ func TestASignalStillGivesAValidPlan(t *testing.T) {
 		dir := t.TempDir()
 		require.NoError(t, place(t, dir, "generate", "-o", ".", "--size", "300").Run())
 		var result strings.Builder
-		solve := place(t, dir, "solve", ".", "--time", "1h", "-o", "plan.csv", "--json")
+		solve := place(t, dir, "solve", ".", "--time", "10s", "-o", "plan.csv", "--json")
 		solve.Stdout = &result
 		start(t, solve)("anneal")
 		require.NoError(t, solve.Process.Signal(signal))

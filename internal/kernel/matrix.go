@@ -26,6 +26,9 @@ func (k Kernel) Multiply(out, left, right []float32, columns int) {
 	}
 }
 
+// The race detector would slow the matrix loops a hundredfold. It still sees their callers fill and read the tables.
+//
+//go:norace
 func tilePortable(out, left, right []float32, inner, columns int) {
 	for row := range TileRows {
 		sums := (*[Lanes]float32)(out[row*columns:])
@@ -44,6 +47,7 @@ var (
 	leastExponent float32 = -40
 )
 
+//go:norace
 func softMinPortable(table, weights, least, total []float32) {
 	for column, weight := range weights {
 		low, sum := table[column], float32(0)

@@ -95,6 +95,18 @@ func TestUnitsDoNotMatter(t *testing.T) {
 	assert.InEpsilon(t, cores, find(t.Context(), p, model.Semifinal()).Value, 0.005)
 }
 
+func TestThreadsShareOutTheApps(t *testing.T) {
+	f := even(500, 0)
+	for k := range model.Amount(1100) {
+		f.Instance(5+k%20, 20+k%7, model.NoMachine)
+	}
+	value := func(threads int) float64 {
+		options := bound.Options{Evaluations: bound.Rough, Threads: threads, Kernel: kernel.Supported()[0]}
+		return bound.Find(t.Context(), &f.Problem, model.Semifinal(), options).Value
+	}
+	assert.InEpsilon(t, value(1), value(2), 0.005)
+}
+
 func TestTheGuideOpensTheMachinesThatCarryMost(t *testing.T) {
 	f := even(10, 100)
 	for range 40 {

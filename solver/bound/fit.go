@@ -16,6 +16,8 @@ const (
 	usualSteps = 16
 	// remembered is how many steps L-BFGS learns the curvature from. More take better steps, more slowly.
 	remembered = 15
+	// A stage ends once as many steps raise the bound by less than this part of it.
+	stalled = 1e-6
 	// rough is the fewest evaluations after which a stage says anything about the machines.
 	rough = 70
 )
@@ -145,8 +147,9 @@ func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadli
 			return optimize.NotTerminated, ctx.Err()
 		},
 	}
+	settings := &optimize.Settings{FuncEvaluations: evaluations, Converger: &optimize.FunctionConverge{Relative: stalled, Iterations: remembered}}
 	// An error says only that ctx has ended, or that rounding hides any further gain.
-	_, _ = optimize.Minimize(problem, start, &optimize.Settings{FuncEvaluations: evaluations},
+	_, _ = optimize.Minimize(problem, start, settings,
 		&optimize.LBFGS{Store: remembered, Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4, CurvatureFactor: 0.9}})
 	f.knobs = best
 	f.evaluate(soft)
