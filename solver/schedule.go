@@ -15,7 +15,7 @@ import (
 
 const (
 	// The jobs get up to mostJobShare of a cycle, and half of that if they have evenPieces for each instance.
-	mostJobShare, evenPieces = 0.75, 1.0
+	mostJobShare, evenPieces = 0.55, 1.0
 
 	// Before it is repacked, a list schedule is tuned for up to mostPasses, in up to passShare of the jobs' budget.
 	mostPasses, passShare = 40, 0.05

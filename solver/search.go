@@ -111,12 +111,15 @@ func (s *search) left() budget.Budget {
 	return budget.Budget{Steps: math.MaxInt64 / 2, Deadline: s.Deadline}.Sooner(s.seedTime + s.passTime*3/2)
 }
 
+func (s *search) saturation() int64 {
+	return max(leastSteps, stepsPerPair*int64(len(s.p.Instances))*int64(len(s.p.Machines)))
+}
+
 // plain opens the machines that the guide wants.
 func (s *search) plain(b budget.Budget) anneal.Config {
 	held := holdings(s.p, func(i model.InstanceID) model.MachineID { return s.start().Route(i).To })
 	order, open := chooseOpen(s.guide, slices.DeleteFunc(rankMachines(s.p, s.rules, held), s.isForJobs()))
-	saturation := max(leastSteps, stepsPerPair*int64(len(s.p.Instances))*int64(len(s.p.Machines)))
-	b.Steps = max(1, min(b.Steps, saturation))
+	b.Steps = max(1, min(b.Steps, s.saturation()))
 	return anneal.Config{Rules: s.rules, Budget: b, Threads: s.Threads, Heat: 1, Order: order, Open: open, Guide: s.guide}
 }
 
@@ -156,8 +159,18 @@ func (s *search) cycle(ctx, lastChance context.Context, varied bool) bool {
 		s.vary(&config)
 		drafted = s.canDraft() && s.random.Below(2) == 0
 	}
+	before := s.steps
 	l, state := s.place(ctx, lastChance, config, drafted)
-	better := s.complete(ctx, lastChance, l, state, s.left())
-	s.keepForJobs()
+	defer s.keepForJobs()
+	if s.steps-before < s.saturation() {
+		return s.complete(ctx, lastChance, l, state, s.left())
+	}
+	// More cycles will follow, so the jobs get a long search only on a placement that leads after a brief one.
+	brief := s.left().Part(0.5)
+	brief.Steps = min(brief.Steps, s.saturation())
+	better := s.complete(ctx, lastChance, l, state, brief)
+	if s.hasJobs() && (better || !varied) {
+		better = s.complete(ctx, lastChance, l, state, s.left().Part(0.5)) || better
+	}
 	return better
 }

@@ -44,7 +44,7 @@ func (g *Guide) ShapeOf() []int {
 }
 
 // Of each machine in use, tasks leave empty about so much of its CPU and so much of a typical task's.
-const machineWaste, taskWaste = 0.003, 0.045
+const machineWaste, taskWaste = 0.0015, 0.03
 
 // waste is the room under the line that the jobs will not fill. The guide is fitted as if they needed that too.
 func (f *fit) waste(load float64) float64 {

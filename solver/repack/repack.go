@@ -32,10 +32,14 @@ const (
 	leastPerWorker = 16
 	// mostPieces bounds the memory, at 12 bytes each. Beyond it the list schedule stands.
 	mostPieces = 20_000_000
+	// Putting a schedule together takes about so many times as long as taking one apart.
+	finishing = 16
+	// saleGrace is how long the last pieces may take to place, before the list schedule stands.
+	saleGrace = 3 * time.Second
 
 	// A move takes about as long as stepsPerMove of the annealer's, and more than mostMoves for each piece hardly pay.
 	stepsPerMove = 32
-	mostMoves    = 1000
+	mostMoves    = 3000
 )
 
 // Config describes a run.
@@ -92,8 +96,16 @@ func Run(ctx context.Context, site *jobs.Site, from *jobs.Schedule, config Confi
 	}
 	r := newRepacker(site, from, stream)
 	r.setFirstValues(config.Price)
+	config.Budget = config.Budget.Sooner(finishing * time.Since(started))
+	if config.Budget.Spent(started, 0) >= 1 {
+		return from
+	}
 	r.anneal(ctx, config)
-	if r.settle() {
+	// Only a run in steps, which must repeat, may take as long over the sale as it needs.
+	overdue := time.Now().Add(saleGrace)
+	if r.settle(func() bool {
+		return (ctx.Err() != nil || !config.Budget.Deadline.IsZero()) && time.Now().After(overdue)
+	}) {
 		if s := r.schedule(); s.Cost < from.Cost {
 			return s
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// Up to mostBidders hosts are asked for a price at a time, for piecesPerRound pieces.
+	// Up to mostBidders hosts are asked for a price at a time, for at least piecesPerRound pieces.
 	// A full pool gets fewer, so that the sale takes about as long as a list schedule.
 	leastBidders, mostBidders = 4, 64
 	piecesPerRound            = 16
@@ -22,7 +22,7 @@ const (
 )
 
 // settle puts what is left in the pool wherever it costs least, the largest first. It reports whether all found room.
-func (r *repacker) settle() bool {
+func (r *repacker) settle(giveUp func() bool) bool {
 	var left []model.TaskID
 	for id, n := range r.pooled {
 		left = append(left, slices.Repeat([]model.TaskID{model.TaskID(id)}, int(n))...)
@@ -33,7 +33,8 @@ func (r *repacker) settle() bool {
 	for k := range days {
 		days[k] = r.newDay()
 	}
-	for inVain := 0; len(left) > 0 && inVain < patience; inVain++ {
+	perRound := piecesPerRound + int(r.allPieces)/r.open/piecesPerRound // laying out a day takes longer with more pieces
+	for inVain := 0; len(left) > 0 && inVain < patience && !giveUp(); inVain++ {
 		asked := r.shuffledHosts()[:min(r.open, shortlist*len(days))]
 		if inVain < patience/2 { // after that any will do
 			slices.SortFunc(asked, func(a, b int) int { return cmp.Compare(r.hosts[a].dearness(), r.hosts[b].dearness()) })
@@ -41,7 +42,7 @@ func (r *repacker) settle() bool {
 		for k, d := range days {
 			d.load(r, &r.hosts[asked[k]])
 		}
-		for n := 0; n < piecesPerRound && len(left) > 0 && r.force(left[len(left)-1], days); n++ {
+		for n := 0; n < perRound && len(left) > 0 && r.force(left[len(left)-1], days); n++ {
 			left, inVain = left[:len(left)-1], 0
 		}
 	}
