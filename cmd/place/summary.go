@@ -79,7 +79,7 @@ func (v *verdict) addSearch(r *solver.Result) {
 	}
 }
 
-func seconds(d time.Duration) float64 { return d.Round(time.Millisecond).Seconds() }
+func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
 
 func failedVerdict(f fleet, err error) verdict {
 	v := verdict{Set: f.set, Reasons: []string{err.Error()}, problem: f.Problem}
