@@ -11,7 +11,7 @@ import (
 
 // rankMachines orders the machines by how much of the load each can carry,
 // since all cost the same. Among equals those that hold more come first, to save moves.
-func rankMachines(p *model.Problem, rules model.RuleSet, held []int) []model.MachineID {
+func rankMachines(p *model.Problem, rules model.RuleSet, held func(model.MachineID) int) []model.MachineID {
 	// focus is how much more the tightest resources count than the others.
 	const focus = 4
 	worth := make([]float64, len(p.Machines))
@@ -31,26 +31,26 @@ func rankMachines(p *model.Problem, rules model.RuleSet, held []int) []model.Mac
 	}
 	order := p.MachineIDs()
 	slices.SortStableFunc(order, func(a, b model.MachineID) int {
-		return cmp.Or(cmp.Compare(worth[b], worth[a]), cmp.Compare(held[b], held[a]))
+		return cmp.Or(cmp.Compare(worth[b], worth[a]), cmp.Compare(held(b), held(a)))
 	})
 	return order
 }
 
-// holdings counts the instances on each machine.
-func holdings(p *model.Problem, machineOf func(model.InstanceID) model.MachineID) []int {
+// heldAtStart counts the instances whose home a machine is.
+func heldAtStart(p *model.Problem) func(model.MachineID) int {
 	held := make([]int, len(p.Machines))
-	for i := range p.Instances {
-		if m := machineOf(model.InstanceID(i)); m != model.NoMachine {
-			held[m]++
+	for _, inst := range p.Instances {
+		if inst.Home != model.NoMachine {
+			held[inst.Home]++
 		}
 	}
-	return held
+	return func(m model.MachineID) int { return held[m] }
 }
 
 // chooseOpen ranks machines for holding instances, and says how many should: of each shape, as many as
 // the guide uses. Those of a shape with a low rent come next to that line, to be closed or opened first.
 func chooseOpen(guide *bound.Guide, machines []model.MachineID) (order []model.MachineID, open int) {
-	shapeOf, wanted := guide.ShapeOf(), make([]float64, len(guide.Shapes))
+	shapeOf, wanted := guide.ShapeOf, make([]float64, len(guide.Shapes))
 	for _, class := range guide.Classes {
 		wanted[class.Shape] += class.Machines
 	}

@@ -117,8 +117,7 @@ func (s *search) saturation() int64 {
 
 // plain opens the machines that the guide wants.
 func (s *search) plain(b budget.Budget) anneal.Config {
-	held := holdings(s.p, func(i model.InstanceID) model.MachineID { return s.start().Route(i).To })
-	order, open := chooseOpen(s.guide, slices.DeleteFunc(rankMachines(s.p, s.rules, held), s.isForJobs()))
+	order, open := chooseOpen(s.guide, slices.DeleteFunc(rankMachines(s.p, s.rules, s.start().Count), s.isForJobs()))
 	b.Steps = max(1, min(b.Steps, s.saturation()))
 	return anneal.Config{Rules: s.rules, Budget: b, Threads: s.Threads, Heat: 1, Order: order, Open: open, Guide: s.guide}
 }

@@ -55,8 +55,7 @@ func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	if err != nil {
 		return nil, err
 	}
-	s := &search{Options: options, p: p, rules: rules, random: random.New(options.Seed)}
-	s.order = rankMachines(p, rules, holdings(p, func(i model.InstanceID) model.MachineID { return p.Instances[i].Home }))
+	s := &search{Options: options, p: p, rules: rules, random: random.New(options.Seed), order: rankMachines(p, rules, heldAtStart(p))}
 
 	lastChance, stop := withGrace(ctx, options.Deadline)
 	defer stop()

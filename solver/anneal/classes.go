@@ -26,7 +26,7 @@ func pullAt(spent float64) float32 { return float32(firstPull * max(0, 1-spent/p
 // how many instances they hold. The closed ones get the commonest, in case they are opened.
 func newClasses(l *migrate.Ledger, config Config) *classes {
 	c := &classes{guide: config.Guide, of: make([]int32, len(l.Problem.Machines))}
-	shapeOf, open := c.guide.ShapeOf(), make([][]model.MachineID, len(c.guide.Shapes))
+	shapeOf, open := c.guide.ShapeOf, make([][]model.MachineID, len(c.guide.Shapes))
 	for _, m := range config.Order[:config.Open] {
 		open[shapeOf[m]] = append(open[shapeOf[m]], m)
 	}

@@ -10,6 +10,7 @@ import (
 // many instances they should hold, and which apps suit which.
 type Guide struct {
 	Shapes  []Shape
+	ShapeOf []int     // by machine
 	Rents   []float64 // by shape: what one more machine would save
 	Classes []Class   // by shape, and then from few instances to many
 	// JobPrice is what the jobs would cost more if they needed one more unit of CPU all day.
@@ -27,20 +28,6 @@ type Class struct {
 // Regrets is, by class, what the bound would rise by if one instance of app had to go there.
 func (g *Guide) Regrets(app model.AppID) []float32 {
 	return g.regrets[int(app)*len(g.Classes):][:len(g.Classes)]
-}
-
-// ShapeOf lists each machine's shape.
-func (g *Guide) ShapeOf() []int {
-	var shapeOf []int
-	for _, shape := range g.Shapes {
-		shapeOf = append(shapeOf, make([]int, len(shape.Machines))...)
-	}
-	for s, shape := range g.Shapes {
-		for _, m := range shape.Machines {
-			shapeOf[m] = s
-		}
-	}
-	return shapeOf
 }
 
 // Of each machine in use, tasks leave empty about so much of its CPU and so much of a typical task's.
@@ -62,8 +49,12 @@ const mostRegret = 4
 func (f *fit) guide() *Guide {
 	x := f.x
 	g := &Guide{Shapes: x.shapes, JobPrice: f.prices.job[model.CPU], regrets: make([]float32, len(x.p.Apps)*len(x.classes))}
-	for _, shape := range f.prices.shapes {
-		g.Rents = append(g.Rents, shape.rent)
+	g.ShapeOf = make([]int, len(x.p.Machines))
+	for s, shape := range x.shapes {
+		g.Rents = append(g.Rents, f.prices.shapes[s].rent)
+		for _, m := range shape.Machines {
+			g.ShapeOf[m] = s
+		}
 	}
 	for c, class := range x.classes {
 		g.Classes = append(g.Classes, Class{class.shape, f.usual[c]})

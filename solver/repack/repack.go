@@ -103,12 +103,14 @@ func Run(ctx context.Context, site *jobs.Site, from *jobs.Schedule, config Confi
 	r.anneal(ctx, config)
 	// Only a run in steps, which must repeat, may take as long over the sale as it needs.
 	overdue := time.Now().Add(saleGrace)
-	if r.settle(func() bool {
+	giveUp := func() bool {
 		return (ctx.Err() != nil || !config.Budget.Deadline.IsZero()) && time.Now().After(overdue)
-	}) {
-		if s := r.schedule(); s.Cost < from.Cost {
-			return s
-		}
+	}
+	if !r.settle(giveUp) {
+		return from
+	}
+	if s := r.schedule(); s.Cost < from.Cost {
+		return s
 	}
 	return from
 }
@@ -130,10 +132,10 @@ func (r *repacker) anneal(ctx context.Context, config Config) {
 	for k := range workers {
 		workers[k] = r.newWorker()
 	}
-	most := float64(config.Budget.Steps) / stepsPerMove / epochs
+	fewest, most := float64(r.allPieces)/50, float64(config.Budget.Steps)/stepsPerMove/epochs
 	moves := most
 	if !config.Budget.Deadline.IsZero() {
-		moves = min(most, float64(r.allPieces)/50) // until an epoch has been timed
+		moves = min(fewest, most) // until an epoch has been timed
 	}
 	started, steps := time.Now(), int64(0)
 	for ctx.Err() == nil {
@@ -153,7 +155,7 @@ func (r *repacker) anneal(ctx context.Context, config Config) {
 		if end := config.Budget.Deadline; !end.IsZero() {
 			// Where the rest of an epoch takes most of its time, fewer moves would only starve the hosts.
 			wanted := moves * math.Sqrt(end.Sub(started).Seconds()/epochs/max(time.Since(began).Seconds(), 1e-9))
-			moves = min(max(wanted, float64(r.allPieces)/50), most)
+			moves = min(max(wanted, fewest), most)
 		}
 	}
 }
