@@ -60,6 +60,12 @@ func parseAmount(text string) (amount Amount, exact bool, err error) {
 	return Amount(new(big.Int).Quo(value.Num(), value.Denom()).Int64()), value.IsInt(), nil
 }
 
+// ParseAmount reads a decimal that is 0 or more, and rounds it down to millionths.
+func ParseAmount(text string) (Amount, error) {
+	amount, _, err := parseAmount(text)
+	return amount, err
+}
+
 // parsePlain reads up to nine digits and six decimals: nearly every number in a table.
 func parsePlain(text string) (Amount, bool) {
 	var amount Amount

@@ -50,7 +50,7 @@ func (d *demand) UnmarshalCSV(text string) error {
 }
 
 func (c *capacity) UnmarshalCSV(text string) error {
-	amount, _, err := parseAmount(text)
+	amount, err := ParseAmount(text)
 	*c = capacity(amount)
 	return err
 }

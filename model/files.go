@@ -11,18 +11,23 @@ import (
 	"strings"
 )
 
-// Files are the paths of one fleet's tables. Interference and Jobs may be empty.
+// Files are the paths of one fleet's tables. Interference, Jobs and Labels may be empty.
 type Files struct {
 	Apps, Machines, Instances, Interference, Jobs string
+	// Labels is read only for a policy that needs it.
+	Labels string
+
+	// IsLost, if set, tells the machines whose instances count as unplaced. The machine table need not list them.
+	IsLost func(machine string) bool
 }
 
 // stems are the tables' published names, in the order of Files. The first three are required.
-var stems = []string{"app_resources", "machine_resources", "instance_deploy", "app_interference", "job_info"}
+var stems = []string{"app_resources", "machine_resources", "instance_deploy", "app_interference", "job_info", "machine_labels"}
 
-const requiredTables = 3
+const requiredTables, jobsTable, labelsTable = 3, 4, 5
 
 func (f *Files) fields() []*string {
-	return []*string{&f.Apps, &f.Machines, &f.Instances, &f.Interference, &f.Jobs}
+	return []*string{&f.Apps, &f.Machines, &f.Instances, &f.Interference, &f.Jobs, &f.Labels}
 }
 
 // Paths lists the files that are named.
@@ -137,7 +142,7 @@ func (f Folder) Files(set string, given Files) (Files, error) {
 			*path = found[0]
 		case len(found) > 1:
 			return given, fmt.Errorf("%s are the same table: keep one", strings.Join(found, " and "))
-		default:
+		case k != labelsTable: // the policy says if it misses them
 			if err := f.checkMissing(k, set); err != nil {
 				return given, err
 			}

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -41,7 +42,11 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 	reading.Go(func() { tasks.read(files.Jobs, taskTable) })
 	reading.Wait()
 
-	l := loader{p: &Problem{SlotMinutes: slotMinutes}}
+	digests := map[string]string{
+		"apps": apps.digest, "machines": machines.digest, "instances": instances.digest, "interference": rules.digest, "jobs": tasks.digest,
+	}
+	maps.DeleteFunc(digests, func(_, digest string) bool { return digest == "" })
+	l := loader{p: &Problem{SlotMinutes: slotMinutes, Digests: digests}, isLost: files.IsLost}
 	l.loadApps(apps)
 	l.loadMachines(machines)
 	// A bad app or machine would show again as an unknown id in every row that names it.
@@ -66,6 +71,7 @@ type loader struct {
 	p              *Problem
 	faults         faults
 	apps, machines *ids
+	isLost         func(machine string) bool
 }
 
 func (l *loader) loadApps(s sheet[appRow]) {
@@ -145,7 +151,7 @@ func (l *loader) loadInstances(s sheet[instanceRow]) {
 		instances.define(f.Name, r.at)
 		app, _ := l.apps.find(f.App, r.at, "app")
 		home := int32(NoMachine)
-		if f.Machine != "" {
+		if f.Machine != "" && (l.isLost == nil || !l.isLost(string(f.Machine))) {
 			home, _ = l.machines.find(name(f.Machine), r.at, "machine")
 		}
 		l.p.Instances = append(l.p.Instances, Instance{Name: string(f.Name), App: AppID(app), Home: MachineID(home)})

@@ -47,7 +47,11 @@ func loadDir(t *testing.T, dir string) (*model.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	return model.Load(files, model.DefaultSlotMinutes)
+	p, err := model.Load(files, model.DefaultSlotMinutes)
+	if err == nil {
+		p.Digests = nil // they differ with the form
+	}
+	return p, err
 }
 
 // load reads the clean fleet with one table replaced.

@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 )
 
@@ -30,6 +32,23 @@ type Batch struct {
 	Start   int // minute of the day
 	Count   int
 	Line    int
+}
+
+// InOrder lists the moves as they are carried out: by round, and within one as they are listed.
+func (plan *Plan) InOrder() []Move {
+	return slices.SortedStableFunc(slices.Values(plan.Moves), func(a, b Move) int { return cmp.Compare(a.Round, b.Round) })
+}
+
+// After is the fleet once a plan's rounds, up to and with the last one given, have been carried out.
+func (p *Problem) After(plan *Plan, lastRound int) *Problem {
+	after := *p
+	after.Instances = slices.Clone(p.Instances)
+	for _, move := range plan.InOrder() {
+		if move.Round <= lastRound {
+			after.Instances[move.Instance].Home = move.To
+		}
+	}
+	return &after
 }
 
 // SetSeparator is the line between two sets' plans in one file.

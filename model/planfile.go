@@ -11,7 +11,8 @@ import (
 
 // PlanFile is a file of one plan for each set.
 type PlanFile struct {
-	Plans []*Plan
+	Plans  []*Plan
+	Digest string
 
 	// Irregular is the first thing in the file that means nothing to the plans
 	// but that the contest's judge would not read, or nil.
@@ -25,7 +26,7 @@ func ReadPlans(path string, problems []*Problem, rules RuleSet) (*PlanFile, erro
 	if err != nil {
 		return nil, err
 	}
-	file := &PlanFile{}
+	file := &PlanFile{Digest: recs.digest}
 	more := true
 	for _, p := range problems {
 		reader := newPlanReader(recs, p, rules)

@@ -43,6 +43,11 @@ type Problem struct {
 	Rules     []Rule
 	Tasks     []Task
 
+	Policy Policy
+	Labels []*Label
+	// Digests has the SHA-256 of each file that was read, unpacked, by the name of its flag.
+	Digests map[string]string
+
 	Slots       int // points in a CPU or memory curve
 	SlotMinutes int // how long each point holds
 }
@@ -63,12 +68,17 @@ func (p *Problem) Points(r Resource) int {
 type App struct {
 	Name   string
 	Demand [Resources][]Amount
+
+	PerRound Limit  // on its running instances that move in one round
+	Allowed  []bool // by machine, or nil for all
+	Spreads  []Spread
 }
 
 // Machine is a host with a fixed capacity.
 type Machine struct {
 	Name     string
 	Capacity [Resources]Amount
+	Status   Status
 }
 
 // Instance is one long-running copy of an app.
@@ -76,6 +86,8 @@ type Instance struct {
 	Name string
 	App  AppID
 	Home MachineID // where it runs at the start, or NoMachine
+	// Pinned keeps it from moving once it runs.
+	Pinned bool
 }
 
 // Rule limits the instances of B on any machine that holds one of A.

@@ -18,6 +18,7 @@ type record struct {
 // records reads the rows of a table or plan, however a spreadsheet saved it.
 type records struct {
 	path      string
+	digest    string
 	text      []byte
 	separator rune
 	csv       *csv.Reader
@@ -28,17 +29,18 @@ type records struct {
 
 // openRecords reads a file whose rows should have from least to most fields.
 func openRecords(path string, least, most int) (*records, error) {
-	text, marked, err := readText(path)
+	file, err := ReadText(path)
 	if err != nil {
 		return nil, err
 	}
+	text := file.Bytes
 	onlyCR := bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 // Excel's "CSV (Macintosh)"
 	if onlyCR {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
-	r := &records{path: path, text: text, separator: findSeparator(text, least, most)}
+	r := &records{path: path, digest: file.Digest, text: text, separator: findSeparator(text, least, most)}
 	r.csv = newCSV(text, r.separator)
-	if marked {
+	if file.Marked {
 		r.note(1, "a byte-order mark")
 	}
 	if onlyCR {

@@ -24,6 +24,7 @@ type row[T any] struct {
 // sheet is a table's good rows, and what is wrong with the others.
 type sheet[T any] struct {
 	path   string
+	digest string
 	rows   []row[T]
 	faults faults
 }
@@ -38,7 +39,7 @@ func (s *sheet[T]) read(path string, t table) {
 		s.faults = append(s.faults, err)
 		return
 	}
-	s.rows = make([]row[T], 0, reader.mostRows())
+	s.digest, s.rows = reader.digest, make([]row[T], 0, reader.mostRows())
 	converted := make([]T, 1)
 	var lastID string
 	for !s.faults.full() {

@@ -9,7 +9,7 @@ import (
 	"github.com/gocarina/gocsv"
 )
 
-// Tables returns the text of the fleet's five files, by their published names.
+// Tables returns the text of the fleet's files, by their published names.
 func (p *Problem) Tables() (map[string][]byte, error) {
 	var apps []appRow
 	for _, a := range p.Apps {
@@ -22,13 +22,6 @@ func (p *Problem) Tables() (map[string][]byte, error) {
 		machines = append(machines, machineRow{name(m.Name),
 			capacity(c[CPU]), capacity(c[Memory]), capacity(c[Disk]), capacity(c[P]), capacity(c[M]), capacity(c[PM])})
 	}
-	instances := make([]instanceRow, len(p.Instances))
-	for k, inst := range p.Instances {
-		instances[k] = instanceRow{Name: name(inst.Name), App: name(p.Apps[inst.App].Name)}
-		if inst.Home != NoMachine {
-			instances[k].Machine = optionalName(p.Machines[inst.Home].Name)
-		}
-	}
 	var rules []ruleRow
 	for _, r := range p.Rules {
 		rules = append(rules, ruleRow{name(p.Apps[r.A].Name), name(p.Apps[r.B].Name), whole(r.K)})
@@ -36,15 +29,39 @@ func (p *Problem) Tables() (map[string][]byte, error) {
 
 	tables := map[string][]byte{}
 	var failed error
-	for k, rows := range []any{apps, machines, instances, rules} {
+	for k, rows := range []any{apps, machines, p.instanceRows(), rules} {
 		var text bytes.Buffer
 		failed = errors.Join(failed, gocsv.MarshalWithoutHeaders(rows, &text))
 		tables[stems[k]+".csv"] = text.Bytes()
 	}
-	var jobs bytes.Buffer
-	failed = errors.Join(failed, csv.NewWriter(&jobs).WriteAll(p.taskRecords()))
-	tables[stems[len(stems)-1]+".csv"] = jobs.Bytes()
+	loose := map[int][][]string{jobsTable: p.taskRecords()}
+	if len(p.Labels) > 0 {
+		loose[labelsTable] = p.labelRecords()
+	}
+	for k, rows := range loose {
+		var text bytes.Buffer
+		failed = errors.Join(failed, csv.NewWriter(&text).WriteAll(rows))
+		tables[stems[k]+".csv"] = text.Bytes()
+	}
 	return tables, failed
+}
+
+// InstanceTable returns the text of that file alone.
+func (p *Problem) InstanceTable() ([]byte, error) {
+	var text bytes.Buffer
+	err := gocsv.MarshalWithoutHeaders(p.instanceRows(), &text)
+	return text.Bytes(), err
+}
+
+func (p *Problem) instanceRows() []instanceRow {
+	rows := make([]instanceRow, len(p.Instances))
+	for k, inst := range p.Instances {
+		rows[k] = instanceRow{Name: name(inst.Name), App: name(p.Apps[inst.App].Name)}
+		if inst.Home != NoMachine {
+			rows[k].Machine = optionalName(p.Machines[inst.Home].Name)
+		}
+	}
+	return rows
 }
 
 // taskRecords have no fixed width, so no struct describes them.

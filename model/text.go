@@ -3,6 +3,7 @@ package model
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -18,24 +19,34 @@ import (
 // maxFileBytes is over fifty times the contest's largest table.
 const maxFileBytes = 1 << 30
 
-// readText returns a file's text, unpacked and without a byte-order mark, and
-// whether it had one. Without a mark the bytes stay as they are, so ids in
-// any encoding reach the plan unchanged.
-func readText(path string) (text []byte, marked bool, err error) {
+// Text is a file's contents, unpacked and without a byte-order mark. If it had
+// none, the bytes stay as they are, so ids in any encoding reach the plan unchanged.
+type Text struct {
+	Bytes  []byte
+	Marked bool
+	Digest string // of the file, unpacked
+}
+
+// Digest is the SHA-256 of some bytes, in hexadecimal.
+func Digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+// ReadText reads any of the program's inputs. Its error is an *InputError.
+func ReadText(path string) (Text, error) {
+	var text []byte
 	raw, err := readUnpacked(path)
 	if err == nil {
 		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	}
 	if err == nil && bytes.IndexByte(text, 0) >= 0 {
-		err = errors.New("it is not plain text: save it as CSV in UTF-8, or name it .gz if it is packed")
+		err = errors.New("it is not plain text: save it as text in UTF-8, or name it .gz if it is packed")
 	}
 	if err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
-		return nil, false, &InputError{File: path, Cause: "cannot be read: " + err.Error()}
+		return Text{}, &InputError{File: path, Cause: "cannot be read: " + err.Error()}
 	}
-	return text, !bytes.Equal(text, raw), nil
+	return Text{text, !bytes.Equal(text, raw), Digest(raw)}, nil
 }
 
 // Packed reports whether a file of this name is gzipped.

@@ -41,6 +41,11 @@ type taskRun struct {
 func (r *replay) checkBatch(b *model.Batch) bool {
 	task := &r.p.Tasks[b.Task]
 	v := Violation{Kind: Batch, Line: b.Line, Task: task.Name, Machine: r.p.Machines[b.Machine].Name}
+	if status := r.p.Machines[b.Machine].Status; status != model.Available {
+		closed := v
+		closed.Kind = Unavailable
+		r.report(closed, "a batch of %s runs on %s, which is %v", task.Name, v.Machine, status)
+	}
 	switch late := b.Start + task.Minutes - r.p.Minutes(); {
 	case b.Count <= 0:
 		r.report(v, "a batch of %s has the count %d: it must be above 0", task.Name, b.Count)

@@ -55,7 +55,7 @@ func (h *host) loadByMinute(resource model.Resource, batches []*model.Batch) []m
 
 // checkMinutes blames the worst minute with a batch running on the last such batch in the plan.
 func (h *host) checkMinutes(resource model.Resource, load []model.Amount, batches []*model.Batch) {
-	worst, peak := -1, h.Capacity[resource]
+	worst, peak := -1, h.p.Usable(h.id, resource)
 	for minute, amount := range load {
 		if amount > peak && amount > h.load[resource][minute/h.p.SlotMinutes] {
 			worst, peak = minute, amount
@@ -70,5 +70,9 @@ func (h *host) checkMinutes(resource model.Resource, load []model.Amount, batche
 			v = Violation{Line: b.Line, Task: task.Name}
 		}
 	}
-	h.reportOverload(v, resource, peak, fmt.Sprintf("in minute %d while %s runs", worst, v.Task))
+	if when := fmt.Sprintf("in minute %d while %s runs", worst, v.Task); peak > h.Capacity[resource] {
+		h.reportOverload(v, resource, peak, when)
+	} else {
+		h.reportCeiling(&h.findings, v, resource, peak, when)
+	}
 }

@@ -13,8 +13,11 @@ type host struct {
 	rules   model.RuleSet
 	rulesOf [][]model.Rule
 	findings
+	breaches breaches
 
 	*model.Machine
+	id        model.MachineID
+	atStart   [model.Resources][]model.Amount // the loads, if there is a ceiling
 	load      [model.Resources][]model.Amount
 	copies    []int // by app
 	instances int
@@ -34,12 +37,13 @@ func newHost(p *model.Problem, rules model.RuleSet, rulesOf [][]model.Rule) *hos
 }
 
 // check plays what happens on a machine, and returns its cost.
-func (h *host) check(machine *model.Machine, events []event, batches []*model.Batch) Cost {
-	h.Machine, h.instances = machine, 0
+func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) Cost {
+	h.Machine, h.id, h.instances = &h.p.Machines[m], m, 0
 	clear(h.blamed)
 	for _, load := range h.load {
 		clear(load)
 	}
+	h.noteStart()
 	var apps []model.AppID
 	for _, e := range events {
 		inst := &h.p.Instances[e.instance]
@@ -49,16 +53,19 @@ func (h *host) check(machine *model.Machine, events []event, batches []*model.Ba
 		}
 		h.add(inst.App, 1)
 		apps = append(apps, inst.App)
-		if e.kind == arrival { // it answers for all capacities, but only for its own app's rules
-			when := moment{e.line, inst.Name}
-			h.checkCapacity(when)
-			for _, rule := range h.rulesOf[inst.App] {
-				h.checkRule(rule, when)
-			}
+		if e.kind == present {
+			h.noteStart()
+			continue
+		}
+		when := moment{e.line, inst.Name} // an arrival answers for all capacities, but only for its own app's rules
+		h.checkCapacity(when)
+		for _, rule := range h.rulesOf[inst.App] {
+			h.checkRule(rule, when)
 		}
 	}
 
 	h.checkCapacity(atTheEnd)
+	h.checkCeilings()
 	for _, app := range apps {
 		for _, rule := range h.rulesOf[app] {
 			h.checkRule(rule, atTheEnd)

@@ -8,11 +8,13 @@ type replay struct {
 	rules   model.RuleSet
 	rulesOf [][]model.Rule // by app, whichever side it is on
 	findings
+	breaches breaches
 
 	where         []model.MachineID // by instance
 	events        [][]event         // by machine, in order
 	batches       [][]*model.Batch  // by machine
 	movesPerRound []int
+	restarts      map[appRound]int // of the apps that have a limit
 }
 
 // event is a copy of an instance that comes to a machine, or goes.
@@ -38,6 +40,7 @@ func newReplay(p *model.Problem, rules model.RuleSet) *replay {
 		events:        make([][]event, len(p.Machines)),
 		batches:       make([][]*model.Batch, len(p.Machines)),
 		movesPerRound: make([]int, rules.Rounds),
+		restarts:      map[appRound]int{},
 	}
 	for _, rule := range p.Rules {
 		r.rulesOf[rule.A] = append(r.rulesOf[rule.A], rule)
@@ -119,6 +122,7 @@ func (r *replay) playRounds(moves []model.Move) {
 }
 
 func (r *replay) arrive(move model.Move) {
+	r.checkMove(move)
 	r.where[move.Instance] = move.To
 	r.note(move.To, event{move.Instance, arrival, move.Line})
 }

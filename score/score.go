@@ -20,6 +20,12 @@ type Result struct {
 
 	Violations     []Violation // the first MaxViolations, by line
 	ViolationCount int
+
+	// Breaches of a ceiling or spread that the start has, and the plan makes no worse, are no violations.
+	Breaches        []Violation // the first MaxViolations that are left
+	BreachCount     int
+	BreachesAtStart int
+	breachSize      float64 // the sum of all that are left, over the day
 }
 
 // Valid reports whether the plan breaks no rule.
@@ -35,9 +41,17 @@ type Cost struct {
 // Total is the contest's score. Lower is better.
 func (c Cost) Total() float64 { return float64(c.Machines) + c.OnlineExcess + c.JobExcess }
 
-// Check replays plan, whose ids must be those of p. It first follows the plan
-// to learn what happens on each machine, and then checks each machine alone.
+// Check replays plan, whose ids must be those of p, under the rules and p's policy.
 func Check(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
+	result := play(p, rules, plan)
+	if result.Valid() {
+		checkGain(p, rules, plan, result)
+	}
+	return result
+}
+
+// play first follows the plan to learn what happens on each machine, and then checks each machine alone.
+func play(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
 	r := newReplay(p, rules)
 	r.reportBadLines(plan.BadLines)
 	r.playMoves(plan.Moves)
@@ -50,23 +64,26 @@ func Check(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
 		hosts[k] = newHost(p, rules, r.rulesOf)
 		running.Go(func() {
 			for m := k * len(costs) / len(hosts); m < (k+1)*len(costs)/len(hosts); m++ {
-				costs[m] = hosts[k].check(&p.Machines[m], r.events[m], r.batches[m])
+				costs[m] = hosts[k].check(model.MachineID(m), r.events[m], r.batches[m])
 			}
 		})
 	}
 	running.Wait()
 
+	var cost Cost
+	for _, c := range costs {
+		cost.Machines += c.Machines
+		cost.OnlineExcess += c.OnlineExcess
+		cost.JobExcess += c.JobExcess
+	}
 	for _, h := range hosts {
 		r.merge(h.findings)
+		r.breaches.add(h.breaches)
 	}
-	result := &Result{
-		Moves: len(plan.Moves), MovesPerRound: r.movesPerRound, Batches: len(plan.Batches),
+	r.checkPolicy(plan, cost)
+	return &Result{
+		Cost: cost, Moves: len(plan.Moves), MovesPerRound: r.movesPerRound, Batches: len(plan.Batches),
 		Violations: r.first(), ViolationCount: r.total,
+		Breaches: r.breaches.first(), BreachCount: r.breaches.total, BreachesAtStart: r.breaches.atStart, breachSize: r.breaches.size,
 	}
-	for _, c := range costs {
-		result.Cost.Machines += c.Machines
-		result.Cost.OnlineExcess += c.OnlineExcess
-		result.Cost.JobExcess += c.JobExcess
-	}
-	return result
 }

@@ -22,6 +22,17 @@ const (
 	Batch        Kind = "batch"        // empty, or outside the day
 	TaskCount    Kind = "task_count"   // a task's batches do not add up to its count
 	Precedence   Kind = "precedence"   // a batch starts before a predecessor has ended
+
+	// These are the policy's.
+	MaxMoves    Kind = "max_moves"    // more moves than the budget
+	PerRound    Kind = "per_round"    // too many of an app move in one round
+	Pinned      Kind = "pinned"       // a pinned instance moves
+	Unavailable Kind = "unavailable"  // a machine takes or keeps what its status forbids
+	Label       Kind = "label"        // an app is on a machine whose labels do not suit it
+	Spread      Kind = "spread"       // too many of an app share a value of a label
+	Ceiling     Kind = "ceiling"      // a machine uses more CPU or memory than its ceiling
+	MaxMachines Kind = "max_machines" // too many are in use
+	Gain        Kind = "gain"         // the moves save too little
 )
 
 // Violation is one broken rule. Fields that do not apply are empty.
@@ -30,6 +41,7 @@ type Violation struct {
 	Line     int    `json:"line,omitempty"`
 	Machine  string `json:"machine,omitempty"`
 	Instance string `json:"instance,omitempty"`
+	App      string `json:"app,omitempty"`
 	Task     string `json:"task,omitempty"`
 	Resource string `json:"resource,omitempty"`
 	Rule     string `json:"rule,omitempty"` // as in the table: A,B,k

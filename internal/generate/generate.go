@@ -46,6 +46,7 @@ func Fleet(size int, seed uint64) *model.Problem {
 		}
 		g.p.Machines = append(g.p.Machines, machine)
 	}
+	g.addRacks()
 	for range g.scaled(appsPerMachine) {
 		g.addApp()
 	}
@@ -56,6 +57,18 @@ func Fleet(size int, seed uint64) *model.Problem {
 		g.addJob(job)
 	}
 	return g.p
+}
+
+func (g generator) addRacks() {
+	const machinesPerRack = 20
+	racks := &model.Label{Name: "rack", Values: []string{""}}
+	for m := range g.p.Machines {
+		if m%machinesPerRack == 0 {
+			racks.Values = append(racks.Values, fmt.Sprint("rack_", len(racks.Values)))
+		}
+		racks.Of = append(racks.Of, int32(len(racks.Values)-1))
+	}
+	g.p.Labels = []*model.Label{racks}
 }
 
 func (g generator) scaled(perMachine float64) int {

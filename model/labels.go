@@ -1,0 +1,133 @@
+package model
+
+import (
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strings"
+)
+
+const labelsForm = "machine,rack,zone"
+
+// LabelFile is the labels of a fleet's machines.
+type LabelFile struct {
+	Labels []*Label
+	Gone   []string // machines that the file lists and the fleet lacks
+	Digest string
+}
+
+// ReadLabels reads a table whose header names the machine's column and the labels.
+func ReadLabels(path string, p *Problem) (*LabelFile, error) {
+	recs, err := openRecords(path, 2, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
+	r := &labelReader{
+		records: recs, file: &LabelFile{Digest: recs.digest}, lines: map[string]int{},
+		machines: indexOf(p.Machines, func(m Machine) string { return m.Name }),
+	}
+	for !r.faults.full() {
+		row, err := r.next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		switch {
+		case err != nil:
+			r.faults = append(r.faults, err)
+		case r.columns != nil:
+			r.readRow(row)
+		case row.filled > 1: // or else it is a title
+			if r.readHeader(row); len(r.faults) > 0 {
+				return nil, r.faults.err()
+			}
+		}
+	}
+	if r.columns == nil && len(r.faults) == 0 {
+		r.faults.add(place{file: path}, "", "it has no header: start it with a line such as %s", labelsForm)
+	}
+	return r.file, r.faults.err()
+}
+
+type labelReader struct {
+	*records
+	file     *LabelFile
+	faults   faults
+	machines map[string]int32
+	lines    map[string]int // by machine
+
+	columns []*labelColumn // nil at the machine's
+	idAt    int
+}
+
+type labelColumn struct {
+	*Label
+	index map[string]int32
+}
+
+func (r *labelReader) readHeader(row record) {
+	at, names := place{r.path, row.line}, row.fields[:row.filled]
+	if r.idAt = slices.IndexFunc(names, textColumn("machine").isNamed); r.idAt < 0 {
+		r.idAt = slices.IndexFunc(names, machineTable.columns[0].isNamed)
+	}
+	if r.idAt < 0 {
+		r.faults.add(at, "", "the header has no column machine: start the file with a line such as %s", labelsForm)
+		return
+	}
+	r.columns = make([]*labelColumn, len(names))
+	for k, name := range names {
+		if name == "" || slices.ContainsFunc(names[:k], func(other string) bool { return strings.EqualFold(name, other) }) {
+			r.faults.add(at, "", "column %d is named %s: give each column a name of its own", k+1, quote(name))
+		} else if k != r.idAt {
+			label := &Label{Name: strings.ToLower(name), Values: []string{""}, Of: make([]int32, len(r.machines))}
+			r.columns[k], r.file.Labels = &labelColumn{label, map[string]int32{"": 0}}, append(r.file.Labels, label)
+		}
+	}
+}
+
+func (r *labelReader) readRow(row record) {
+	at := place{r.path, row.line}
+	if len(row.fields) < len(r.columns) || row.filled > len(r.columns) {
+		r.faults.add(at, "", "the row has %d fields, and the header %d: write one for each column, empty if need be", row.filled, len(r.columns))
+		return
+	}
+	id := row.fields[r.idAt]
+	m, known := r.machines[id]
+	switch first, seen := r.lines[id]; {
+	case id == "":
+		r.faults.add(at, "machine", "it is empty: write an id")
+	case seen:
+		r.faults.add(at, "machine", "%s is on line %d too: keep one of the rows", quote(id), first)
+	case !known:
+		r.file.Gone = append(r.file.Gone, id)
+	default:
+		for k, c := range r.columns {
+			if c != nil {
+				c.Of[m] = c.number(row.fields[k])
+			}
+		}
+	}
+	r.lines[id] = row.line
+}
+
+func (c *labelColumn) number(value string) int32 {
+	if _, seen := c.index[value]; !seen {
+		c.index[value], c.Values = int32(len(c.Values)), append(c.Values, value)
+	}
+	return c.index[value]
+}
+
+// labelRecords are the rows of a file that ReadLabels reads.
+func (p *Problem) labelRecords() [][]string {
+	rows := [][]string{{"machine"}}
+	for _, m := range p.Machines {
+		rows = append(rows, []string{m.Name})
+	}
+	for _, label := range p.Labels {
+		rows[0] = append(rows[0], label.Name)
+		for m, value := range label.Of {
+			rows[1+m] = append(rows[1+m], label.Values[value])
+		}
+	}
+	return rows
+}

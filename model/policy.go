@@ -1,0 +1,105 @@
+package model
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Policy is an operator's limits on a whole plan. Those on one machine, app or
+// instance are its own fields. The zero value of each limits nothing.
+type Policy struct {
+	MaxMoves    Limit // every line of the migration counts
+	MaxMachines Limit // in use at the end, by instances or jobs
+
+	MoveCost float64 // what each move must save
+	MinGain  float64 // what all moves together must save
+
+	// Ceiling is the part of a machine's CPU and memory that may be used, out of One.
+	Ceiling [Resources]Amount
+}
+
+// Limit is the most of something. The zero value is no limit.
+type Limit struct {
+	Most int
+	Set  bool
+}
+
+// AtMost is a Limit of n.
+func AtMost(n int) Limit { return Limit{n, true} }
+
+// Allows reports whether n is within the limit.
+func (l Limit) Allows(n int) bool { return !l.Set || n <= l.Most }
+
+// Cap lowers n to the limit.
+func (l Limit) Cap(n int) int {
+	if l.Allows(n) {
+		return n
+	}
+	return l.Most
+}
+
+// Frugal reports whether moves are limited or priced.
+func (p *Policy) Frugal() bool { return p.MaxMoves.Set || p.MoveCost > 0 }
+
+// HasCeiling reports whether any resource has one.
+func (p *Policy) HasCeiling() bool { return p.Ceiling != [Resources]Amount{} }
+
+// Due is what so many moves must save, unless they are required.
+func (p *Policy) Due(moves int) float64 { return max(p.MinGain, p.MoveCost*float64(moves)) }
+
+// Usable is how much of a machine's r lies under the ceiling.
+func (p *Problem) Usable(m MachineID, r Resource) Amount {
+	capacity, share := p.Machines[m].Capacity[r], p.Policy.Ceiling[r]
+	if share == 0 {
+		return capacity
+	}
+	high, low := bits.Mul64(uint64(capacity), uint64(share))
+	usable, _ := bits.Div64(high, low, uint64(One))
+	return Amount(usable)
+}
+
+// Status is what a machine may be used for.
+type Status uint8
+
+// Each status forbids what the one before it does.
+const (
+	Available Status = iota
+	Cordoned         // no instance or job arrives
+	Drained          // and none stays
+	Lost             // and its instances are unplaced from the start
+)
+
+func (s Status) String() string { return [...]string{"available", "cordoned", "drained", "lost"}[s] }
+
+// Label sorts the machines by one thing, such as their rack.
+type Label struct {
+	Name   string
+	Values []string // the first is empty, for the machines that have none
+	Of     []int32  // by machine: an index into Values
+}
+
+// Spread limits an app's instances on the machines that share a value of a label.
+type Spread struct {
+	Label *Label
+	Most  int
+}
+
+// Suits reports whether the app's labels allow it on m.
+func (a *App) Suits(m MachineID) bool { return a.Allowed == nil || a.Allowed[m] }
+
+// InService lists the machines that are neither Drained nor Lost.
+func (p *Problem) InService() []MachineID {
+	return slices.DeleteFunc(p.MachineIDs(), func(m MachineID) bool { return p.Machines[m].Status > Cordoned })
+}
+
+// Restricts reports whether the policy limits any machine, app or instance of its own.
+func (p *Problem) Restricts() bool {
+	return slices.ContainsFunc(p.Machines, func(m Machine) bool { return m.Status != Available }) ||
+		slices.ContainsFunc(p.Apps, func(a App) bool { return a.PerRound.Set || a.Allowed != nil || a.Spreads != nil }) ||
+		slices.ContainsFunc(p.Instances, func(i Instance) bool { return i.Pinned })
+}
+
+// MayStay reports whether the policy lets an instance end where it starts.
+func (p *Problem) MayStay(inst *Instance) bool {
+	return inst.Home != NoMachine && p.Machines[inst.Home].Status <= Cordoned && p.Apps[inst.App].Suits(inst.Home)
+}

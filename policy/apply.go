@@ -1,0 +1,135 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+
+	"place/model"
+)
+
+// Fleet is a problem under a policy.
+type Fleet struct {
+	*model.Problem
+	// Warnings are about names that match nothing. Fleets change, so those are no errors.
+	Warnings []string
+}
+
+// Load reads a fleet, and applies the settings to it.
+func (s Settings) Load(files model.Files, slotMinutes int) (*Fleet, error) {
+	files.IsLost = s.Lost.Matches()
+	p, err := model.Load(files, slotMinutes)
+	if err != nil {
+		return nil, err
+	}
+	a := &applier{p: p}
+	if err := a.readLabels(s, files.Labels); err != nil {
+		return nil, err
+	}
+	return a.apply(s)
+}
+
+// Apply returns a copy of p, which has no policy yet, under the settings.
+func (s Settings) Apply(p *model.Problem) (*Fleet, error) {
+	c := *p
+	c.Apps, c.Machines, c.Instances = slices.Clone(p.Apps), slices.Clone(p.Machines), slices.Clone(p.Instances)
+	return (&applier{p: &c}).apply(s)
+}
+
+// Rules applies the settings that change a rule set.
+func (s Settings) Rules(rules model.RuleSet) (model.RuleSet, error) {
+	if s.TargetCPU != nil {
+		rules.Line = s.TargetCPU.part().Float()
+	}
+	if s.Rounds != nil {
+		if rules.Sequential() {
+			return rules, fmt.Errorf("the %s rules have no rounds: leave rounds out of the policy, or use --rules semifinal", rules.Name)
+		}
+		rules.Rounds = s.Rounds.Of(0)
+	}
+	return rules, nil
+}
+
+// maxWarnings bounds the search for nearest ids, and what a log must hold.
+const maxWarnings = 20
+
+type applier struct {
+	p        *model.Problem
+	warnings []string
+	unsaid   int
+}
+
+func (a *applier) apply(s Settings) (*Fleet, error) {
+	p := a.p
+	p.Policy = s.general(p)
+	machines := a.machineNames()
+	for _, status := range []struct {
+		key    string
+		list   List
+		status model.Status
+	}{{"cordon", s.Cordon, model.Cordoned}, {"drain", s.Drain, model.Drained}, {"lost", s.Lost, model.Lost}} {
+		for _, m := range a.find(status.key, status.list, machines) {
+			p.Machines[m].Status = status.status
+		}
+	}
+
+	apps, pinned := newNames("app", p.Apps, func(app *model.App) string { return app.Name }), make([]bool, len(p.Apps))
+	for _, app := range a.find("pinned-apps", s.PinnedApps, apps) {
+		pinned[app] = true
+	}
+	for i := range p.Instances {
+		inst := &p.Instances[i]
+		if inst.Pinned = pinned[inst.App]; inst.Home != model.NoMachine && p.Machines[inst.Home].Status == model.Lost {
+			inst.Home = model.NoMachine
+		}
+	}
+	if len(s.PinnedInstances) > 0 {
+		for _, i := range a.find("pinned-instances", s.PinnedInstances, newNames("instance", p.Instances, func(i *model.Instance) string { return i.Name })) {
+			p.Instances[i].Pinned = true
+		}
+	}
+	err := a.limitApps(s, apps)
+	if a.unsaid > 0 {
+		a.warnings = append(a.warnings, fmt.Sprintf("and %d more names match nothing", a.unsaid))
+	}
+	return &Fleet{p, a.warnings}, err
+}
+
+func (s Settings) general(p *model.Problem) (policy model.Policy) {
+	if s.MaxMoves != nil {
+		policy.MaxMoves = model.AtMost(s.MaxMoves.Of(len(p.Instances)))
+	}
+	if s.MaxMachines != nil {
+		policy.MaxMachines = model.AtMost(s.MaxMachines.Of(len(p.Machines)))
+	}
+	if s.MoveCost != nil {
+		policy.MoveCost = s.MoveCost.amount.Float()
+	}
+	if s.MinGain != nil {
+		policy.MinGain = s.MinGain.amount.Float()
+	}
+	for r, ceiling := range [...]*Share{model.CPU: s.CPUCeiling, model.Memory: s.MemoryCeiling} {
+		if ceiling != nil && ceiling.part() < model.One { // the capacity is no ceiling, whose breach could stand
+			policy.Ceiling[r] = ceiling.part()
+		}
+	}
+	return policy
+}
+
+func (a *applier) machineNames() *names {
+	return newNames("machine", a.p.Machines, func(m *model.Machine) string { return m.Name })
+}
+
+// find lists all that the words name, and warns of each that names nothing.
+func (a *applier) find(key string, words List, among *names) (found []int) {
+	for _, word := range words {
+		matches := among.match(word)
+		switch found = append(found, matches...); {
+		case len(matches) > 0:
+		case len(a.warnings) < maxWarnings:
+			a.warnings = append(a.warnings, key+": "+among.missing(word))
+		default:
+			a.unsaid++
+		}
+	}
+	return found
+}

@@ -1,0 +1,87 @@
+package policy
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// names are the ids of one kind that a policy may refer to.
+type names struct {
+	kind  string
+	all   []string
+	index map[string]int
+}
+
+func newNames[T any](kind string, items []T, nameOf func(*T) string) *names {
+	n := &names{kind: kind, index: make(map[string]int, len(items))}
+	for k := range items {
+		n.all = append(n.all, nameOf(&items[k]))
+		n.index[n.all[k]] = k
+	}
+	return n
+}
+
+// match lists what a word names.
+func (n *names) match(word Word) (found []int) {
+	pattern := word.pattern()
+	if k, known := n.index[string(word)]; known && pattern == nil {
+		return []int{k}
+	}
+	for k := 0; k < len(n.all) && pattern != nil; k++ {
+		if pattern.MatchString(n.all[k]) {
+			found = append(found, k)
+		}
+	}
+	return found
+}
+
+var wildcards = strings.NewReplacer(`\*`, ".*", `\?`, ".")
+
+// pattern is nil for a word without * and ?. Unlike path.Match, it gives no meaning to / and \, which ids may hold.
+func (w Word) pattern() *regexp.Regexp {
+	if !strings.ContainsAny(string(w), "*?") {
+		return nil
+	}
+	return regexp.MustCompile("^" + wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(string(w), "?"))) + "$")
+}
+
+// Matches returns a test of whether the list names an id.
+func (l List) Matches() func(id string) bool {
+	exact := map[string]bool{}
+	var patterns []*regexp.Regexp
+	for _, word := range l {
+		if exact[string(word)] = true; word.pattern() != nil {
+			patterns = append(patterns, word.pattern())
+		}
+	}
+	return func(id string) bool {
+		for _, pattern := range patterns {
+			if pattern.MatchString(id) {
+				return true
+			}
+		}
+		return exact[id]
+	}
+}
+
+func (n *names) missing(word Word) string {
+	text := fmt.Sprintf("no %s matches %q", n.kind, word)
+	if near := nearest(string(word), n.all); near != "" {
+		text += fmt.Sprintf("; the nearest is %q", near)
+	}
+	return text
+}
+
+func nearest(word string, among []string) (best string) {
+	least := math.MaxInt
+	for _, name := range among {
+		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name)); distance < least && name != "" {
+			best, least = name, distance
+		}
+	}
+	return best
+}

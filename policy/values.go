@@ -1,0 +1,145 @@
+package policy
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"place/model"
+)
+
+// Each of these types reads the same text from a file, a flag or JSON.
+
+const hundred = 100 * model.One
+
+// number is an amount, or so many percent.
+type number struct {
+	amount  model.Amount
+	percent bool
+}
+
+func parseNumber(text []byte) (number, error) {
+	digits, percent := strings.CutSuffix(strings.TrimSpace(string(text)), "%")
+	amount, err := model.ParseAmount(strings.ReplaceAll(strings.TrimSpace(digits), "_", "")) // TOML may write 10_000
+	return number{amount, percent}, err
+}
+
+func (n number) String() string {
+	if n.percent {
+		return n.amount.String() + "%"
+	}
+	return n.amount.String()
+}
+
+// MarshalText writes what UnmarshalText reads.
+func (n number) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
+
+// Count is a whole number, or a percentage of some total.
+type Count struct{ number }
+
+// UnmarshalText reads 3000 or 5%.
+func (c *Count) UnmarshalText(text []byte) (err error) {
+	const mostPercent = 1000 * model.One
+	switch c.number, err = parseNumber(text); {
+	case err != nil || !c.percent && c.amount%model.One != 0:
+		return fmt.Errorf("%q is neither a whole number nor a percentage: write it like 300 or \"5%%\"", text)
+	case c.percent && c.amount > mostPercent:
+		return fmt.Errorf("%q is above the limit of %v%%", text, mostPercent)
+	}
+	return nil
+}
+
+// Of rounds a percentage down.
+func (c Count) Of(total int) int {
+	if c.percent {
+		return int(c.amount * model.Amount(total) / hundred)
+	}
+	return int(c.amount / model.One)
+}
+
+// Quota is a Count that is never below one.
+type Quota struct{ Count }
+
+// UnmarshalText refuses 0.
+func (q *Quota) UnmarshalText(text []byte) error {
+	if err := q.Count.UnmarshalText(text); err != nil || q.amount > 0 {
+		return err
+	}
+	return fmt.Errorf("%q allows none: write 1 or more, or leave it out for no limit", text)
+}
+
+// Of rounds a percentage down, to no less than 1.
+func (q Quota) Of(total int) int { return max(1, q.Count.Of(total)) }
+
+// Share is a part of a machine.
+type Share struct{ number }
+
+// UnmarshalText reads 90% or 0.9.
+func (s *Share) UnmarshalText(text []byte) (err error) {
+	if s.number, err = parseNumber(text); !s.percent {
+		s.number = number{100 * s.amount, true}
+	}
+	if err != nil || s.amount < model.One || s.amount > hundred {
+		return fmt.Errorf("%q is no share from 1%% to 100%%: write it like \"90%%\" or 0.9", text)
+	}
+	return nil
+}
+
+func (s Share) part() model.Amount { return s.amount / 100 }
+
+// Cost is in the unit of a plan's cost: one machine for a day.
+type Cost struct{ number }
+
+// UnmarshalText reads a decimal.
+func (c *Cost) UnmarshalText(text []byte) (err error) {
+	if c.number, err = parseNumber(text); err != nil || c.percent {
+		return fmt.Errorf("%q is no cost: write a number of machines from 0 up, like 0.01", text)
+	}
+	return nil
+}
+
+// Rounds is how many a migration may take.
+type Rounds struct{ Count }
+
+// UnmarshalText reads 1, 2 or 3.
+func (r *Rounds) UnmarshalText(text []byte) error {
+	if err := r.Count.UnmarshalText(text); err != nil || r.percent || r.Of(0) < 1 || r.Of(0) > model.MaxRounds {
+		return fmt.Errorf("%q is no number of rounds: write 1 to %d", text, model.MaxRounds)
+	}
+	return nil
+}
+
+// List is ids, patterns or values of a label.
+type List []Word
+
+// Word is text, even where a file writes it as a number.
+type Word string
+
+// UnmarshalText takes a number as it is written.
+func (w *Word) UnmarshalText(text []byte) error {
+	*w = Word(text)
+	return nil
+}
+
+// UnmarshalText lets one word stand for a list of it.
+func (l *List) UnmarshalText(text []byte) error {
+	*l = List{Word(text)}
+	return nil
+}
+
+// UnmarshalJSON reads an array, which encoding/json would refuse for a type that reads text.
+func (l *List) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, (*[]Word)(l)) }
+
+// String shows the first few.
+func (l List) String() string {
+	const shown = 5
+	var words []string
+	for _, w := range l[:min(len(l), shown)] {
+		words = append(words, string(w))
+	}
+	if len(l) > shown {
+		return strings.Join(words, ", ") + " and " + strconv.Itoa(len(l)-shown) + " more"
+	}
+	return strings.Join(words, ", ")
+}

@@ -1,0 +1,106 @@
+package score
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"place/model"
+)
+
+// breaches are those of ceilings and spreads that a plan has taken over from the start.
+type breaches struct {
+	findings
+	atStart int
+	size    float64
+}
+
+func (b *breaches) add(other breaches) {
+	b.merge(other.findings)
+	b.atStart += other.atStart
+	b.size += other.size
+}
+
+// noteStart takes the host's present loads as those at the start.
+func (h *host) noteStart() {
+	for resource, ceiling := range h.p.Policy.Ceiling {
+		if ceiling > 0 {
+			h.atStart[resource] = append(h.atStart[resource][:0], h.load[resource]...)
+		}
+	}
+}
+
+// checkCeilings lets no slot end above both the ceiling and its own load at the start.
+func (h *host) checkCeilings() {
+	for resource := range model.Resources {
+		if h.p.Policy.Ceiling[resource] == 0 {
+			continue
+		}
+		ceiling, load, before := h.p.Usable(h.id, resource), h.load[resource], h.atStart[resource]
+		if slices.Max(before) > ceiling {
+			h.breaches.atStart++
+		}
+		worse := -1
+		for slot, amount := range load {
+			h.breaches.size += max(0, amount-ceiling).Float()
+			if amount > max(ceiling, before[slot]) && (worse < 0 || amount > load[worse]) {
+				worse = slot
+			}
+		}
+		when := func(slot int) string { return fmt.Sprintf("in minute %d", slot*h.p.SlotMinutes) }
+		if peak := slices.Max(load); worse >= 0 {
+			h.reportCeiling(&h.findings, Violation{}, resource, load[worse], when(worse)+fmt.Sprintf(", up from %v at the start", before[worse]))
+		} else if peak > ceiling {
+			h.reportCeiling(&h.breaches.findings, Violation{}, resource, peak, when(slices.Index(load, peak)))
+		}
+	}
+}
+
+func (h *host) reportCeiling(to *findings, v Violation, resource model.Resource, load model.Amount, when string) {
+	ceiling := h.p.Usable(h.id, resource)
+	v.Kind, v.Machine, v.Resource, v.By = Ceiling, h.Name, resource.String(), load-ceiling
+	to.report(v, "%s is %v over its %v ceiling of %v (uses %v) %s", h.Name, v.By, resource, ceiling, load, when)
+}
+
+// domain is the machines that share a value of the label in one of an app's spreads.
+type domain struct {
+	app    model.AppID
+	spread int
+	value  int32
+}
+
+func (r *replay) checkSpreads() {
+	before, after := map[domain]int{}, map[domain]int{}
+	for i, inst := range r.p.Instances {
+		for k, spread := range r.p.Apps[inst.App].Spreads {
+			if inst.Home != model.NoMachine {
+				d := domain{inst.App, k, spread.Label.Of[inst.Home]}
+				if before[d]++; before[d] == spread.Most+1 {
+					r.breaches.atStart++
+				}
+			}
+			if m := r.where[i]; m != model.NoMachine {
+				after[domain{inst.App, k, spread.Label.Of[m]}]++
+			}
+		}
+	}
+	maps.DeleteFunc(after, func(d domain, n int) bool { return n <= r.p.Apps[d.app].Spreads[d.spread].Most })
+	for _, d := range slices.SortedFunc(maps.Keys(after), func(a, b domain) int {
+		return cmp.Or(cmp.Compare(a.app, b.app), cmp.Compare(a.spread, b.spread), cmp.Compare(a.value, b.value))
+	}) {
+		app := &r.p.Apps[d.app]
+		spread, n := app.Spreads[d.spread], after[d]
+		where := fmt.Sprintf("in %s %s", spread.Label.Name, spread.Label.Values[d.value])
+		if d.value == 0 {
+			where = "on machines without a " + spread.Label.Name
+		}
+		v := Violation{Kind: Spread, App: app.Name, By: count(n - spread.Most)}
+		message := fmt.Sprintf("%s has %d instances %s, and its spread allows %d", app.Name, n, where, spread.Most)
+		if r.breaches.size += float64(n - spread.Most); n > before[d] {
+			r.report(v, "%s; the start had %d", message, before[d])
+		} else {
+			r.breaches.report(v, "%s", message)
+		}
+	}
+}
