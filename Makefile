@@ -16,7 +16,7 @@ test:
 
 # The race detector cannot see into assembly, so this runs the portable path.
 # It leaves out gonum and the tests of long searches, which would take ten minutes and share no other state.
-LONG := TinyFleets|EveryPlanIsValid|TooFewOpen|EqualInstances
+LONG := TinyFleets|EveryPlanIsValid|TooFewOpen|EqualInstances|CouldStayHome|MigrateReaches|PlantedBreach|ThirtyNights|ABudgetBuys
 race:
 	go test -race -tags purego -gcflags 'gonum.org/...=-race=false' -skip '$(LONG)' ./...
 

@@ -1,20 +1,14 @@
 package migrate
 
-import (
-	"place/internal/kernel"
-	"place/model"
-)
+import "place/model"
 
-// Draft returns the end state alone: a ledger without homes or rounds, in which an
-// instance may go wherever it fits. It has no Moves. No instance of l may be Waiting.
+// Draft returns the end state alone: a ledger without rounds, in which an instance
+// may go wherever it fits and the policy allows. It has no Moves.
 func (l *Ledger) Draft() *Ledger {
-	d := &Ledger{
-		Problem: l.Problem, Table: l.Table, Kernel: l.Kernel, conflicts: l.conflicts,
-		instances: make([]instance, len(l.instances)), machines: make([]machine, len(l.machines)),
-		rooms: kernel.NewVector(len(l.machines) * l.Table.Width), owner: make([]uint16, len(l.machines)),
-	}
+	d := l.blank()
+	d.end, d.top, d.drafted = 0, l.top-l.end, l.end
 	for i, inst := range l.instances {
-		d.instances[i] = instance{app: inst.app, home: model.NoMachine, route: direct(inst.route.To, 0)}
+		d.instances[i].route = direct(inst.route.To, 0)
 	}
 	d.rebuild()
 	return d

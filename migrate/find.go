@@ -5,6 +5,9 @@ import "place/model"
 // admit checks the end state first, because most transfers that fail do so there.
 func (s *Shard) admit(t Transfer, from model.MachineID) (Route, bool) {
 	l, app := s.l, s.l.instances[t.Instance].app
+	if l.Forbids(t.Instance, t.To) != None || s.rations(&l.instances[t.Instance], t.To) != None {
+		return Route{}, false
+	}
 	barred := l.barred(t.To, app)
 	if barred.has(l.end) || !l.hasRoom(t.To, l.end, app) {
 		return Route{}, false
@@ -27,6 +30,9 @@ func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, barred s
 	if to == inst.home {
 		return direct(to, 0), s.stayUntil(inst, last) == last
 	}
+	if l.paced(&inst) {
+		return s.findPacedRoute(i, from, to, barred)
+	}
 	if inst.home == model.NoMachine {
 		leave = last // it can wait for free
 	}
@@ -40,6 +46,33 @@ func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, barred s
 	}
 	if arrive == leave {
 		return direct(to, arrive), true
+	}
+	return s.park(i, from, to, leave, arrive)
+}
+
+// findPacedRoute uses only the rounds in which the instance's app has a restart left.
+func (s *Shard) findPacedRoute(i model.InstanceID, from, to model.MachineID, barred stages) (Route, bool) {
+	l, inst := s.l, s.l.instances[i]
+	earliest, latest := l.earliestArrival(i, to, barred, 0), s.stayUntil(inst, l.end-1)
+	for arrive := earliest; arrive < l.end; arrive++ {
+		if !s.mayRestart(inst.app, arrive) {
+			continue
+		}
+		for leave := min(arrive, latest); leave >= 0; leave-- {
+			if leave == arrive {
+				return direct(to, arrive), true
+			}
+			if s.mayRestart(inst.app, leave) {
+				return s.park(i, from, to, leave, arrive)
+			}
+		}
+	}
+	return Route{}, false
+}
+
+func (s *Shard) park(i model.InstanceID, from, to model.MachineID, leave, arrive int) (Route, bool) {
+	if s.parked++; s.parked > s.Parks || !s.mayAddLines(2) {
+		return Route{}, false
 	}
 	park := s.findPark(i, from, to, span(leave, arrive))
 	return Route{To: to, Park: park, Leave: int8(leave), Arrive: int8(arrive)}, park != model.NoMachine
@@ -59,7 +92,7 @@ func (l *Ledger) earliestArrival(i model.InstanceID, m model.MachineID, barred s
 // stayUntil is the latest round, up to the one wanted, that an instance can spend at home.
 func (s *Shard) stayUntil(inst instance, wanted int) int {
 	l, round := s.l, int(inst.route.Leave)
-	if round >= wanted || !s.owns(inst.home) {
+	if round >= wanted || !s.Owns(inst.home) {
 		return round
 	}
 	for ; round < wanted; round++ {
@@ -96,13 +129,13 @@ func (s *Shard) findPark(i model.InstanceID, from, to model.MachineID, needed st
 
 func (s *Shard) canPark(i model.InstanceID, m model.MachineID, needed stages) bool {
 	l, inst := s.l, &s.l.instances[i]
-	if m == inst.home {
+	if m == inst.home || l.Forbids(i, m) != None {
 		return false
 	}
 	if needed &^= l.holds(i, inst.route, m); needed == 0 {
 		return true
 	}
-	if !s.owns(m) {
+	if !s.Owns(m) {
 		return false
 	}
 	for round := range l.end {
@@ -122,6 +155,9 @@ func (s *Shard) Hasten(i model.InstanceID) {
 		return
 	}
 	arrive := l.earliestArrival(i, route.To, l.barred(route.To, inst.app), 0)
+	for l.paced(&inst) && arrive != int(route.Leave) && arrive != int(route.Arrive) && !s.mayRestart(inst.app, arrive) {
+		arrive++
+	}
 	if route.Arrive = int8(arrive); route.Arrive <= route.Leave {
 		route = direct(route.To, arrive)
 	}

@@ -5,9 +5,12 @@ import (
 	"place/model"
 )
 
-// hasRoom reports, exactly, whether m has the capacity for one more of app in a stage.
+// hasRoom reports, exactly, whether m has room for one more of app in a stage.
 func (l *Ledger) hasRoom(m model.MachineID, stage int, app model.AppID) bool {
 	room, demand, doubt := l.room(m, stage), l.Table.Demand(app), l.doubt(m)
+	if stage == l.end {
+		room = l.room(m, l.top)
+	}
 	if demand[l.Table.Scarce]-room[l.Table.Scarce] > doubt {
 		return false
 	}
@@ -15,8 +18,16 @@ func (l *Ledger) hasRoom(m model.MachineID, stage int, app model.AppID) bool {
 	if short <= 0 || short > doubt {
 		return short <= 0
 	}
-	_, lacking := l.lacks(m, stage, app)
+	most := l.capacity
+	if stage == l.end {
+		most = l.Most
+	}
+	_, lacking := l.lacks(m, stage, app, most)
 	return !lacking
+}
+
+func (l *Ledger) capacity(m model.MachineID, r model.Resource, _ int) model.Amount {
+	return l.Problem.Machines[m].Capacity[r]
 }
 
 // doubt is the most by which rounding can make m look short of room for two more instances.
@@ -28,7 +39,7 @@ func (l *Ledger) doubt(m model.MachineID) int32 {
 }
 
 // lacks counts in the model's own amounts, which is exact and slow.
-func (l *Ledger) lacks(m model.MachineID, stage int, app model.AppID) (model.Resource, bool) {
+func (l *Ledger) lacks(m model.MachineID, stage int, app model.AppID, most func(model.MachineID, model.Resource, int) model.Amount) (model.Resource, bool) {
 	p := l.Problem
 	for r, demand := range p.Apps[app].Demand {
 		for slot, load := range demand {
@@ -37,7 +48,7 @@ func (l *Ledger) lacks(m model.MachineID, stage int, app model.AppID) (model.Res
 					load += p.Apps[s.app()].Demand[r][slot]
 				}
 			}
-			if load > p.Machines[m].Capacity[r] {
+			if load > most(m, model.Resource(r), slot) {
 				return model.Resource(r), true
 			}
 		}
@@ -50,14 +61,9 @@ func (l *Ledger) Fits(m model.MachineID, app model.AppID) bool {
 	return l.hasRoom(m, l.end, app) && !l.barred(m, app).has(l.end)
 }
 
-// Lacks is the first resource of which m has too little at the end for one more of app, if any.
-func (l *Ledger) Lacks(m model.MachineID, app model.AppID) (model.Resource, bool) {
-	return l.lacks(m, l.end, app)
-}
-
-// MayTrade is false if a or b would end over its capacity: a quick test to make before Move.
+// MayTrade is false if a or b would end over its capacity or ceiling: a quick test to make before Move.
 func (l *Ledger) MayTrade(a, b model.MachineID, rows *kernel.Exchange) bool {
-	return l.Kernel.TradeShortfall(l.Room(a), l.Room(b), l.Table.Demands, rows) <= max(l.doubt(a), l.doubt(b))
+	return l.Kernel.TradeShortfall(l.room(a, l.top), l.room(b, l.top), l.Table.Demands, rows) <= max(l.doubt(a), l.doubt(b))
 }
 
 // Linked reports whether a rule limits two apps, which may be the same, on one machine.

@@ -12,18 +12,26 @@ import (
 	"place/model"
 )
 
-// Ledger is a migration in the making. It keeps two promises:
+// Ledger is a migration in the making. It keeps three promises:
 //   - A round in which anything arrives on a machine is within the machine's
 //     capacity, and keeps the rules of the apps that arrive.
 //   - The end state is valid. It is complete once no instance is Waiting.
+//   - The problem's policy holds, but for what the moves must save.
 type Ledger struct {
 	Problem *model.Problem
 	Table   *lanes.Table
 	Kernel  kernel.Kernel
+	// MaxLines starts as the policy's. It may be lowered, but not below Lines.
+	MaxLines model.Limit
 
 	sequential bool
-	end        int // the stage after the last round
+	end        int  // the stage after the last round
+	top        int  // the stage whose room an end state must fit: end, or one more for the room under the ceilings
+	drafted    int  // in a Draft, the rounds that it stands for
+	limited    bool // the problem Restricts
 	conflicts  *conflicts
+	tolerated  breaches
+	used       tally
 
 	instances []instance
 	machines  []machine
@@ -33,9 +41,10 @@ type Ledger struct {
 }
 
 type instance struct {
-	app   model.AppID
-	home  model.MachineID
-	route Route
+	app    model.AppID
+	home   model.MachineID
+	route  Route
+	pinned bool
 }
 
 type machine struct {
@@ -58,7 +67,7 @@ func (s stay) held() stages     { return stages(s.appHeld & (1<<stageBits - 1)) 
 // NewLedger starts with every instance Waiting.
 func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 	l := &Ledger{
-		Problem: p, Table: lanes.New(p), Kernel: k,
+		Problem: p, Table: lanes.New(p), Kernel: k, MaxLines: p.Policy.MaxMoves, limited: p.Restricts(),
 		sequential: rules.Sequential(), end: rules.Rounds, conflicts: newConflicts(p),
 		instances: make([]instance, len(p.Instances)),
 		machines:  make([]machine, len(p.Machines)),
@@ -67,30 +76,39 @@ func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 	if l.sequential {
 		l.end = model.MaxRounds // valid rounds, listed in order, are a valid sequence
 	}
-	l.rooms = kernel.NewVector(len(p.Machines) * (l.end + 1) * l.Table.Width)
-	for i, inst := range p.Instances {
-		l.instances[i] = instance{app: inst.App, home: inst.Home, route: waiting}
+	if l.top = l.end; p.Policy.HasCeiling() {
+		l.top++
 	}
+	for i, inst := range p.Instances {
+		l.instances[i] = instance{app: inst.App, home: inst.Home, route: waiting, pinned: inst.Pinned}
+	}
+	l.tolerate(func(inst *instance) model.MachineID { return inst.home })
 	l.rebuild()
 	return l
 }
 
 // rebuild books every route on empty machines.
 func (l *Ledger) rebuild() {
+	if l.rooms == nil {
+		l.rooms = kernel.NewVector(len(l.machines) * (l.top + 1) * l.Table.Width)
+	}
 	for m := range l.machines {
 		l.machines[m] = machine{stays: l.machines[m].stays[:0]}
-		for stage := range l.end + 1 {
+		for stage := range l.top + 1 {
 			l.Table.FillEmpty(l.room(model.MachineID(m), stage), model.MachineID(m))
 		}
+		l.lowerToCeilings(l.room(model.MachineID(m), l.top), model.MachineID(m))
 	}
+	l.used = tally{lines: len(l.done), counts: map[quota]int32{}}
 	for k, inst := range l.instances {
 		i := model.InstanceID(k)
 		touched := [...]model.MachineID{inst.home, inst.route.Park, inst.route.To}
 		for n, m := range touched {
 			if m != model.NoMachine && !slices.Contains(touched[:n], m) {
-				l.book(booking{i, m, 0, l.holds(i, inst.route, m)})
+				l.used.machines += l.book(booking{i, m, 0, l.holds(i, inst.route, m)})
 			}
 		}
+		l.charge(&l.used, &inst, 1)
 	}
 }
 
@@ -106,7 +124,7 @@ func (l *Ledger) blank() *Ledger {
 	c := *l
 	c.instances, c.owner, c.done = slices.Clone(l.instances), slices.Clone(l.owner), slices.Clone(l.done)
 	c.machines = make([]machine, len(l.machines))
-	c.rooms = kernel.NewVector(len(l.rooms))
+	c.rooms = nil
 	return &c
 }
 
@@ -117,17 +135,19 @@ type booking struct {
 	was, now stages
 }
 
-// book checks nothing.
-func (l *Ledger) book(b booking) {
+// book checks nothing. It returns the change in machines that have instances at the end.
+func (l *Ledger) book(b booking) int {
 	inst, m := &l.instances[b.instance], &l.machines[b.machine]
 	demand := l.Table.Demand(inst.app)
-	for changed := b.was ^ b.now; changed != 0; changed &= changed - 1 {
-		if stage := bits.TrailingZeros8(uint8(changed)); b.now.has(stage) {
+	changed := b.was ^ b.now
+	for changed |= changed >> l.end << l.top; changed != 0; changed &= changed - 1 {
+		if stage := bits.TrailingZeros8(uint8(changed)); b.now.has(min(stage, l.end)) {
 			l.Kernel.Sub(l.room(b.machine, stage), demand)
 		} else {
 			l.Kernel.Add(l.room(b.machine, stage), demand)
 		}
 	}
+	inUse := min(m.residents, 1)
 	m.residents += int32(b.now>>l.end) - int32(b.was>>l.end)
 
 	k := len(m.stays)
@@ -147,6 +167,7 @@ func (l *Ledger) book(b booking) {
 		m.countArrival(b.was, -1)
 		m.countArrival(b.now, 1)
 	}
+	return int(min(m.residents, 1) - inUse)
 }
 
 func (m *machine) countArrival(held stages, n int32) {
@@ -157,7 +178,7 @@ func (m *machine) countArrival(held stages, n int32) {
 
 func (l *Ledger) room(m model.MachineID, stage int) []int32 {
 	width := l.Table.Width
-	return l.rooms[(int(m)*(l.end+1)+stage)*width:][:width]
+	return l.rooms[(int(m)*(l.top+1)+stage)*width:][:width]
 }
 
 // Room is what m has free in the end state. The caller must not change it.
@@ -165,6 +186,9 @@ func (l *Ledger) Room(m model.MachineID) []int32 { return l.room(m, l.end) }
 
 // Count is how many instances end on m.
 func (l *Ledger) Count(m model.MachineID) int { return int(l.machines[m].residents) }
+
+// MachinesUsed is how many have instances at the end.
+func (l *Ledger) MachinesUsed() int { return l.used.machines }
 
 // Resident is an instance that ends on some machine.
 type Resident struct {

@@ -36,9 +36,18 @@ func TestAnyMovesThatShardsAllowMakeAValidPlan(t *testing.T) {
 	checked := 0
 	proptest.Check(t, func(t *rapid.T) {
 		p, rules, stream := proptest.Fleet(t), proptest.RuleSet(t), random.New(1)
+		if rapid.Bool().Draw(t, "governed") {
+			p, rules = proptest.Governed(t)
+			p.Policy.MoveCost, p.Policy.MinGain = 0, 0 // random moves save nothing
+		}
 		p.Tasks = nil
 		l, machines := migrate.NewLedger(p, rules, kernel.Portable), p.MachineIDs()
 		whole := l.Whole(&stream)
+		for i, inst := range p.Instances {
+			if inst.Home != model.NoMachine && (p.Restricts() || p.Policy.Frugal()) {
+				whole.Move(migrate.Transfer{Instance: model.InstanceID(i), To: inst.Home})
+			}
+		}
 		for range 200 {
 			for _, i := range l.Waiting() {
 				whole.Move(migrate.Transfer{Instance: i, To: machines[stream.Below(len(machines))]})
@@ -61,6 +70,7 @@ func TestAnyMovesThatShardsAllowMakeAValidPlan(t *testing.T) {
 			require.Empty(t, score.Check(p, rules, &model.Plan{Moves: l.Moves()}).Violations)
 
 			rebuilt := l.Clone()
+			require.Equal(t, []int{len(l.Moves()), rebuilt.MachinesUsed()}, []int{l.Lines(), l.MachinesUsed()})
 			for _, m := range machines {
 				require.Equal(t, rebuilt.Room(m), l.Room(m))
 				require.ElementsMatch(t, rebuilt.Passers(nil, m), l.Passers(nil, m))

@@ -29,7 +29,7 @@ func (s stages) has(stage int) bool { return s>>stage&1 != 0 }
 // a move it holds both machines.
 func (l *Ledger) holds(i model.InstanceID, r Route, m model.MachineID) stages {
 	var held stages
-	if m == l.instances[i].home {
+	if m == l.instances[i].home && l.end > 0 {
 		held = span(0, int(r.Leave))
 	}
 	if m == r.Park {

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"math"
 	"slices"
 
 	"place/internal/random"
@@ -10,10 +11,12 @@ import (
 // Shard changes the routes of the instances that end on its machines. Shards
 // work side by side without locks: one claims room only on its own machines,
 // or where the old route holds it already, and what it gives up elsewhere
-// takes effect at Settle.
+// takes effect at Settle. What is left of the policy's quotas is dealt among them.
 type Shard struct {
 	// ParkTries is how many machines are tried for an instance that must park.
 	ParkTries int
+	// Parks is how many of the instances in one Move may park.
+	Parks int
 	Traffic
 
 	l        *Ledger
@@ -24,6 +27,11 @@ type Shard struct {
 	lastPark model.MachineID
 	released []booking
 	undo     []Route
+	parked   int // in this Move
+
+	peers int    // shards in all
+	deal  uint64 // decides who gets what cannot be dealt evenly
+	spent *tally // since the split; the ledger's own if there is one shard
 }
 
 // Traffic counts what became of calls to Move.
@@ -45,8 +53,16 @@ const defaultParkTries = 8
 // and earlier shards must be settled and dropped.
 func (l *Ledger) Split(groups [][]model.MachineID, stream *random.Stream) []*Shard {
 	shards := make([]*Shard, len(groups))
+	peek := *stream
+	deal := peek.Uint64()
 	for id, group := range groups {
-		s := &Shard{ParkTries: defaultParkTries, l: l, id: uint16(id), random: stream.Split(), machines: group, lastPark: model.NoMachine}
+		s := &Shard{
+			ParkTries: defaultParkTries, Parks: math.MaxInt, l: l, id: uint16(id), random: stream.Split(), machines: group, lastPark: model.NoMachine,
+			peers: len(groups), deal: deal, spent: &l.used,
+		}
+		if s.peers > 1 {
+			s.spent = &tally{counts: map[quota]int32{}}
+		}
 		for _, m := range group {
 			if l.owner[m] = s.id; l.Count(m) == 0 {
 				s.lots = append(s.lots, m)
@@ -62,17 +78,20 @@ func (l *Ledger) Whole(stream *random.Stream) *Shard {
 	return l.Split([][]model.MachineID{l.Problem.MachineIDs()}, stream)[0]
 }
 
-// Settle frees what the shard gave up on others' machines. No shard may be at work.
+// Settle frees what the shard gave up on others' machines. No shard may be at work, then or after.
 func (s *Shard) Settle() {
 	for _, b := range s.released {
 		s.l.book(b)
 	}
 	s.released = s.released[:0]
+	if s.peers > 1 {
+		s.l.used.add(s.spent)
+	}
 }
 
 // Move gives all the instances valid routes to their new machines, or else changes nothing.
 func (s *Shard) Move(transfers ...Transfer) bool {
-	s.undo = s.undo[:0]
+	s.undo, s.parked = s.undo[:0], 0
 	for _, t := range transfers {
 		route := s.l.Route(t.Instance)
 		s.undo = append(s.undo, route)
@@ -108,7 +127,9 @@ func (s *Shard) Restore(i model.InstanceID, route Route) { s.setRoute(i, route) 
 func (s *Shard) setRoute(i model.InstanceID, route Route) {
 	inst := &s.l.instances[i]
 	old := inst.route
+	s.l.charge(s.spent, inst, -1)
 	inst.route = route
+	s.l.charge(s.spent, inst, 1)
 	touched := [...]model.MachineID{inst.home, old.Park, old.To, route.Park, route.To}
 	for n, m := range touched {
 		if m == model.NoMachine || slices.Contains(touched[:n], m) {
@@ -116,12 +137,13 @@ func (s *Shard) setRoute(i model.InstanceID, route Route) {
 		}
 		switch b := (booking{i, m, s.l.holds(i, old, m), s.l.holds(i, route, m)}); {
 		case b.was == b.now:
-		case s.owns(m):
-			s.l.book(b)
+		case s.Owns(m):
+			s.spent.machines += s.l.book(b)
 		default:
 			s.released = append(s.released, b)
 		}
 	}
 }
 
-func (s *Shard) owns(m model.MachineID) bool { return s.l.owner[m] == s.id }
+// Owns reports whether m is one of the shard's machines.
+func (s *Shard) Owns(m model.MachineID) bool { return s.l.owner[m] == s.id }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"place/internal/random"
 	"place/migrate"
 	"place/model"
 	"place/solver/jobs"
@@ -24,48 +25,71 @@ func (e *NoPlanError) Error() string {
 	if e.Proven {
 		lines[0] = "no valid plan exists:"
 	}
-	lines = append(lines, e.Reasons...)
-	if e.More > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more", e.More))
+	shown := min(len(e.Reasons), maxReasons)
+	lines = append(lines, e.Reasons[:shown]...)
+	if more := e.More + len(e.Reasons) - shown; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	return strings.Join(lines, "\n  ")
 }
 
 func explainWaiting(l *migrate.Ledger, rules model.RuleSet) error {
-	waiting := l.Waiting()
-	shown := min(len(waiting), maxReasons)
+	p, waiting := l.Problem, l.Waiting()
+	shown, shard := min(len(waiting), maxReasons), l.Whole(new(random.New(0)))
 	e := &NoPlanError{More: len(waiting) - shown}
 	for _, i := range waiting[:shown] {
-		inst := l.Problem.Instances[i]
-		e.Reasons = append(e.Reasons, fmt.Sprintf("instance %s of %s has no place: %s",
-			inst.Name, l.Problem.Apps[inst.App].Name, obstacles(l, rules, inst.App)))
+		inst, why := &p.Instances[i], ""
+		if inst.Home != model.NoMachine {
+			why = " (" + whyMove(p, inst) + ")"
+		}
+		e.Reasons = append(e.Reasons, fmt.Sprintf("instance %s of %s%s has no place: %s", inst.Name, p.Apps[inst.App].Name, why, obstacles(shard, p, rules, i)))
 	}
 	return e
 }
 
-// obstacles counts the machines by what keeps one more of app off them.
-func obstacles(l *migrate.Ledger, rules model.RuleSet, app model.AppID) string {
-	noWay := fmt.Sprintf("room, but no way there found in %d rounds", rules.Rounds)
-	if rules.Sequential() {
-		noWay = "room, but no way there found"
-	}
+// obstacles counts the machines by what keeps an instance off them.
+func obstacles(shard *migrate.Shard, p *model.Problem, rules model.RuleSet, i model.InstanceID) string {
 	var causes []string
 	machines := map[string]int{}
-	for _, m := range l.Problem.MachineIDs() {
-		cause := "an interference rule against it"
-		if l.Fits(m, app) {
-			cause = noWay
-		} else if r, lacking := l.Lacks(m, app); lacking {
-			cause = fmt.Sprintf("too little %v left", r)
-		}
+	for _, m := range p.MachineIDs() {
+		cause := obstacle(shard, rules, i, m)
 		if machines[cause]++; machines[cause] == 1 {
 			causes = append(causes, cause)
 		}
 	}
 	for k, cause := range causes {
-		causes[k] = fmt.Sprintf("%s on %d of %d machines", cause, machines[cause], len(l.Problem.Machines))
+		causes[k] = fmt.Sprintf("%s on %d of %d machines", cause, machines[cause], len(p.Machines))
 	}
 	return strings.Join(causes, "; ")
+}
+
+func obstacle(shard *migrate.Shard, rules model.RuleSet, i model.InstanceID, m model.MachineID) string {
+	switch why, r := shard.Why(i, m); why {
+	case migrate.Pinned:
+		return "its pin against it"
+	case migrate.Unavailable:
+		return "a cordon, drain or loss"
+	case migrate.Label:
+		return "labels that do not suit it"
+	case migrate.Capacity:
+		return fmt.Sprintf("too little %v left", r)
+	case migrate.Ceiling:
+		return fmt.Sprintf("too little %v left under the ceiling", r)
+	case migrate.Interference:
+		return "an interference rule against it"
+	case migrate.Spread:
+		return "its spread against it"
+	case migrate.MaxMachines:
+		return "room, but max-machines is reached"
+	case migrate.MaxMoves:
+		return "room, but max-moves is used up"
+	case migrate.PerRound:
+		return "room, but its app's max-per-round is used up"
+	}
+	if rules.Sequential() {
+		return "room, but no way there found"
+	}
+	return fmt.Sprintf("room, but no way there found in %d rounds", rules.Rounds)
 }
 
 func explainNoRoom(p *model.Problem, failure *jobs.NoRoomError) error {

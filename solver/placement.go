@@ -26,13 +26,15 @@ const (
 // which is faster and reaches further. Otherwise every move is routed as it is made.
 func (s *search) place(ctx, lastChance context.Context, config anneal.Config, drafted bool) (*migrate.Ledger, anneal.State) {
 	l := s.start()
-	if drafted {
+	if config.Nearby = s.p.Policy.Frugal() && !drafted; drafted {
 		whole, draft := config.Budget, l.Draft()
 		config.Budget = whole.Part(draftShare)
 		if latest := s.left().Sooner(s.routeReserve()).Deadline; latest.Before(config.Budget.Deadline) {
 			config.Budget.Deadline = latest
 		}
+		draft.MaxLines = s.draftLines()
 		state := s.anneal(ctx, draft, config)
+		config.Fare = state.Fare
 		s.report(Routing, state.Cost, state.Machines)
 		l = s.reach(lastChance, draft, state.Steps)
 		config.Budget, config.Mend = budget.Budget{Steps: whole.Steps - config.Budget.Steps, Deadline: whole.Deadline}, true
@@ -66,7 +68,7 @@ func (s *search) reach(lastChance context.Context, draft *migrate.Ledger, steps 
 	l := route.Reach(ctx, s.start(), draft, leastTries+int64(len(s.p.Instances))+steps/stepsPerTry, &s.random)
 	if s.unroutable = len(l.Waiting()) > 0; s.unroutable {
 		cancel() // evictions would take as long again
-		l = seed.Run(ctx, l, s.rules, usedFirst(l, slices.Clone(s.order)), &s.random)
+		l = seed.Run(ctx, l, s.rules, usedFirst(l.Count, slices.Clone(s.order)), &s.random)
 	}
 	if s.routeTime = time.Since(started); len(l.Waiting()) > 0 {
 		return s.start()
@@ -74,8 +76,8 @@ func (s *search) reach(lastChance context.Context, draft *migrate.Ledger, steps 
 	return l
 }
 
-func usedFirst(l *migrate.Ledger, machines []model.MachineID) []model.MachineID {
-	slices.SortStableFunc(machines, func(a, b model.MachineID) int { return min(l.Count(b), 1) - min(l.Count(a), 1) })
+func usedFirst(held func(model.MachineID) int, machines []model.MachineID) []model.MachineID {
+	slices.SortStableFunc(machines, func(a, b model.MachineID) int { return min(held(b), 1) - min(held(a), 1) })
 	return machines
 }
 

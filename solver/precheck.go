@@ -10,17 +10,42 @@ import (
 
 // Precheck returns a *NoPlanError if p plainly has no valid plan. Solve starts with it.
 func Precheck(p *model.Problem, rules model.RuleSet) error {
+	if reasons := requiredMoves(p, rules); len(reasons) > 0 {
+		return proven(reasons)
+	}
+	if len(p.InService()) == 0 {
+		return proven([]string{"every machine is drained or lost"})
+	}
+	cut := p.Policy.HasCeiling() || len(p.InService()) < len(p.Machines)
+	p = usable(p)
 	shapes := distinctShapes(p)
-	reasons := slices.Concat(oversizedApps(p, shapes), crowdedApps(p), shortages(p, rules))
+	reasons := slices.Concat(oversizedApps(p, shapes), crowdedApps(p), shortages(p, rules), tooFewMachines(p))
 	if rules.Jobs {
 		reasons = slices.Concat(reasons, oversizedTasks(p, shapes), longChain(p))
 	}
 	if len(reasons) == 0 {
 		return nil
 	}
+	if cut {
+		reasons = append(reasons, "machines count only up to the policy's ceilings, and not at all if they are drained or lost")
+	}
+	return proven(reasons)
+}
+
+func proven(reasons []string) error {
 	shown := min(len(reasons), maxReasons)
 	return &NoPlanError{Proven: true, Reasons: reasons[:shown], More: len(reasons) - shown}
 }
+
+// usable is p with what the policy leaves of its machines. Their ids no longer hold.
+func usable(p *model.Problem) *model.Problem {
+	left := *underCeiling(underCeiling(p, model.CPU, atHome(p)), model.Memory, atHome(p))
+	left.Machines = slices.DeleteFunc(slices.Clone(left.Machines), func(m model.Machine) bool { return m.Status > model.Cordoned })
+	return &left
+}
+
+// sumRounding allows for sums in floats: an exact fit is no shortage.
+const sumRounding = 1 + 1e-9
 
 func distinctShapes(p *model.Problem) []model.Machine {
 	var shapes []model.Machine
@@ -79,9 +104,9 @@ func tooLarge(needs [model.Resources]model.Amount, shapes []model.Machine) strin
 func crowdedApps(p *model.Problem) (reasons []string) {
 	population := p.Population()
 	for _, rule := range p.Rules {
-		if room := rule.Allowed() * len(p.Machines); rule.A == rule.B && population[rule.A] > room {
+		if room := rule.Allowed() * p.Policy.MaxMachines.Cap(len(p.Machines)); rule.A == rule.B && population[rule.A] > room {
 			name := p.Apps[rule.A].Name
-			reasons = append(reasons, fmt.Sprintf("%s has %d instances, but its interference rule %s,%s,%d allows %d on all machines together",
+			reasons = append(reasons, fmt.Sprintf("%s has %d instances, but its interference rule %s,%s,%d allows %d on all usable machines together",
 				name, population[rule.A], name, name, rule.K, room))
 		}
 	}
@@ -89,7 +114,6 @@ func crowdedApps(p *model.Problem) (reasons []string) {
 }
 
 func shortages(p *model.Problem, rules model.RuleSet) (reasons []string) {
-	const rounding = 1 + 1e-9 // these sums are floats, and an exact fit is no shortage
 	var jobs [model.Resources]float64
 	if rules.Jobs {
 		jobs[model.CPU], jobs[model.Memory] = p.JobLoad()
@@ -100,9 +124,9 @@ func shortages(p *model.Problem, rules model.RuleSet) (reasons []string) {
 		for _, amount := range demand {
 			mean += amount / float64(len(demand))
 		}
-		if peak := slices.Max(demand); peak > capacity*rounding {
+		if peak := slices.Max(demand); peak > capacity*sumRounding {
 			reasons = append(reasons, fmt.Sprintf("the instances need %.10g %v at their peak, and all machines together have %.10g", peak, r, capacity))
-		} else if mean > capacity*rounding {
+		} else if mean > capacity*sumRounding {
 			reasons = append(reasons, fmt.Sprintf("instances and jobs need %.10g %v on average, and all machines together have %.10g", mean, r, capacity))
 		}
 	}

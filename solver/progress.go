@@ -5,7 +5,7 @@ import "time"
 // Phase is a stage of the search.
 type Phase string
 
-// The phases. All but the first two may repeat.
+// The phases. All but the first two and the last may repeat.
 const (
 	Seeding    Phase = "seed"
 	Bounding   Phase = "bound"
@@ -13,6 +13,7 @@ const (
 	Routing    Phase = "route"
 	Scheduling Phase = "jobs"
 	Repacking  Phase = "repack"
+	Trimming   Phase = "trim"
 )
 
 // Progress is the state of a search. While it anneals or routes, the cost leaves out the jobs.

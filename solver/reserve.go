@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"place/internal/budget"
+	"place/migrate"
 	"place/model"
 )
 
@@ -17,14 +18,18 @@ func (s *search) keepForJobs() {
 	task, kept := &s.p.Tasks[s.noRoom.Task], s.isForJobs()
 	wanted := min(2*len(s.forJobs)+1, len(s.order)-1)
 	for _, m := range slices.Backward(s.order) {
-		if len(s.forJobs) < wanted && !kept(m) && s.p.Machines[m].CanRun(task) {
+		if len(s.forJobs) < wanted && !kept(m) && s.p.Machines[m].Status == model.Available && s.p.Machines[m].CanRun(task) && !s.holdsPinned(m) {
 			s.forJobs = append(s.forJobs, m)
 		}
 	}
 }
 
+func (s *search) holdsPinned(m model.MachineID) bool {
+	return slices.ContainsFunc(s.seeded.Residents(nil, m), func(r migrate.Resident) bool { return s.seeded.Fixed(r.Instance) })
+}
+
 func (s *search) isForJobs() func(model.MachineID) bool {
-	kept := make([]bool, len(s.order))
+	kept := make([]bool, len(s.p.Machines))
 	for _, m := range s.forJobs {
 		kept[m] = true
 	}

@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"place/internal/budget"
@@ -45,22 +46,29 @@ func (s *search) jobShare() float64 {
 // complete makes a plan of a placement, spends a budget on its jobs, and keeps it if it is the best.
 func (s *search) complete(ctx, lastChance context.Context, l *migrate.Ledger, state anneal.State, b budget.Budget) bool {
 	c := &candidate{ledger: l, plan: &model.Plan{Moves: l.Moves()}, cost: state.Cost}
+	var schedules *jobs.Search
+	apart := 0.0
 	if s.hasJobs() {
 		s.report(Scheduling, state.Cost, state.Machines)
 		started := time.Now()
-		schedules, err := jobs.First(lastChance, l, s.rules, s.order)
+		var err error
+		schedules, err = jobs.First(lastChance, l, s.rules, s.order)
 		s.passTime = time.Since(started)
 		if s.noRoom, _ = errors.AsType[*jobs.NoRoomError](err); err != nil {
 			return false
 		}
-		best := schedules.Best
-		if b.Steps > 0 {
-			s.tune(ctx, schedules, b)
-			best = s.repack(ctx, schedules, b)
-		}
-		c.plan.Batches, c.cost = best.Batches, best.Cost
+		apart = anneal.MeasureOnly(l, s.rules, slices.DeleteFunc(s.p.MachineIDs(), func(m model.MachineID) bool { return jobs.Takes(l, m) })).Cost
+		c.plan.Batches, c.cost = schedules.Best.Batches, schedules.Best.Cost+apart
 	}
-	if !c.beats(s.best) {
+	if !s.pays(c) { // the jobs' budget still serves the placement that stands
+		return s.hasJobs() && b.Steps > 0 && s.complete(ctx, lastChance, s.best.ledger, anneal.Measure(s.best.ledger, s.rules), b)
+	}
+	if s.hasJobs() && b.Steps > 0 {
+		s.tune(ctx, schedules, b)
+		best := s.repack(ctx, schedules, b)
+		c.plan.Batches, c.cost = best.Batches, best.Cost+apart
+	}
+	if !c.beats(s.best, s.p.Policy.MoveCost) {
 		return false
 	}
 	s.best = c

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"place/internal/budget"
+	"place/internal/kernel"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
@@ -35,6 +36,7 @@ type search struct {
 	Options
 	p      *model.Problem
 	rules  model.RuleSet
+	kernel kernel.Kernel
 	random random.Stream
 	order  []model.MachineID // all machines, best first
 	seeded *migrate.Ledger
@@ -43,7 +45,13 @@ type search struct {
 	forJobs    []model.MachineID // kept free of instances, because tasks found no other room
 	noRoom     *jobs.NoRoomError // why the last placement gave no plan, if it gave none
 	unroutable bool              // the last draft could not be reached
+	nearby     bool              // a search near the start has done better than a draft
 	best       *candidate
+
+	required   *candidate // has only the moves that are; nil if the jobs found no room on it
+	before     float64    // the instances' cost at the start
+	jobsBefore float64    // what they added there
+	mostGain   float64    // of any candidate over that one
 
 	steps                         int64
 	seedTime, routeTime, passTime time.Duration
@@ -58,22 +66,24 @@ type candidate struct {
 }
 
 // beats takes costs within rounding as equal, and then prefers fewer moves.
-func (c *candidate) beats(other *candidate) bool {
+func (c *candidate) beats(other *candidate, moveCost float64) bool {
 	if other == nil {
 		return true
 	}
-	noise := 1e-6 * other.cost
-	return c.cost < other.cost-noise || c.cost <= other.cost+noise && len(c.plan.Moves) < len(other.plan.Moves)
+	noise, more := 1e-6*other.cost, len(c.plan.Moves)-len(other.plan.Moves)
+	cost := c.cost + moveCost*float64(more)
+	return cost < other.cost-noise || cost <= other.cost+noise && more < 0
 }
 
 // run searches until ctx or the budget ends. lastChance bounds the work that a whole plan still needs after that.
 func (s *search) run(ctx, lastChance context.Context) error {
-	s.complete(ctx, lastChance, s.seeded, anneal.Measure(s.seeded, s.rules), budget.Budget{})
+	s.planRequired(ctx, lastChance)
 	for scouts := 0; scouts < mostScouts && s.hasBudget(ctx); scouts++ {
-		if s.scout(ctx, lastChance, s.left().Part(scoutShare*(1-s.jobShare())), s.shouldDraft()); s.noRoom == nil {
+		if s.scout(ctx, lastChance, s.scoutBudget(), s.shouldDraft()); s.noRoom == nil {
 			break
 		}
 	}
+	s.chooseReach(ctx, lastChance)
 	for cycles, idle := 0, 0; idle < patience && s.hasBudget(ctx); cycles++ {
 		if idle++; s.cycle(ctx, lastChance, cycles > 0) {
 			idle = 0
@@ -85,15 +95,18 @@ func (s *search) run(ctx, lastChance context.Context) error {
 	if s.best == nil {
 		return explainNoRoom(s.p, s.noRoom)
 	}
+	s.report(Trimming, 0, 0)
+	s.trim()
+	s.dropUnpaid()
 	return nil
 }
 
 // canDraft is false with one round, in which nothing can make way for another, and where routing would take most of the time.
 func (s *search) canDraft() bool {
-	return s.seeded.Rounds() > 1 && (s.Deadline.IsZero() || time.Until(s.left().Deadline) > 2*s.routeReserve())
+	return s.seeded.Rounds() > 1 && s.mayGoFar() && (s.Deadline.IsZero() || time.Until(s.left().Deadline) > 2*s.routeReserve())
 }
 
-func (s *search) shouldDraft() bool { return s.canDraft() && !s.unroutable }
+func (s *search) shouldDraft() bool { return s.canDraft() && !s.unroutable && !s.nearby }
 
 func (s *search) hasBudget(ctx context.Context) bool {
 	if s.Deadline.IsZero() {
@@ -102,13 +115,13 @@ func (s *search) hasBudget(ctx context.Context) bool {
 	return ctx.Err() == nil && time.Until(s.left().Deadline) > s.passTime
 }
 
-// left is the budget that remains, less the time to tidy a placement and to finish a plan.
+// left is the budget that remains, less the time to tidy a placement and to finish and trim a plan.
 // Those go over the fleet about as the seed and a pass of the jobs did.
 func (s *search) left() budget.Budget {
 	if s.Deadline.IsZero() {
 		return budget.Budget{Steps: max(0, s.Steps-s.steps)}
 	}
-	return budget.Budget{Steps: math.MaxInt64 / 2, Deadline: s.Deadline}.Sooner(s.seedTime + s.passTime*3/2)
+	return budget.Budget{Steps: math.MaxInt64 / 2, Deadline: s.Deadline}.Sooner(s.seedTime*2 + s.passTime*3/2)
 }
 
 func (s *search) saturation() int64 {
@@ -117,15 +130,18 @@ func (s *search) saturation() int64 {
 
 // plain opens the machines that the guide wants.
 func (s *search) plain(b budget.Budget) anneal.Config {
-	order, open := chooseOpen(s.guide, slices.DeleteFunc(rankMachines(s.p, s.rules, s.start().Count), s.isForJobs()))
+	order, open := chooseOpen(s.p, s.guide, slices.DeleteFunc(rankMachines(s.p, s.rules, s.start().Count), s.isForJobs()))
 	b.Steps = max(1, min(b.Steps, s.saturation()))
-	return anneal.Config{Rules: s.rules, Budget: b, Threads: s.Threads, Heat: 1, Order: order, Open: open, Guide: s.guide}
+	return anneal.Config{
+		Rules: s.rules, Budget: b, Threads: s.Threads, Heat: 1, Order: order, Open: open, Guide: s.guide,
+		Spare: len(s.forJobs),
+	}
 }
 
 // vary makes a cycle differ from the best so far in which machines are open, and how many.
 func (s *search) vary(c *anneal.Config) {
 	start := s.start()
-	usedFirst(start, c.Order)
+	usedFirst(start.Count, c.Order)
 	for range s.random.Below(3) {
 		a, b := s.random.Below(len(c.Order)), s.random.Below(len(c.Order))
 		c.Order[a], c.Order[b] = c.Order[b], c.Order[a]
@@ -138,17 +154,19 @@ func (s *search) vary(c *anneal.Config) {
 }
 
 func (s *search) start() *migrate.Ledger {
-	if s.best == nil {
+	if s.best == nil || s.p.Policy.Frugal() {
 		return s.seeded
 	}
 	return s.best.ledger
 }
 
-// scout makes a placement, and only a list schedule for it.
-func (s *search) scout(ctx, lastChance context.Context, b budget.Budget, drafted bool) {
+func (s *search) scoutBudget() budget.Budget { return s.left().Part(scoutShare * (1 - s.jobShare())) }
+
+// scout makes a placement, and only a list schedule for it. It reports whether that is the best plan.
+func (s *search) scout(ctx, lastChance context.Context, b budget.Budget, drafted bool) bool {
 	l, state := s.place(ctx, lastChance, s.plain(b), drafted)
-	s.complete(ctx, lastChance, l, state, budget.Budget{})
-	s.keepForJobs()
+	defer s.keepForJobs()
+	return s.complete(ctx, lastChance, l, state, budget.Budget{})
 }
 
 // cycle may use all the budget that is left, and reports whether it gave a better plan.

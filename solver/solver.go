@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"time"
 
 	"place/internal/budget"
@@ -13,6 +14,7 @@ import (
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
+	"place/score"
 	"place/solver/bound"
 	"place/solver/seed"
 )
@@ -41,8 +43,12 @@ type Result struct {
 	Plan  *model.Plan
 	Cost  float64 // as the search tracked it; package score has the exact one
 	Bound float64 // no valid plan costs less
-	Steps int64
-	Times map[Phase]time.Duration
+	// Before is what the instances cost where they start, and what the jobs would add by a first list schedule.
+	Before float64
+	// Forgone is the best gain that was found, if the policy's min-gain left the plan with only required moves.
+	Forgone *float64
+	Steps   int64
+	Times   map[Phase]time.Duration
 }
 
 // grace is how long the search for a first valid plan outlasts an interrupt or a very short deadline.
@@ -51,29 +57,48 @@ const grace = 3 * time.Second
 // Solve returns a valid plan, or a *NoPlanError. When ctx ends, it stops
 // searching and completes the plan that it has.
 func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) (*Result, error) {
-	k, err := options.prepare(p, rules)
+	s, err := newSearch(p, rules, options)
 	if err != nil {
 		return nil, err
 	}
-	s := &search{Options: options, p: p, rules: rules, random: random.New(options.Seed), order: rankMachines(p, rules, heldAtStart(p))}
-
 	lastChance, stop := withGrace(ctx, options.Deadline)
 	defer stop()
 	s.report(Seeding, 0, 0)
 	started := time.Now()
-	s.seeded = seed.Run(lastChance, migrate.NewLedger(p, rules, k), rules, s.order, &s.random)
+	order := s.order
+	if p.Policy.Frugal() {
+		order = usedFirst(heldAtStart(p), slices.Clone(order))
+	}
+	s.seeded = seed.Run(lastChance, migrate.NewLedger(p, rules, s.kernel), rules, order, &s.random)
 	if len(s.seeded.Waiting()) > 0 {
 		return nil, explainWaiting(s.seeded, rules)
 	}
 	s.seedTime = time.Since(started)
+	seed.Mend(lastChance, s.seeded, rules, order, &s.random)
 
-	relaxed := s.price(ctx, k)
-	s.guide = relaxed.Guide
+	relaxed := s.price(ctx)
 	if err := s.run(ctx, lastChance); err != nil {
 		return nil, err
 	}
+	return s.result(relaxed), nil
+}
+
+func newSearch(p *model.Problem, rules model.RuleSet, options Options) (*search, error) {
+	k, err := options.prepare(p, rules)
+	if err != nil {
+		return nil, err
+	}
+	return &search{
+		Options: options, p: p, rules: rules, kernel: k, random: random.New(options.Seed), order: rankMachines(p, rules, heldAtStart(p)),
+		before: score.Check(p, rules, &model.Plan{}).Cost.Total(),
+	}, nil
+}
+
+func (s *search) result(bound float64) *Result {
+	r := &Result{Plan: s.best.plan, Cost: s.best.cost, Bound: bound, Before: s.before + s.jobsBefore, Forgone: s.forgone(), Steps: s.steps}
 	s.watch.enter("")
-	return &Result{Plan: s.best.plan, Cost: s.best.cost, Bound: relaxed.Value, Steps: s.steps, Times: s.watch.times}, nil
+	r.Times = s.watch.times
+	return r
 }
 
 // Bound is a cost that no valid plan goes below, or a *NoPlanError. It takes
@@ -85,7 +110,7 @@ func Bound(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	}
 	ctx, cancel := until(ctx, options.Deadline)
 	defer cancel()
-	return bound.Find(ctx, p, rules, bound.Options{
+	return bound.Find(ctx, underCeiling(p, model.Memory, atHome(p)), rules, bound.Options{
 		Evaluations: bound.Thorough, Deadline: options.Deadline, Threads: options.Threads, Kernel: k,
 	}).Value, nil
 }
@@ -114,15 +139,27 @@ const (
 	stepsPerApp = 40
 )
 
-func (s *search) price(ctx context.Context, k kernel.Kernel) *bound.Result {
+// price sets the guide, and returns the bound. A valid plan may keep the start's breaches,
+// so the bound must allow for them. The guide need not, once they are mended.
+func (s *search) price(ctx context.Context) float64 {
 	s.report(Bounding, 0, 0)
-	options := bound.Options{Evaluations: bound.Thorough, Deadline: budget.Within(s.Deadline, boundShare), Threads: s.Threads, Kernel: k}
+	lenient := underCeiling(s.p, model.Memory, atHome(s.p))
+	mended := underCeiling(s.p, model.Memory, func(i model.InstanceID) model.MachineID { return s.seeded.Route(i).To })
+	relaxed := s.relax(ctx, mended)
+	if s.guide = relaxed.Guide; !slices.Equal(lenient.Machines, mended.Machines) {
+		relaxed = s.relax(ctx, lenient)
+	}
+	return relaxed.Value
+}
+
+func (s *search) relax(ctx context.Context, p *model.Problem) *bound.Result {
+	options := bound.Options{Evaluations: bound.Thorough, Deadline: budget.Within(s.Deadline, boundShare), Threads: s.Threads, Kernel: s.kernel}
 	if s.Deadline.IsZero() {
 		options.Evaluations = int(min(bound.Rough+s.Steps/int64(stepsPerApp*(len(s.p.Apps)+100)), bound.Thorough))
 	}
 	ctx, cancel := until(ctx, budget.Within(s.Deadline, mostBoundShare))
 	defer cancel()
-	return bound.Find(ctx, s.p, s.rules, options)
+	return bound.Find(ctx, p, s.rules, options)
 }
 
 // withGrace ends at the deadline, but no sooner than the grace; or else a grace after ctx.

@@ -118,8 +118,11 @@ func (t *Table) Need(r model.Resource, amount model.Amount) int32 {
 
 // Capacity scales what a machine has.
 func (t *Table) Capacity(m model.MachineID, r model.Resource) int32 {
-	return int32(t.p.Machines[m].Capacity[r] / t.unit[r])
+	return t.Have(r, t.p.Machines[m].Capacity[r])
 }
+
+// Have scales a capacity, or a part of one.
+func (t *Table) Have(r model.Resource, amount model.Amount) int32 { return int32(amount / t.unit[r]) }
 
 // Share is the part of a machine's CPU that one unit of a lane stands for.
 func (t *Table) Share(m model.MachineID) float32 {

@@ -34,7 +34,7 @@ func (w *worker) proposeSwaps(x *lot, others []lot) []kernel.Trial {
 		b := &w.fair.members[y.member]
 		moved := float32(x.count-y.count) * perInstance
 		t.Rows, t.B = kernel.Exchange{x.rows[0], x.rows[1], y.rows[0], y.rows[1]}, b.Partner
-		t.WeightA, t.WeightB, t.Cost, t.Tag = a.weight-moved, b.weight+moved, -a.cost-b.cost, uint32(k)
+		t.WeightA, t.WeightB, t.Cost, t.Tag = a.weight-moved, b.weight+moved, x.fare+y.fare-a.cost-b.cost, uint32(k)
 		if w.pull > 0 {
 			t.Cost += w.pull * (w.classes.regret(x, a.class, b.class) + w.classes.regret(y, b.class, a.class))
 		}
@@ -63,7 +63,7 @@ func (w *worker) swap(x, y *lot, t *kernel.Trial) outcome {
 	if result == made {
 		w.refresh(x.member)
 		w.refresh(y.member)
-		x.member, y.member = y.member, x.member
+		x.member, y.member, x.fare, y.fare = y.member, x.member, 0, 0
 	}
 	return result
 }

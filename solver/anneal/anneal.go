@@ -24,6 +24,9 @@ const (
 	hot, cold = 0.012, 0.0002
 	// sparingHeat cools a run that routes every move, because each one that chance makes takes up room in the rounds.
 	sparingHeat = 1.0 / 3
+	// A run that stays nearby starts at nearbyHeat of the fare, or of leastWarmth, and cools by at least nearbyCooling.
+	// Any hotter, and chance would spend the budget on moves that save nothing.
+	nearbyHeat, leastWarmth, nearbyCooling = 0.15, 0.002, 0.1
 	// mendFrom is the point of that course at which a run that only mends begins.
 	mendFrom = 0.95
 
@@ -49,6 +52,12 @@ type Config struct {
 	// Order ranks the machines that may be opened, and Open is how many of them are open at first.
 	Order []model.MachineID
 	Open  int
+	// Spare is how many of the policy's machines are left to the jobs.
+	Spare int
+	// Nearby ignores Open: it starts from the machines in use, and opens or closes one only where that pays for its moves.
+	Nearby bool
+	// Fare, if it is not 0, is where an earlier run left the price of a move.
+	Fare float64
 	// Guide gives the open machines their classes.
 	Guide *bound.Guide
 	// Report, if set, is called after each epoch.
@@ -60,12 +69,14 @@ type State struct {
 	Cost     float64 // without jobs, as the sum of every move's change
 	Machines int     // in use
 	Steps    int64
+	Fare     float64 // the price of a move
 }
 
 // climate is what the workers are told for an epoch.
 type climate struct {
 	temperature float64
 	drain       float32 // the reward for each share of a machine that leaves a closed one
+	fare        float32 // for each line of the plan
 	pull        float32 // towards the classes that suit an app
 	trueRent    bool    // a machine costs its 1 only while in use; until then an open one counts as paid for
 }
@@ -82,10 +93,16 @@ type annealer struct {
 
 // Run anneals l, in which no instance may be Waiting, until the budget or ctx ends.
 func Run(ctx context.Context, l *migrate.Ledger, config Config, stream *random.Stream) State {
-	a := &annealer{Config: config, l: l, random: stream, opening: newOpening(l, config), state: Measure(l, config.Rules)}
+	a := &annealer{Config: config, l: l, random: stream, state: Measure(l, config.Rules)}
+	fare := newFare(l, config, a.state.Cost)
+	a.opening = newOpening(l, config, fare)
+	revise, weights := a.opening.revise, drainWeights(l.Problem)
+	if config.Nearby {
+		revise, weights = newLeases(a.opening, config.Guide, stream).revise, config.Guide.Worth
+	}
 	shared := terms{
-		l: l, rules: config.Rules, open: a.opening.open, classes: newClasses(l, config), shallows: newShallows(l, config),
-		shares: l.Problem.AppShares(), sizes: peakSizes(l.Problem), sparing: l.Rounds() > 0 && !config.Mend,
+		l: l, rules: config.Rules, open: a.opening.open, rents: a.opening.rents, tolled: fare.now > 0 || l.Problem.Restricts(), classes: newClasses(l, config.Guide, a.opening.ranked(true)), shallows: newShallows(l, config),
+		weights: weights, sizes: peakSizes(l.Problem), sparing: l.Rounds() > 0 && !config.Mend && fare.now == 0,
 	}
 	for range max(1, min(config.Threads, len(l.Problem.Machines)/leastPerWorker)) {
 		a.workers = append(a.workers, &worker{terms: shared})
@@ -102,18 +119,14 @@ func Run(ctx context.Context, l *migrate.Ledger, config Config, stream *random.S
 		if a.Mend {
 			spent = mendFrom + spent*(1-mendFrom)
 		}
-		if a.Rules.Sequential() && l.Rounds() > 0 && spent >= commitDue {
+		if a.Rules.Sequential() && l.Rounds() > 0 && spent >= commitDue && fare.now == 0 {
 			a.commitIfJammed()
 			commitDue = spent + commitEvery
 		}
-		a.opening.revise(spent)
-		a.epoch(a.Budget.Expected(started, a.state.Steps)/leastEpochs, climate{
-			temperature: a.Heat * hot * math.Pow(cold/(a.Heat*hot), spent),
-			pull:        pullAt(spent),
-			drain:       drainAt(spent),
-			trueRent:    spent >= settleFrom,
-		})
-		if a.Report != nil {
+		revise(spent)
+		a.state.Fare = fare.now
+		a.epoch(a.Budget.Expected(started, a.state.Steps)/leastEpochs, a.climateAt(spent, fare))
+		if fare.update(spent); a.Report != nil {
 			a.Report(a.state)
 		}
 	}
@@ -121,6 +134,19 @@ func Run(ctx context.Context, l *migrate.Ledger, config Config, stream *random.S
 		a.tidy()
 	}
 	return a.state
+}
+
+func (a *annealer) climateAt(spent float64, fare *fare) climate {
+	c := climate{fare: float32(fare.now), drain: drainAt(spent), trueRent: spent >= settleFrom}
+	from, to := a.Heat*hot, cold
+	if !a.Nearby { // the classes pay only once most instances have moved
+		c.pull = pullAt(spent)
+	} else if !fare.still {
+		from = math.Sqrt(a.Heat) * nearbyHeat * max(fare.now, leastWarmth)
+		to = min(to, nearbyCooling*from)
+	}
+	c.temperature = from * math.Pow(to/from, spent)
+	return c
 }
 
 // A sequence may start new rounds at any time. That frees all routes, but each time adds

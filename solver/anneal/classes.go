@@ -24,10 +24,10 @@ func pullAt(spent float64) float32 { return float32(firstPull * max(0, 1-spent/p
 
 // newClasses deals each shape's classes to its open machines, in the guide's proportions and by
 // how many instances they hold. The closed ones get the commonest, in case they are opened.
-func newClasses(l *migrate.Ledger, config Config) *classes {
-	c := &classes{guide: config.Guide, of: make([]int32, len(l.Problem.Machines))}
+func newClasses(l *migrate.Ledger, guide *bound.Guide, opened []model.MachineID) *classes {
+	c := &classes{guide: guide, of: make([]int32, len(l.Problem.Machines))}
 	shapeOf, open := c.guide.ShapeOf, make([][]model.MachineID, len(c.guide.Shapes))
-	for _, m := range config.Order[:config.Open] {
+	for _, m := range opened {
 		open[shapeOf[m]] = append(open[shapeOf[m]], m)
 	}
 	total, commonest := make([]float64, len(open)), make([]int32, len(open))
@@ -62,19 +62,21 @@ func (w *worker) guide() {
 	if *classA == *classB {
 		return
 	}
-	sum := w.toll(&w.a, *classA, *classB) + w.toll(&w.b, *classB, *classA)
-	if sum < 0 && c.guide.Classes[*classA].Shape == c.guide.Classes[*classB].Shape {
+	sum := w.toll(&w.a, *classA, *classB, w.pull) + w.toll(&w.b, *classB, *classA, w.pull)
+	whole := len(w.a.residents) == int(w.a.count) && len(w.b.residents) == int(w.b.count)
+	if sum < 0 && (whole || !w.tolled) && c.guide.Classes[*classA].Shape == c.guide.Classes[*classB].Shape {
 		*classA, *classB = *classB, *classA
-		w.toll(&w.a, *classA, *classB)
-		w.toll(&w.b, *classB, *classA)
+		w.toll(&w.a, *classA, *classB, 2*w.pull) // once to take back the first
+		w.toll(&w.b, *classB, *classA, 2*w.pull)
 	}
 }
 
-func (w *worker) toll(s *side, from, to int32) (sum float32) {
+func (w *worker) toll(s *side, from, to int32, pull float32) (sum float32) {
 	for k, r := range s.residents {
 		regrets := w.classes.guide.Regrets(r.App)
-		s.offers[k].toll = w.pull * (regrets[to] - regrets[from])
-		sum += s.offers[k].toll
+		toll := pull * (regrets[to] - regrets[from])
+		s.offers[k].toll += toll
+		sum += toll
 	}
 	return sum
 }

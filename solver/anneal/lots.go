@@ -44,7 +44,7 @@ type member struct {
 type lot struct {
 	rows                  [2]int32
 	member, count, scarce int32
-	size                  float32
+	size, fare            float32
 	residents             [2]migrate.Resident
 }
 
@@ -112,6 +112,12 @@ func (w *worker) offer(spread float32, residents ...migrate.Resident) {
 	for k, r := range residents {
 		x.residents[k], x.rows[k] = r, table.Row(r.App)
 		x.scarce += table.Demands[int(x.rows[k])+table.Scarce]
+		if w.tolled {
+			if w.l.Fixed(r.Instance) {
+				return
+			}
+			x.fare += w.fare * float32(1-w.l.LinesOf(r.Instance))
+		}
 	}
 	f.unsorted = append(f.unsorted, x)
 }

@@ -9,8 +9,13 @@ import (
 
 // Measure prices a ledger's end state from scratch.
 func Measure(l *migrate.Ledger, rules model.RuleSet) State {
+	return MeasureOnly(l, rules, l.Problem.MachineIDs())
+}
+
+// MeasureOnly prices some of the machines.
+func MeasureOnly(l *migrate.Ledger, rules model.RuleSet, machines []model.MachineID) State {
 	var state State
-	for _, m := range l.Problem.MachineIDs() {
+	for _, m := range machines {
 		if l.Count(m) == 0 {
 			continue
 		}

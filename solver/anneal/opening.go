@@ -15,8 +15,11 @@ import (
 type opening struct {
 	l     *migrate.Ledger
 	rules model.RuleSet
+	fare  *fare
 	order []model.MachineID
-	open  []bool // by machine
+	open  []bool    // by machine
+	rents []float32 // by closed machine: what an instance pays there for its weight, or 0 if it must leave
+	most  int       // that may be open
 
 	due      float64 // when to revise next
 	stranded float64 // instances on closed machines at the last revision
@@ -34,12 +37,13 @@ const (
 // More settles sooner, and overshoots.
 const growRate = 0.08
 
-func newOpening(l *migrate.Ledger, c Config) *opening {
+func newOpening(l *migrate.Ledger, c Config, fare *fare) *opening {
 	o := &opening{
-		l: l, rules: c.Rules, order: c.Order, open: make([]bool, len(l.Problem.Machines)),
+		l: l, rules: c.Rules, fare: fare, order: c.Order, open: make([]bool, len(l.Problem.Machines)),
+		rents: make([]float32, len(l.Problem.Machines)), most: max(1, l.Problem.Policy.MaxMachines.Cap(math.MaxInt)-c.Spare),
 		due: reviseFrom, stranded: math.Inf(1),
 	}
-	for _, m := range c.Order[:c.Open] {
+	for _, m := range c.Order[:min(c.Open, o.most)] {
 		o.open[m] = true
 	}
 	return o
@@ -48,7 +52,7 @@ func newOpening(l *migrate.Ledger, c Config) *opening {
 // split tells the machines that take part in trades from the closed and empty ones.
 func (o *opening) split() (active, idle []model.MachineID) {
 	for k, open := range o.open {
-		if m := model.MachineID(k); open || o.l.Count(m) > 0 {
+		if m := model.MachineID(k); open || o.rents[m] > 0 || o.l.Count(m) > 0 {
 			active = append(active, m)
 		} else {
 			idle = append(idle, m)
@@ -103,7 +107,7 @@ func (o *opening) reopenStuck() bool {
 		slices.SortStableFunc(stuck, func(a, b model.MachineID) int { return cmp.Compare(o.l.Count(b), o.l.Count(a)) })
 		// Half as many as the stranded would fill, because closing again is harder.
 		perMachine := float64(len(o.l.Problem.Instances)) / open
-		for _, m := range stuck[:min(len(stuck), 1+int(stranded/perMachine/2))] {
+		for _, m := range stuck[:min(len(stuck), 1+int(stranded/perMachine/2), o.most-int(open))] {
 			o.open[m] = true
 		}
 	}
@@ -116,8 +120,14 @@ func (o *opening) reopenStuck() bool {
 // grow opens the machines that would pay for themselves. The guide takes
 // the load as a fluid, so it opens too few where instances are coarse.
 func (o *opening) grow() {
-	open, closed := o.ranked(true), o.ranked(false)
-	for _, m := range closed[:min(worthOpening(o.l, o.rules, open, closed), 1+int(growRate*float64(len(open))))] {
+	for _, m := range o.wanted(o.ranked(false), growRate) {
 		o.open[m] = true
 	}
+}
+
+// wanted lists those of some closed machines that would pay for themselves, up to a part of the open ones.
+func (o *opening) wanted(closed []model.MachineID, rate float64) []model.MachineID {
+	open := o.ranked(true)
+	closed = slices.DeleteFunc(closed, func(m model.MachineID) bool { return o.l.Problem.Machines[m].Status != model.Available })
+	return closed[:min(worthOpening(o.l, o.rules, o.fare.now, open, closed), 1+int(rate*float64(len(open))), o.most-len(open))]
 }

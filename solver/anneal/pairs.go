@@ -35,6 +35,12 @@ func (w *worker) tradeInPairs(block []model.MachineID) {
 func (w *worker) visit(a, b model.MachineID) {
 	w.load(&w.a, a, b)
 	w.load(&w.b, b, a)
+	w.bargain()
+}
+
+// bargain tries trades between the sides in hand.
+func (w *worker) bargain() {
+	a, b := w.a.machine, w.b.machine
 	if w.pull > 0 && w.open[a] && w.open[b] {
 		w.guide()
 	}
@@ -63,25 +69,28 @@ type offer struct {
 }
 
 func (w *worker) load(s *side, m, other model.MachineID) {
-	table := w.l.Table
-	s.machine, s.scarce = m, w.l.Room(m)[table.Scarce]
 	s.residents = w.l.Residents(s.residents[:0], m)
-	s.count = int32(len(s.residents))
-	if s.count > maxOffers {
+	if len(s.residents) > maxOffers {
 		random.Shuffle(&w.random, s.residents)
 		s.residents = s.residents[:maxOffers]
 	}
-	var drain float32
-	if w.open[m] && !w.open[other] {
-		drain = w.drain
-	} else if !w.open[m] && w.open[other] {
-		drain = -w.drain
-	}
+	w.display(s, m, other)
+}
+
+// display makes an offer of each of the side's residents.
+func (w *worker) display(s *side, m, other model.MachineID) {
+	table := w.l.Table
+	s.machine, s.count, s.scarce = m, int32(w.l.Count(m)), w.l.Room(m)[table.Scarce]
+	here, flatHere := w.rent(m)
+	there, flatThere := w.rent(other)
 	for k, r := range s.residents {
 		row := table.Row(r.App)
 		s.offers[k] = offer{row: row, scarce: table.Demands[int(row)+table.Scarce], count: 1}
-		if drain != 0 {
-			s.offers[k].toll = drain * (drainBase + float32(w.shares[r.App]))
+		if here != there {
+			s.offers[k].toll = (there-here)*w.weights[r.App] + flatThere - flatHere
+		}
+		if w.tolled {
+			s.offers[k].toll += w.fareTo(r.Instance, other)
 		}
 	}
 	s.offers[nothing] = offer{row: lanes.Nothing}

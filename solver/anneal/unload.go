@@ -16,9 +16,9 @@ type burden struct {
 }
 
 // worthOpening is how many of the closed machines, in order, would each pay for
-// itself by taking whole instances off the open ones. Unlike an appraisal, it
-// holds however coarse the instances are.
-func worthOpening(l *migrate.Ledger, rules model.RuleSet, open, closed []model.MachineID) int {
+// itself by taking whole instances off the open ones, at this fare for a
+// move. Unlike an appraisal, it holds however coarse the instances are.
+func worthOpening(l *migrate.Ledger, rules model.RuleSet, fare float64, open, closed []model.MachineID) int {
 	if len(closed) == 0 {
 		return 0
 	}
@@ -28,7 +28,7 @@ func worthOpening(l *migrate.Ledger, rules model.RuleSet, open, closed []model.M
 	stride := 1 + len(open)/sample
 	var burdens []burden
 	for k := 0; k < len(open); k += stride {
-		if b := heaviest(l, rules, open[k], room); b.relief > 0 {
+		if b := heaviest(l, rules, fare, open[k], room); b.relief > 0 {
 			burdens = append(burdens, b)
 		}
 	}
@@ -49,7 +49,7 @@ func worthOpening(l *migrate.Ledger, rules model.RuleSet, open, closed []model.M
 }
 
 // heaviest is the instance of m that costs it most for its size.
-func heaviest(l *migrate.Ledger, rules model.RuleSet, m model.MachineID, room [model.Resources]model.Amount) burden {
+func heaviest(l *migrate.Ledger, rules model.RuleSet, fare float64, m model.MachineID, room [model.Resources]model.Amount) burden {
 	residents := l.Residents(nil, m)
 	trials := []kernel.Trial{{WeightA: slotWeight(l, rules, len(residents))}}
 	for _, r := range residents {
@@ -59,8 +59,8 @@ func heaviest(l *migrate.Ledger, rules model.RuleSet, m model.MachineID, room [m
 
 	var best burden
 	for k, r := range residents {
-		b := burden{relief: float64(trials[0].Cost - trials[k+1].Cost), size: 1e-9}
-		if b.relief <= 0 {
+		b := burden{relief: float64(trials[0].Cost-trials[k+1].Cost) - fare*float64(1-min(l.LinesOf(r.Instance), 1)), size: 1e-9}
+		if b.relief <= 0 || l.Fixed(r.Instance) {
 			continue
 		}
 		for resource, demand := range l.Problem.Apps[r.App].Demand {

@@ -15,6 +15,8 @@ const (
 	blockSize = 64
 	// tries is how many of a batch's best trades are tried before it is given up.
 	tries = 3
+	// Above alikeFare, blocks trade alike less often: those trades gain little for their lines.
+	alikeFare = 0.05
 )
 
 // terms is what all workers share.
@@ -25,7 +27,9 @@ type terms struct {
 	sparing  bool   // of moves: those that gain little would use up the rounds' room
 	classes  *classes
 	shallows shallows
-	shares   []float64 // by app
+	rents    []float32 // as in opening
+	tolled   bool      // moves have a fare, or the policy forbids some
+	weights  []float32 // by app
 	sizes    []float32 // by app
 }
 
@@ -56,10 +60,13 @@ func (w *worker) work(machines []model.MachineID, steps int64) {
 	for k := 0; w.change.Steps < steps; k = (k + 1) % blocks {
 		block := machines[k*len(machines)/blocks : (k+1)*len(machines)/blocks]
 		w.drainClosed(block)
-		if !w.sparing {
+		if !w.sparing && (w.fare == 0 || w.fare*float32(w.random.Float()) < alikeFare) {
 			w.tradeAlike(block)
 		}
 		w.tradeInPairs(block)
+		if w.fare > 0 {
+			w.tradeHomeward(block)
+		}
 	}
 }
 
@@ -70,6 +77,9 @@ func (w *worker) makeBest(trials []kernel.Trial, now float32, trade func(*kernel
 		best := cheapest(trials, limit)
 		if best == nil {
 			return
+		}
+		if w.fare > 0 { // the trial's price has no parking in it
+			w.shard.Parks = int(min((limit-best.Cost)/w.fare, float32(len(best.Rows))))
 		}
 		switch trade(best) {
 		case made:

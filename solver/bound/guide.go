@@ -15,6 +15,8 @@ type Guide struct {
 	Classes []Class   // by shape, and then from few instances to many
 	// JobPrice is what the jobs would cost more if they needed one more unit of CPU all day.
 	JobPrice float64
+	// Worth is, by app, what one instance pays: about the part of a machine that it costs. It is above 0.
+	Worth []float32
 
 	regrets []float32
 }
@@ -46,6 +48,9 @@ func (f *fit) waste(load float64) float64 {
 // mostRegret stands in for classes that an app does not fit, and keeps sums of regrets precise.
 const mostRegret = 4
 
+// leastWorth is that of an instance that needs next to nothing.
+const leastWorth = 0.002
+
 func (f *fit) guide() *Guide {
 	x := f.x
 	g := &Guide{Shapes: x.shapes, JobPrice: f.prices.job[model.CPU], regrets: make([]float32, len(x.p.Apps)*len(x.classes))}
@@ -59,10 +64,12 @@ func (f *fit) guide() *Guide {
 	for c, class := range x.classes {
 		g.Classes = append(g.Classes, Class{class.shape, f.usual[c]})
 	}
+	g.Worth = make([]float32, len(x.p.Apps))
 	pay := make([]float64, len(x.classes))
 	for _, a := range x.apps {
 		x.quote(pay, f.prices, &a)
 		least, regrets := slices.Min(pay), g.Regrets(a.id)
+		g.Worth[a.id] = float32(max(least, leastWorth))
 		for c := range pay {
 			regrets[c] = float32(min(pay[c]-least, mostRegret))
 		}

@@ -23,7 +23,7 @@ func groupShapes(p *model.Problem) []Shape {
 	for r := range model.Resources {
 		use[r] = 1e-3 + slices.Max(p.TotalDemand(r))/max(p.TotalCapacity(r), 1e-9)
 	}
-	shapes := []Shape{newShape(p, p.MachineIDs())}
+	shapes := []Shape{newShape(p, p.InService())}
 	for len(shapes) < mostShapes {
 		var best split
 		for s := range shapes {

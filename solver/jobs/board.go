@@ -31,7 +31,7 @@ func newBoard(s *Site, supply supply) *board {
 		Site: s, cpu: slices.Clone(s.cpu), memory: slices.Clone(s.memory),
 		reserve: make([]int32, len(s.Hosts)), used: make([]bool, len(s.Hosts)), reach: s.Online,
 	}
-	lift := min(1, supply.lift/max(cores(s.Hosts[:s.Online])*(1-s.Rules.Line), 1e-9))
+	lift := min(1, supply.lift/max(cores(s.Hosts[:s.Online])*s.above, 1e-9))
 	spare := supply.spare
 	for k, h := range s.Hosts {
 		switch {
@@ -93,7 +93,7 @@ func (b *board) take(k, slots int, t *task, n int) {
 // excess is what a host pays for a minute in which it has this much room under its level.
 func (b *board) excess(k int, room int32) float32 {
 	h := &b.Hosts[k]
-	return h.Weight * kernel.Excess(float32(1-b.Rules.Line)-float32(b.reserve[k]+room)*h.Share)
+	return h.Weight * kernel.Excess(h.Top-float32(b.reserve[k]+room)*h.Share)
 }
 
 // minuteCost is what all hosts pay for their excess in the present minute.

@@ -14,7 +14,7 @@ import (
 // Schedule is when and where every task runs.
 type Schedule struct {
 	Batches  []model.Batch
-	Cost     float64 // of the whole plan, instances included
+	Cost     float64 // of the hosts, instances included
 	Machines int
 }
 
@@ -56,7 +56,7 @@ func First(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []
 	for id, t := range site.tasks {
 		s.priority[id] = t.due - t.bulk
 	}
-	s.most = supply{cores(site.Hosts[site.Online:]), cores(site.Hosts[:site.Online]) * (1 - rules.Line)}
+	s.most = supply{cores(site.Hosts[site.Online:]), cores(site.Hosts[:site.Online]) * site.above}
 	cpu, memory := l.Problem.JobLoad()
 	short, forMemory := cpu/valleyYield-site.valley(), site.coresToHold(memory/valleyYield)
 	s.load = max(cpu, forMemory)

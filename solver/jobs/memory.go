@@ -24,7 +24,7 @@ func memoryUnit(p *model.Problem) model.Amount {
 // freeMemory writes, for each slot, what the instances leave of a machine's memory.
 func freeMemory(free []model.Amount, l *migrate.Ledger, m model.MachineID) {
 	for slot := range free {
-		free[slot] = l.Problem.Machines[m].Capacity[model.Memory]
+		free[slot] = l.Problem.Usable(m, model.Memory)
 	}
 	for _, r := range l.Residents(nil, m) {
 		for slot, amount := range l.Problem.Apps[r.App].Demand[model.Memory] {

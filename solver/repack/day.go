@@ -24,12 +24,12 @@ type day struct {
 
 func (r *repacker) newDay() *day {
 	n := kernel.Pad(r.p.Minutes() + 2*kernel.Margin)
-	return &day{Day: kernel.Day{CPU: kernel.NewVector(n), Memory: kernel.NewVector(n), Headroom: float32(1 - r.rules.Line)}}
+	return &day{Day: kernel.Day{CPU: kernel.NewVector(n), Memory: kernel.NewVector(n)}}
 }
 
 // load sums the changes from one minute to the next.
 func (d *day) load(r *repacker, h *host) {
-	d.host, d.Share, d.perMinute = h, h.Share, h.Weight/float32(r.p.Minutes())
+	d.host, d.Share, d.Headroom, d.perMinute = h, h.Share, h.Top, h.Weight/float32(r.p.Minutes())
 	cpu, memory := d.CPU, d.Memory[:len(d.CPU)]
 	clear(cpu)
 	clear(memory)

@@ -9,7 +9,7 @@ import (
 	"place/model"
 )
 
-// A draft's machines of one capacity are interchangeable, and so are an app's instances.
+// A draft's machines of one kind are interchangeable, and so are an app's instances.
 // The matching uses both freedoms, so that much stays home and the rest has room to move.
 
 // homesAsked is how many of an app's homes are considered for one machine's contents. More keep more at home.
@@ -19,10 +19,10 @@ const homesAsked = 64
 const crowding = 1
 
 type matcher struct {
-	p     *model.Problem
 	sizes []float64           // by app
 	homes [][]model.MachineID // by app: one for each instance, sorted, less some that are taken
 	start []float64           // by machine: how full it is at first
+	kinds []int               // by machine
 	taken []bool
 	kept  []float64 // by machine, for the contents in hand
 }
@@ -30,9 +30,16 @@ type matcher struct {
 // match is the machine that each instance should end on, for an end state that costs what the draft does.
 func match(l, draft *migrate.Ledger) []model.MachineID {
 	p := l.Problem
+	if p.Policy.Frugal() { // the draft has paid for leaving its homes, so it is near them as it is
+		places := make([][]model.MachineID, len(p.Apps))
+		for i, inst := range p.Instances {
+			places[inst.App] = append(places[inst.App], draft.Route(model.InstanceID(i)).To)
+		}
+		return deal(l, places)
+	}
 	m := &matcher{
-		p: p, sizes: p.AppShares(), homes: make([][]model.MachineID, len(p.Apps)),
-		taken: make([]bool, len(p.Machines)), kept: make([]float64, len(p.Machines)),
+		sizes: p.AppShares(), homes: make([][]model.MachineID, len(p.Apps)),
+		kinds: kinds(l), taken: make([]bool, len(p.Machines)), kept: make([]float64, len(p.Machines)),
 	}
 	first, last := make([][]model.AppID, len(p.Machines)), make([][]model.AppID, len(p.Machines))
 	for k, inst := range p.Instances {
@@ -49,18 +56,17 @@ func match(l, draft *migrate.Ledger) []model.MachineID {
 		}
 	}
 
-	emptiest := map[[model.Resources]model.Amount][]model.MachineID{}
+	emptiest := map[int][]model.MachineID{}
 	for _, machine := range byFullness(m.start) {
-		capacity := p.Machines[machine].Capacity
-		emptiest[capacity] = append(emptiest[capacity], machine)
+		emptiest[m.kinds[machine]] = append(emptiest[m.kinds[machine]], machine)
 	}
 	places, end := make([][]model.MachineID, len(p.Apps)), fullness(p, last)
 	for _, drafted := range slices.Backward(byFullness(end)) {
-		capacity := p.Machines[drafted].Capacity
-		for m.taken[emptiest[capacity][0]] {
-			emptiest[capacity] = emptiest[capacity][1:]
+		kind := m.kinds[drafted]
+		for m.taken[emptiest[kind][0]] {
+			emptiest[kind] = emptiest[kind][1:]
 		}
-		machine := m.choose(last[drafted], end[drafted], emptiest[capacity][0])
+		machine := m.choose(last[drafted], end[drafted], emptiest[kind][0])
 		m.taken[machine] = true
 		for _, app := range last[drafted] {
 			places[app] = append(places[app], machine)
@@ -86,7 +92,7 @@ func (m *matcher) choose(apps []model.AppID, full float64, best model.MachineID)
 	}
 	worth := func(home model.MachineID) float64 { return m.kept[home] - crowding*full*m.start[home] }
 	for _, home := range asked {
-		if worth(home) > worth(best) && m.p.Machines[home].Capacity == m.p.Machines[best].Capacity {
+		if worth(home) > worth(best) && m.kinds[home] == m.kinds[best] {
 			best = home
 		}
 	}
@@ -108,12 +114,13 @@ func deal(l *migrate.Ledger, places [][]model.MachineID) []model.MachineID {
 			free[place{model.AppID(app), m}]++
 		}
 	}
-	targets := make([]model.MachineID, len(l.Problem.Instances))
-	for i, inst := range l.Problem.Instances {
-		targets[i] = model.NoMachine
-		if home := (place{inst.App, l.Home(model.InstanceID(i))}); free[home] > 0 {
-			targets[i] = home.machine
-			free[home]--
+	targets := slices.Repeat([]model.MachineID{model.NoMachine}, len(l.Problem.Instances))
+	for _, pinned := range []bool{true, false} {
+		for i, inst := range l.Problem.Instances {
+			if home := (place{inst.App, l.Home(model.InstanceID(i))}); inst.Pinned == pinned && free[home] > 0 {
+				targets[i] = home.machine
+				free[home]--
+			}
 		}
 	}
 	for i, inst := range l.Problem.Instances {

@@ -28,21 +28,29 @@ type router struct {
 	shard    *migrate.Shard
 	blockers *migrate.Blockers
 	random   *random.Stream
-	twins    [][]model.InstanceID // by app
+	twins    [][]model.InstanceID // by app: those that may trade targets
 	adrift   []model.InstanceID
 }
 
 // Reach returns a ledger from l's homes to the draft's end state, but for
 // the order of equal machines. Instances that found no way in so many tries, or by the end of ctx, are Waiting.
 func Reach(ctx context.Context, l, draft *migrate.Ledger, tries int64, stream *random.Stream) *migrate.Ledger {
-	l = l.Aim(match(l, draft))
-	r := &router{
-		l: l, shard: l.Whole(stream), blockers: migrate.NewBlockers(l), random: stream,
-		twins: make([][]model.InstanceID, len(l.Problem.Apps)),
+	twins := make([][]model.InstanceID, len(l.Problem.Apps))
+	for i, inst := range l.Problem.Instances {
+		twins[inst.App] = append(twins[inst.App], model.InstanceID(i))
 	}
-	for k, inst := range l.Problem.Instances {
-		i := model.InstanceID(k)
-		if r.twins[inst.App] = append(r.twins[inst.App], i); l.Route(i).Adrift() {
+	return find(ctx, l.Aim(match(l, draft)), twins, tries, stream)
+}
+
+// Exactly is Reach for a valid end state in which each instance has a target of its own.
+func Exactly(ctx context.Context, l *migrate.Ledger, targets []model.MachineID, tries int64, stream *random.Stream) *migrate.Ledger {
+	return find(ctx, l.Aim(targets), make([][]model.InstanceID, len(l.Problem.Apps)), tries, stream)
+}
+
+func find(ctx context.Context, l *migrate.Ledger, twins [][]model.InstanceID, tries int64, stream *random.Stream) *migrate.Ledger {
+	r := &router{l: l, shard: l.Whole(stream), blockers: migrate.NewBlockers(l), random: stream, twins: twins}
+	for k := range l.Problem.Instances {
+		if i := model.InstanceID(k); l.Route(i).Adrift() {
 			r.adrift = append(r.adrift, i)
 		}
 	}

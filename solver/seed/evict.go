@@ -21,11 +21,15 @@ func (s *seeder) evictFor(i model.InstanceID) {
 	first := s.random.Below(len(s.order))
 	for k, choices := 0, 0; k < len(s.order) && choices < evictChoices; k++ {
 		m := s.order[(first+k)%len(s.order)]
-		if !s.l.Problem.Machines[m].CanHold(&s.l.Problem.Apps[s.app(i)]) {
+		if !s.l.Problem.Machines[m].CanHold(&s.l.Problem.Apps[s.app(i)]) || s.l.Forbids(i, m) != migrate.None {
 			continue
 		}
 		choices++
-		blockers, harm := s.blockers(s.app(i), m), 0
+		blockers, possible := s.blockers(s.app(i), m)
+		if !possible {
+			continue
+		}
+		harm := 0
 		for _, j := range blockers {
 			harm += 1 + s.setbacks[j]
 		}
@@ -45,8 +49,9 @@ func (s *seeder) evictFor(i model.InstanceID) {
 }
 
 // blockers is a set of m's residents, none of them needless, without which app would fit there.
-func (s *seeder) blockers(app model.AppID, m model.MachineID) []model.InstanceID {
-	residents := s.l.Residents(nil, m)
+// It reports whether there is one.
+func (s *seeder) blockers(app model.AppID, m model.MachineID) (blockers []model.InstanceID, possible bool) {
+	residents := slices.DeleteFunc(s.l.Residents(nil, m), func(r migrate.Resident) bool { return s.l.Fixed(r.Instance) })
 	random.Shuffle(s.random, residents)
 	rank := func(r migrate.Resident) int {
 		if s.l.Linked(app, r.App) {
@@ -64,6 +69,7 @@ func (s *seeder) blockers(app model.AppID, m model.MachineID) []model.InstanceID
 		routes = append(routes, s.l.Route(r.Instance))
 		s.shard.Evict(r.Instance)
 	}
+	possible = s.l.Fits(m, app)
 	var needed []int
 	for k, route := range slices.Backward(routes) {
 		if s.shard.Restore(residents[k].Instance, route); !s.l.Fits(m, app) {
@@ -71,12 +77,11 @@ func (s *seeder) blockers(app model.AppID, m model.MachineID) []model.InstanceID
 			needed = append(needed, k)
 		}
 	}
-	var blockers []model.InstanceID
 	for _, k := range needed {
 		s.shard.Restore(residents[k].Instance, routes[k])
 		blockers = append(blockers, residents[k].Instance)
 	}
-	return blockers
+	return blockers, possible
 }
 
 // clearWay moves i to a machine that has room for it at the end, evicting ever

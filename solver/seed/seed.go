@@ -3,8 +3,8 @@
 package seed
 
 import (
-	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"place/internal/random"
@@ -27,12 +27,9 @@ const (
 // the attempt that left the fewest Waiting. Machines are tried in the order
 // given. The end of ctx stops evictions, but not first fit.
 func Run(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID, stream *random.Stream) *migrate.Ledger {
-	sizes := l.Problem.AppShares()
 	var best *migrate.Ledger
 	for attempt, inVain := 0, 0; inVain < attempts; attempt++ {
-		s := &seeder{l: l.Clone(), order: order, sizes: sizes, random: stream, setbacks: make([]int, len(l.Problem.Instances))}
-		s.shard = s.l.Whole(stream)
-		s.shard.ParkTries = parkTries
+		s := newSeeder(l.Clone(), order, stream)
 		s.keepHome(attempt)
 		s.serve(ctx)
 		if inVain++; best == nil || len(s.queue) < len(best.Waiting()) {
@@ -64,30 +61,21 @@ type seeder struct {
 	setbacks []int              // how often each instance has found none
 }
 
-func (s *seeder) app(i model.InstanceID) model.AppID { return s.l.Problem.Instances[i].App }
-
-// keepHome lets every instance stay that can, and queues the others, the largest to be served first.
-func (s *seeder) keepHome(attempt int) {
-	all := s.l.Waiting()
-	bySize := func(a, b model.InstanceID) int { return cmp.Compare(s.sizes[s.app(a)], s.sizes[s.app(b)]) }
-	if attempt == 0 {
-		// Large ones are the hardest to place elsewhere, so they have the first claim on their homes.
-		slices.SortStableFunc(all, func(a, b model.InstanceID) int { return bySize(b, a) })
-	} else {
-		random.Shuffle(s.random, all)
+func newSeeder(l *migrate.Ledger, order []model.MachineID, stream *random.Stream) *seeder {
+	s := &seeder{
+		l: l, shard: l.Whole(stream), order: order, sizes: l.Problem.AppShares(), random: stream,
+		setbacks: make([]int, len(l.Problem.Instances)),
 	}
-	for _, i := range all {
-		if home := s.l.Home(i); home == model.NoMachine || !s.shard.Move(migrate.Transfer{Instance: i, To: home}) {
-			s.queue = append(s.queue, i)
-		}
-	}
-	slices.SortStableFunc(s.queue, bySize)
+	s.shard.ParkTries = parkTries
+	return s
 }
+
+func (s *seeder) app(i model.InstanceID) model.AppID { return s.l.Problem.Instances[i].App }
 
 func (s *seeder) serve(ctx context.Context) {
 	patience := basePatience + patiencePerInstance*len(s.setbacks)
 	shortest, stuck := len(s.queue), 0
-	for len(s.queue) > 0 && stuck < patience {
+	for len(s.queue) > 0 && stuck < patience && (stuck > 0 || s.l.MaxLines.Allows(s.l.Lines()+1)) {
 		last := len(s.queue) - 1
 		if stuck > 0 && s.random.Below(outOfTurn) == 0 {
 			k := s.random.Below(len(s.queue))
@@ -95,7 +83,7 @@ func (s *seeder) serve(ctx context.Context) {
 		}
 		i := s.queue[last]
 		s.queue = s.queue[:last]
-		if !s.firstFit(i) {
+		if !s.place(i) {
 			if ctx.Err() != nil {
 				s.queue = append(s.queue, i)
 				return
@@ -108,14 +96,34 @@ func (s *seeder) serve(ctx context.Context) {
 		}
 	}
 	// What is reported as left over should be only what has no room.
-	s.queue = slices.DeleteFunc(s.queue, func(i model.InstanceID) bool { return ctx.Err() == nil && s.firstFit(i) })
+	s.queue = slices.DeleteFunc(s.queue, func(i model.InstanceID) bool { return ctx.Err() == nil && s.place(i) })
+}
+
+// place looks for a machine that takes no parking first, if moves are dear.
+func (s *seeder) place(i model.InstanceID) bool {
+	anywhere := func(model.MachineID) bool { return true }
+	if s.l.Problem.Policy.Frugal() {
+		home := s.l.Home(i)
+		if home != model.NoMachine && s.shard.Move(migrate.Transfer{Instance: i, To: home}) {
+			return true
+		}
+		if !s.l.MaxLines.Allows(s.l.Lines() + 1) {
+			return false
+		}
+		s.shard.Parks = 0
+		placed := s.firstFit(i, anywhere)
+		if s.shard.Parks = math.MaxInt; placed {
+			return true
+		}
+	}
+	return s.firstFit(i, anywhere)
 }
 
 // firstFit starts where the last search ended, so that full machines are not scanned again and again.
-func (s *seeder) firstFit(i model.InstanceID) bool {
+func (s *seeder) firstFit(i model.InstanceID, wanted func(model.MachineID) bool) bool {
 	for k := range s.order {
 		at := (s.cursor + k) % len(s.order)
-		if m := s.order[at]; s.l.Fits(m, s.app(i)) && s.shard.Move(migrate.Transfer{Instance: i, To: m}) {
+		if m := s.order[at]; wanted(m) && s.l.Fits(m, s.app(i)) && s.shard.Move(migrate.Transfer{Instance: i, To: m}) {
 			s.cursor = at
 			return true
 		}

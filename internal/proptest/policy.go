@@ -1,0 +1,82 @@
+package proptest
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"place/model"
+	"place/policy"
+)
+
+// Label gives the machines a rack and a zone, and some of them none.
+func Label(t *rapid.T, p *model.Problem) {
+	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "labels"), 0))
+	for _, label := range []*model.Label{
+		{Name: "rack", Values: []string{"", "r1", "r2", "r3", "r4", "r5", "r6"}}, {Name: "zone", Values: []string{"", "z1", "z2"}},
+	} {
+		for range p.Machines {
+			label.Of = append(label.Of, int32(r.IntN(len(label.Values))))
+		}
+		p.Labels = append(p.Labels, label)
+	}
+}
+
+// Policy draws the text of one for a labelled Fleet. Each limit is in about a third of them.
+func Policy(t *rapid.T, p *model.Problem, rules model.RuleSet) string {
+	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "policy"), 0))
+	var text strings.Builder
+	maybe := func(key string, values ...any) {
+		if r.IntN(3) == 0 {
+			fmt.Fprintf(&text, "%s = %v\n", key, values[r.IntN(len(values))])
+		}
+	}
+	id := func(prefix string, n int) string { return fmt.Sprintf(`["%s%d"]`, prefix, r.IntN(n+1)) }
+	maybe("max-moves", 0, 3, `"30%"`, `"60%"`, `"100%"`, `"150%"`)
+	maybe("move-cost", 0.001, 0.05, 2)
+	maybe("min-gain", 0.1, 3)
+	maybe("max-per-round", 1, 3, `"50%"`)
+	maybe("target-cpu", 0.3, `"100%"`)
+	maybe("cpu-ceiling", `"45%"`, `"80%"`, 0.95)
+	maybe("memory-ceiling", `"75%"`, 0.9)
+	maybe("max-machines", `"70%"`, `"90%"`)
+	for _, key := range []string{"drain", "cordon", "lost"} {
+		maybe(key, id("m", len(p.Machines)), `["m?3"]`)
+	}
+	maybe("pinned-apps", id("a", len(p.Apps)))
+	maybe("pinned-instances", id("i", len(p.Instances)), `["i*7"]`)
+	if !rules.Sequential() {
+		maybe("rounds", 1, 2, 3)
+	}
+	for _, apps := range []string{"a0", `"a?"`, `"*1"`}[:r.IntN(4)] {
+		fmt.Fprintf(&text, "[apps.%s]\n", apps)
+		maybe("max-per-round", 2, `"100%"`)
+		maybe("require", `{ zone = ["z1", "z2"] }`, `{ rack = "r*" }`)
+		maybe("forbid", `{ rack = "r1" }`, `{ zone = "z2" }`)
+		maybe("spread", `{ rack = 2 }`, `{ rack = 4, zone = "60%" }`)
+	}
+	return text.String()
+}
+
+// Under applies the text of a policy.
+func Under(t require.TestingT, p *model.Problem, rules model.RuleSet, text string) (*model.Problem, model.RuleSet) {
+	settings, err := policy.Parse(policy.FileName, []byte(text))
+	require.NoError(t, err)
+	fleet, err := settings.Apply(p)
+	require.NoError(t, err)
+	rules, err = settings.Rules(rules)
+	require.NoError(t, err)
+	return fleet.Problem, rules
+}
+
+// Governed draws a Fleet and a RuleSet under a Policy.
+func Governed(t *rapid.T) (*model.Problem, model.RuleSet) {
+	p, rules := Fleet(t), RuleSet(t)
+	Label(t, p)
+	text := Policy(t, p, rules)
+	t.Log(text)
+	return Under(t, p, rules, text)
+}

@@ -1,0 +1,110 @@
+package migrate
+
+import "place/model"
+
+// tally counts what the policy limits across machines.
+type tally struct {
+	lines    int // of the plan
+	machines int // with instances at the end
+	counts   map[quota]int32
+}
+
+// quota names a count of one app's: its restarts in a round, or its instances on one value of a spread's label.
+type quota uint64
+
+func roundQuota(app model.AppID, round int) quota { return quota(app)<<36 | quota(round) }
+
+func spreadQuota(app model.AppID, spread int, value int32) quota {
+	return quota(app)<<36 | quota(1+spread)<<24 | quota(value)
+}
+
+func (t *tally) add(other *tally) {
+	t.lines += other.lines
+	t.machines += other.machines
+	for q, n := range other.counts {
+		t.count(q, n)
+	}
+}
+
+func (t *tally) count(q quota, n int32) {
+	if t.counts[q] += n; t.counts[q] == 0 {
+		delete(t.counts, q)
+	}
+}
+
+// charge adds n times what an instance's route counts for.
+func (l *Ledger) charge(t *tally, inst *instance, n int32) {
+	route := inst.route
+	t.lines += int(n) * inst.lines()
+	if !l.limited || route.To == model.NoMachine {
+		return
+	}
+	for k, spread := range l.Problem.Apps[inst.app].Spreads {
+		t.count(spreadQuota(inst.app, k, spread.Label.Of[route.To]), n)
+	}
+	if l.paced(inst) && route.To != inst.home && !route.Adrift() {
+		t.count(roundQuota(inst.app, int(route.Arrive)), n)
+		if route.Park != model.NoMachine {
+			t.count(roundQuota(inst.app, int(route.Leave)), n)
+		}
+	}
+}
+
+func (inst *instance) lines() int {
+	switch {
+	case inst.route.To == model.NoMachine || inst.route.To == inst.home:
+		return 0
+	case inst.route.Park == model.NoMachine:
+		return 1
+	default:
+		return 2
+	}
+}
+
+// paced reports whether an instance's moves count against a limit for each round.
+func (l *Ledger) paced(inst *instance) bool {
+	return l.limited && !l.sequential && inst.home != model.NoMachine && l.Problem.Apps[inst.app].PerRound.Set
+}
+
+// Lines is how many moves the migration has. In a Draft, none parks.
+func (l *Ledger) Lines() int { return l.used.lines }
+
+// LinesOf is how many of them are one instance's.
+func (l *Ledger) LinesOf(i model.InstanceID) int { return l.instances[i].lines() }
+
+// left is what a shard may still take of a limit. Shards deal what was free when they
+// were split, and a different one gets the odd part for each salt.
+func (s *Shard) left(most, settled, own int, salt uint64) int {
+	if s.peers == 1 {
+		return most - settled
+	}
+	turn := (uint64(s.id) + (salt*0x9e3779b97f4a7c15+s.deal)>>32) % uint64(s.peers)
+	return (most-settled+int(turn))/s.peers - own
+}
+
+func (s *Shard) mayAddLines(n int) bool {
+	return !s.l.MaxLines.Set || s.left(s.l.MaxLines.Most, s.l.used.lines, s.spent.lines, 0) >= n
+}
+
+func (s *Shard) mayUse(m model.MachineID) bool {
+	limit := s.l.Problem.Policy.MaxMachines
+	return !limit.Set || s.l.Count(m) > 0 || s.left(limit.Most, s.l.used.machines, s.spent.machines, 1) > 0
+}
+
+func (s *Shard) mayCount(q quota, most int) bool {
+	return s.left(most, int(s.l.used.counts[q]), int(s.spent.counts[q]), uint64(q)) > 0
+}
+
+// mayRestart reports whether one more of a paced app may move in a round. A Draft's one round stands for all.
+func (s *Shard) mayRestart(app model.AppID, round int) bool {
+	return s.mayCount(roundQuota(app, round), s.l.Problem.Apps[app].PerRound.Most*max(1, s.l.drafted))
+}
+
+func (s *Shard) maySpread(app model.AppID, m model.MachineID) bool {
+	for k, spread := range s.l.Problem.Apps[app].Spreads {
+		if q := spreadQuota(app, k, spread.Label.Of[m]); !s.mayCount(q, max(spread.Most, int(s.l.tolerated.counts[q]))) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,60 @@
+package solver
+
+import (
+	"context"
+
+	"place/internal/budget"
+	"place/model"
+	"place/score"
+	"place/solver/anneal"
+)
+
+// requiredShare of a placement's budget finds good machines for the instances that must move, under a min-gain.
+const requiredShare = 0.1
+
+// planRequired makes the plan with only the moves that are required, against which the others must show their gain.
+func (s *search) planRequired(ctx, lastChance context.Context) {
+	s.complete(ctx, lastChance, s.seeded, anneal.Measure(s.seeded, s.rules), budget.Budget{})
+	if s.best != nil {
+		s.jobsBefore = s.best.cost - anneal.Measure(s.seeded, s.rules).Cost
+	}
+	if s.p.Policy.MinGain > 0 && s.seeded.Lines() > 0 && s.hasBudget(ctx) {
+		config, l := s.plain(s.left().Part(requiredShare*(1-s.jobShare()))), s.seeded.Clone()
+		config.Nearby, l.MaxLines = true, model.AtMost(l.Lines())
+		state := s.anneal(ctx, l, config)
+		l.MaxLines = s.seeded.MaxLines
+		s.complete(ctx, lastChance, l, state, budget.Budget{})
+	}
+	s.required = s.best
+}
+
+// pays reports whether a candidate saves enough for its further moves. Its jobs must
+// have only a first list schedule, as the required plan's had, or the moves would get the credit for more.
+func (s *search) pays(c *candidate) bool {
+	if s.required == nil || c.ledger == s.required.ledger || c.ledger == s.best.ledger || s.p.Policy.Due(1) == 0 {
+		return true
+	}
+	gain := s.required.cost - c.cost
+	s.mostGain = max(s.mostGain, gain)
+	return gain >= s.p.Policy.Due(c.ledger.Lines()-s.required.ledger.Lines())
+}
+
+// dropUnpaid has the last word on the gain, because the search's costs are not exact.
+func (s *search) dropUnpaid() {
+	plan := s.best.plan
+	if len(plan.Moves) == 0 || s.p.Policy.Due(1) == 0 {
+		return
+	}
+	if violations := score.Check(s.p, s.rules, plan).Violations; len(violations) > 0 && violations[0].Kind == score.Gain {
+		plan.Moves, s.best.ledger = nil, s.seeded
+		s.best.cost = score.Check(s.p, s.rules, plan).Cost.Total()
+	}
+}
+
+// forgone is the best gain found, if that is below the min-gain and the plan has only required moves.
+func (s *search) forgone() *float64 {
+	if s.required == nil || s.mostGain >= s.p.Policy.MinGain || len(s.best.plan.Moves) > s.required.ledger.Lines() {
+		return nil
+	}
+	return &s.mostGain
+}

@@ -1,0 +1,165 @@
+package seed
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"place/internal/random"
+	"place/migrate"
+	"place/model"
+)
+
+const (
+	// swapPartners is how many machines are asked to trade an instance, if none can simply take it.
+	swapPartners = 32
+	// Breaches are graded by this share of a machine. Within a grade, the dearest machines are mended first.
+	grade = 0.101
+)
+
+// Mend relieves the breaches of ceilings and spreads that l has from its start, the worst
+// first, as far as the policy and ctx allow. What it has mended, l does not allow again.
+func Mend(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID, stream *random.Stream) {
+	for mended := true; mended && l.Breaches() > 0; {
+		l.Ratchet()
+		m := &mender{newSeeder(l, order, stream), rules, map[model.AppID]bool{}}
+		m.shard.Parks = 0
+		mended = m.mendCeilings(ctx)
+		mended = m.mendSpreads(ctx) || mended
+	}
+}
+
+type mender struct {
+	*seeder
+	rules  model.RuleSet
+	noRoom map[model.AppID]bool
+}
+
+func (m *mender) mendCeilings(ctx context.Context) (mended bool) {
+	var breached []model.MachineID
+	over, cost := make([]float64, len(m.l.Problem.Machines)), make([]float64, len(m.l.Problem.Machines))
+	for _, machine := range m.order {
+		if m.l.Tolerates(machine) {
+			breached = append(breached, machine)
+			over[machine], cost[machine] = math.Ceil(m.loadsOf(machine).over(nil, nil)/grade), m.excess(machine, m.l.Load(machine, model.CPU), nil)
+		}
+	}
+	slices.SortStableFunc(breached, func(a, b model.MachineID) int {
+		return cmp.Or(cmp.Compare(over[b], over[a]), cmp.Compare(cost[b], cost[a]))
+	})
+	for _, machine := range breached {
+		for ctx.Err() == nil && m.relieve(machine) {
+			mended = true
+		}
+	}
+	return mended
+}
+
+// relieve takes an instance off a machine. Of those after which it needs the fewest more moves, it takes the one that saves most.
+func (m *mender) relieve(machine model.MachineID) bool {
+	loads, cpu := m.loadsOf(machine), m.l.Load(machine, model.CPU)
+	now, mostHelp := loads.over(nil, nil), 0.0
+	left, cost := map[model.AppID]float64{}, map[model.AppID]float64{}
+	residents := slices.DeleteFunc(m.l.Residents(nil, machine), func(r migrate.Resident) bool {
+		app := &m.l.Problem.Apps[r.App]
+		left[r.App], cost[r.App] = loads.over(app, nil), m.excess(machine, cpu, app)
+		mostHelp = max(mostHelp, now-left[r.App])
+		return left[r.App] >= now || !m.mayMove(r.Instance)
+	})
+	moves := func(r migrate.Resident) int { return int(math.Ceil(left[r.App]/mostHelp)) - m.l.LinesOf(r.Instance) }
+	slices.SortStableFunc(residents, func(a, b migrate.Resident) int {
+		return cmp.Or(moves(a)-moves(b), cmp.Compare(cost[a.App], cost[b.App]), cmp.Compare(m.sizes[a.App], m.sizes[b.App]))
+	})
+	for _, r := range residents {
+		if !m.noRoom[r.App] && m.firstFit(r.Instance, func(to model.MachineID) bool { return !m.l.Tolerates(to) }) {
+			return true
+		}
+		m.noRoom[r.App] = true
+	}
+	return slices.ContainsFunc(residents, func(r migrate.Resident) bool { return m.swap(r, machine, loads, now) })
+}
+
+// excess is in proportion to what a machine with this CPU load pays, without one instance of app if that is not nil.
+func (m *mender) excess(machine model.MachineID, cpu []model.Amount, app *model.App) (sum float64) {
+	for slot, load := range cpu {
+		if app != nil {
+			load -= app.Demand[model.CPU][slot]
+		}
+		sum += m.rules.Excess(float64(load) / float64(m.l.Problem.Machines[machine].Capacity[model.CPU]))
+	}
+	return sum * m.rules.Weight(m.l.Count(machine))
+}
+
+func (m *mender) mayMove(i model.InstanceID) bool {
+	return !m.l.Fixed(i) && m.l.MaxLines.Allows(m.l.Lines()+1-m.l.LinesOf(i))
+}
+
+func (m *mender) swap(r migrate.Resident, from model.MachineID, loads loads, now float64) bool {
+	apps, first := m.l.Problem.Apps, m.random.Below(len(m.order))
+	for k := range min(swapPartners, len(m.order)) {
+		to := m.order[(first+k)%len(m.order)]
+		if m.l.Tolerates(to) {
+			continue
+		}
+		for _, other := range m.l.Residents(nil, to) {
+			if loads.over(&apps[r.App], &apps[other.App]) < now &&
+				m.shard.Move(migrate.Transfer{Instance: r.Instance, To: to}, migrate.Transfer{Instance: other.Instance, To: from}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *mender) mendSpreads(ctx context.Context) (mended bool) {
+	stuck := map[model.AppID]bool{}
+	for k := range m.l.Problem.Instances {
+		i := model.InstanceID(k)
+		now := m.l.Crowding(i, m.l.Route(i).To)
+		if now == 0 || stuck[m.app(i)] || !m.mayMove(i) || ctx.Err() != nil {
+			continue
+		}
+		moved := m.firstFit(i, func(to model.MachineID) bool { return !m.l.Tolerates(to) && m.l.Crowding(i, to) < now })
+		mended, stuck[m.app(i)] = mended || moved, !moved && len(m.order) > swapPartners
+	}
+	return mended
+}
+
+// loads is by how much a machine is above its ceilings in each slot, for the resources that have one.
+type loads struct {
+	machine *model.Machine
+	above   [model.Resources][]model.Amount
+}
+
+func (m *mender) loadsOf(machine model.MachineID) loads {
+	p := m.l.Problem
+	loads := loads{machine: &p.Machines[machine]}
+	for r := range model.Resources {
+		if p.Policy.Ceiling[r] > 0 {
+			loads.above[r] = m.l.Load(machine, r)
+			for slot := range loads.above[r] {
+				loads.above[r][slot] -= p.Usable(machine, r)
+			}
+		}
+	}
+	return loads
+}
+
+// over is the share of the machine by which its peaks would be too high, without one app's instance and with another's.
+func (l loads) over(without, with *model.App) (share float64) {
+	for r, above := range l.above {
+		var peak model.Amount
+		for slot, amount := range above {
+			if without != nil {
+				amount -= without.Demand[r][slot]
+			}
+			if with != nil {
+				amount += with.Demand[r][slot]
+			}
+			peak = max(peak, amount)
+		}
+		share += float64(peak) / float64(max(l.machine.Capacity[r], 1))
+	}
+	return share
+}
