@@ -7,13 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"place/rollout"
 	"place/solver"
 )
 
 const (
 	exitDone     = 0
-	exitNoPlan   = 1 // the plan is invalid, or none was found
+	exitNoPlan   = 1 // the plan is invalid or out of date, or none was found
 	exitBadInput = 2 // bad usage, a bad table, or a file that cannot be read or written
+	exitLocked   = 3 // another run is writing the same plan
 )
 
 var (
@@ -24,14 +26,21 @@ var (
 
 // exitCode prints a command's error, if it has one.
 func exitCode(stderr io.Writer, err error) int {
-	if err == nil {
+	if err != nil && !errors.Is(err, errInvalid) {
+		fmt.Fprintln(stderr, "place:", err)
+	}
+	return codeOf(err)
+}
+
+func codeOf(err error) int {
+	_, noPlan := errors.AsType[*solver.NoPlanError](err)
+	_, unsafe := errors.AsType[*rollout.UnsafeError](err)
+	switch {
+	case err == nil:
 		return exitDone
-	}
-	if errors.Is(err, errInvalid) {
-		return exitNoPlan
-	}
-	fmt.Fprintln(stderr, "place:", err)
-	if _, noPlan := errors.AsType[*solver.NoPlanError](err); noPlan || errors.Is(err, errOwnPlan) {
+	case errors.Is(err, errLocked):
+		return exitLocked
+	case noPlan, unsafe, errors.Is(err, errInvalid), errors.Is(err, errOwnPlan), errors.Is(err, errStale):
 		return exitNoPlan
 	}
 	return exitBadInput

@@ -25,13 +25,13 @@ func generateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "generate -o DIR",
 		Short: "Write a synthetic fleet",
-		Long: `Write a synthetic fleet: two machine shapes, apps with daily curves, interference
+		Long: `Write a synthetic fleet: two machine shapes in racks, apps with daily curves, interference
 rules, DAG jobs, and a start that is valid but poor.`,
 		Example: "  place generate -o demo --size 500 --seed 7",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
-	cmd.Flags().StringVarP(&f.dir, "output", "o", "", "the `folder` to write the five tables to")
+	cmd.Flags().StringVarP(&f.dir, "output", "o", "", "the `folder` to write the tables to")
 	cmd.Flags().IntVar(&f.size, "size", 500, "how many machines")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "the same seed and size give the same fleet")
 	cmd.Flags().BoolVar(&f.force, "force", false, "replace other tables that the folder holds")

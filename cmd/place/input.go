@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +16,10 @@ type inputFlags struct {
 	files       model.Files
 	rules       string
 	slotMinutes int
+	policy      policyFlags
+
+	made     *receipt // of the plan that the command carries out, if any
+	gainless bool     // the moves need not save anything
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -28,19 +31,23 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.files.Instances, "instances", "", "read the instances from this `file`")
 	flags.StringVar(&f.files.Interference, "interference", "", "read the interference rules from this `file`")
 	flags.StringVar(&f.files.Jobs, "jobs", "", "read the jobs from this `file`")
+	flags.StringVar(&f.files.Labels, "labels", "", "read the machines' labels from this `file`")
+	f.policy.register(cmd)
 	flags.IntVar(&f.slotMinutes, "slot-minutes", model.DefaultSlotMinutes, "how long each point of a curve holds")
 }
 
 // input is the fleets of one command.
 type input struct {
-	rules  model.RuleSet
-	fleets []fleet
-	tables []string // every table in reach, read or not
+	rules    model.RuleSet
+	fleets   []fleet
+	policy   policyInForce
+	warnings []string
 }
 
 type fleet struct {
 	*model.Problem
 	set      string
+	files    model.Files
 	loadTime time.Duration
 }
 
@@ -51,7 +58,15 @@ func (f *inputFlags) load(cmd *cobra.Command, dirs []string) (*input, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &input{tables: slices.Concat(folder.Paths(), f.files.Paths())}
+	in := &input{}
+	if in.policy, err = f.policy.read(dirs, f.made); err != nil {
+		return nil, err
+	}
+	if settings := in.policy.Settings; f.gainless {
+		settings.MoveCost, settings.MinGain = nil, nil
+		in.policy = in.policy.with(settings)
+	}
+	cmd.PrintErrln(in.policy)
 	for _, set := range sets {
 		started := time.Now()
 		files, err := folder.Files(set, f.files)
@@ -61,16 +76,33 @@ func (f *inputFlags) load(cmd *cobra.Command, dirs []string) (*input, error) {
 		if err := f.chooseRules(in, files); err != nil {
 			return nil, err
 		}
-		p, err := model.Load(files, f.slotMinutes)
+		p, err := in.policy.Settings.Load(files, f.slotMinutes)
 		if err != nil {
 			return nil, err
 		}
 		if !in.rules.Jobs && len(p.Tasks) > 0 {
 			cmd.PrintErrf("note: the %s rules have no jobs, so %s is left out\n", in.rules.Name, files.Jobs)
 		}
-		in.fleets = append(in.fleets, fleet{p, set, time.Since(started)})
+		in.fleets = append(in.fleets, fleet{p.Problem, set, files, time.Since(started)})
+		for _, warning := range p.Warnings {
+			if len(sets) > 1 {
+				warning = "set " + set + ": " + warning
+			}
+			cmd.PrintErrln("warning:", warning)
+			in.warnings = append(in.warnings, warning)
+		}
 	}
 	return in, nil
+}
+
+// inReach lists the files that no output may replace: the policy and every table, read or not.
+func (f *inputFlags) inReach(dirs []string) []string {
+	paths := append(f.files.Paths(), f.policy.file(dirs))
+	for _, dir := range dirs {
+		folder, _ := model.ScanFolder(dir) // load reports a folder that cannot be read
+		paths = append(paths, folder.Paths()...)
+	}
+	return paths
 }
 
 func (f *inputFlags) locate(cmd *cobra.Command, dirs []string) (folder model.Folder, sets []string, err error) {
@@ -100,6 +132,9 @@ func (f *inputFlags) chooseRules(in *input, files model.Files) (err error) {
 		if rules, err = model.RuleSetNamed(f.rules); err != nil {
 			return err
 		}
+	}
+	if rules, err = in.policy.Settings.Rules(rules); err != nil {
+		return err
 	}
 	if len(in.fleets) > 0 && rules != in.rules {
 		return fmt.Errorf("the sets are for both the %s and the %s rules: choose with --rules", in.rules.Name, rules.Name)

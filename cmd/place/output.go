@@ -1,10 +1,11 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,11 +19,11 @@ import (
 func checkOutput(path string, inputs []string) error {
 	if target, err := os.Stat(path); err == nil {
 		if !target.Mode().IsRegular() {
-			return fmt.Errorf("-o %s is not a plain file: name a file to write", path)
+			return fmt.Errorf("%s is not a plain file: name a file to write", path)
 		}
 		for _, input := range inputs {
 			if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
-				return fmt.Errorf("-o %s would overwrite the input %s: name another file", path, input)
+				return fmt.Errorf("writing %s would overwrite the input %s: name another file", path, input)
 			}
 		}
 	}
@@ -34,22 +35,45 @@ func checkOutput(path string, inputs []string) error {
 	return probe.Cleanup()
 }
 
-// writeFile leaves either the old file or all of the new one.
-func writeFile(path string, data []byte) error {
-	if model.Packed(path) {
-		var packed bytes.Buffer
-		packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // fails only on a bad level
-		_, err := packer.Write(data)
-		if err := errors.Join(err, packer.Close()); err != nil {
-			return err
+func writeFile(path string, data []byte) error { return writeFiles(file{path, data}) }
+
+type file struct {
+	path string
+	data []byte
+}
+
+// writeFiles leaves of each file either the old one or all of the new one. It replaces none before all have room on the disk.
+func writeFiles(files ...file) error {
+	pending := make([]*renameio.PendingFile, len(files))
+	for k, f := range files {
+		path := followLinks(f.path)
+		temp, err := renameio.NewPendingFile(path,
+			renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+		if err != nil {
+			return cannotWrite(path, err)
 		}
-		data = packed.Bytes()
+		defer temp.Cleanup() //nolint:errcheck // the write's own error is the one to report
+		if err := cmp.Or(f.writeTo(temp), temp.Sync()); err != nil {
+			return cannotWrite(path, err)
+		}
+		pending[k] = temp
 	}
-	path = followLinks(path)
-	if err := renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
-		return cannotWrite(path, err)
+	for k, temp := range pending {
+		if err := temp.CloseAtomicallyReplace(); err != nil {
+			return cannotWrite(files[k].path, err)
+		}
 	}
 	return nil
+}
+
+func (f file) writeTo(w io.Writer) error {
+	if !model.Packed(f.path) {
+		_, err := w.Write(f.data)
+		return err
+	}
+	packer, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // fails only on a bad level
+	_, err := packer.Write(f.data)
+	return cmp.Or(err, packer.Close())
 }
 
 // followLinks keeps a link a link: renaming onto it would replace it.

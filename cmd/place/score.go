@@ -17,8 +17,8 @@ func scoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "score DIR PLAN",
 		Short: "Check a plan, and print its cost or its violations",
-		Long: `Replay PLAN on the fleet in DIR, exactly. Print its cost and the cost's parts, or
-else its violations, and exit 1.`,
+		Long: `Replay PLAN on the fleet in DIR, exactly, under the rules and the policy. Print its
+cost and the cost's parts, or else its violations, and exit 1.`,
 		Example: `  place score demo demo/plan.csv
   place score gsac --set a,b,c,d,e submission.csv --json`,
 		RunE: f.run,
@@ -29,10 +29,10 @@ else its violations, and exit 1.`,
 }
 
 func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return usageError(cmd, "an argument is missing")
+	dirs, path, err := splitLast(cmd, args)
+	if err != nil {
+		return err
 	}
-	dirs, path := args[:len(args)-1], args[len(args)-1]
 	in, err := f.input.load(cmd, dirs)
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	for k, fleet := range in.fleets {
 		verdicts = append(verdicts, newVerdict(fleet, score.Check(fleet.Problem, in.rules, file.Plans[k])))
 	}
-	s := summarize(in.rules, verdicts)
+	s := summarize(in, verdicts)
 	if odd := file.Irregular; odd != nil && s.Valid {
 		s.JudgeValid = false
 		cmd.PrintErrf("note: the contest's judge would not read this plan: line %d has %s\n", odd.Line, odd.Cause)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -15,41 +16,56 @@ import (
 // sets, its verdict has the means of their costs and the sums of their counts.
 type summary struct {
 	verdict
-	JudgeValid bool      `json:"judge_valid"`
-	Rules      string    `json:"rules"`
-	Sets       []verdict `json:"sets,omitempty"`
-	Version    string    `json:"version"`
+	JudgeValid  bool           `json:"judge_valid"`
+	Rules       string         `json:"rules"`
+	Sets        []verdict      `json:"sets,omitempty"`
+	Version     string         `json:"version"`
+	SlotMinutes int            `json:"slot_minutes,omitempty"`
+	Policy      *policyInForce `json:"policy,omitempty"`
+	Warnings    []string       `json:"warnings,omitempty"`
 	*Run
 }
 
-// Run records how a plan was made.
+// Run records how a plan was made, or why none was.
 type Run struct {
-	Plan        string  `json:"plan,omitempty"`
-	Seed        uint64  `json:"seed"`
-	Steps       *int64  `json:"steps"`
-	TimeLimit   float64 `json:"time_limit_seconds,omitempty"`
-	Threads     int     `json:"threads"`
-	Kernel      string  `json:"kernel"`
-	Seconds     float64 `json:"seconds"`
-	Interrupted bool    `json:"interrupted"`
+	Format      int       `json:"format"`
+	Status      string    `json:"status"`
+	Error       string    `json:"error,omitempty"`
+	Time        time.Time `json:"time"`
+	LastSuccess time.Time `json:"last_success,omitzero"`
+	PlanDigest  string    `json:"plan_sha256,omitempty"`
+	Plan        string    `json:"plan,omitempty"`
+	Seed        uint64    `json:"seed"`
+	Steps       *int64    `json:"steps"`
+	TimeLimit   float64   `json:"time_limit_seconds,omitempty"`
+	Threads     int       `json:"threads"`
+	Kernel      string    `json:"kernel"`
+	Seconds     float64   `json:"seconds"`
+	Interrupted bool      `json:"interrupted"`
 }
 
 // verdict is the result for one set.
 type verdict struct {
-	Set            string                   `json:"set,omitempty"`
-	Valid          bool                     `json:"valid"`
-	Cost           *float64                 `json:"cost"` // null unless valid
-	Parts          *costParts               `json:"cost_parts,omitempty"`
-	LowerBound     *float64                 `json:"lower_bound,omitempty"`
-	MachinesUsed   int                      `json:"machines_used"`
-	Moves          int                      `json:"moves"`
-	MovesPerRound  []int                    `json:"moves_per_round,omitempty"`
-	Batches        int                      `json:"batches"`
-	StepsMade      int64                    `json:"steps_made,omitempty"`
-	PhaseSeconds   map[solver.Phase]float64 `json:"phase_seconds,omitempty"`
-	ViolationCount int                      `json:"violation_count"`
-	Violations     []score.Violation        `json:"violations,omitempty"`
-	Reasons        []string                 `json:"reasons,omitempty"` // why solve found no plan
+	Set             string                   `json:"set,omitempty"`
+	Valid           bool                     `json:"valid"`
+	Cost            *float64                 `json:"cost"` // null unless valid
+	Parts           *costParts               `json:"cost_parts,omitempty"`
+	CostBefore      *float64                 `json:"cost_before,omitempty"`
+	Forgone         *float64                 `json:"forgone_gain,omitempty"` // if min-gain has held moves back
+	LowerBound      *float64                 `json:"lower_bound,omitempty"`
+	MachinesUsed    int                      `json:"machines_used"`
+	Moves           int                      `json:"moves"`
+	MovesPerRound   []int                    `json:"moves_per_round,omitempty"`
+	Batches         int                      `json:"batches"`
+	StepsMade       int64                    `json:"steps_made,omitempty"`
+	PhaseSeconds    map[solver.Phase]float64 `json:"phase_seconds,omitempty"`
+	ViolationCount  int                      `json:"violation_count"`
+	Violations      []score.Violation        `json:"violations,omitempty"`
+	Reasons         []string                 `json:"reasons,omitempty"` // why solve found no plan
+	BreachesAtStart int                      `json:"breaches_at_start,omitempty"`
+	BreachCount     int                      `json:"breach_count,omitempty"`
+	Breaches        []score.Violation        `json:"breaches,omitempty"`
+	Inputs          map[string]string        `json:"inputs,omitempty"`
 
 	problem *model.Problem
 }
@@ -64,6 +80,7 @@ func newVerdict(f fleet, r *score.Result) verdict {
 	v := verdict{
 		Set: f.set, Valid: r.Valid(), MachinesUsed: r.Cost.Machines, Moves: r.Moves, MovesPerRound: r.MovesPerRound,
 		Batches: r.Batches, ViolationCount: r.ViolationCount, Violations: r.Violations, problem: f.Problem,
+		BreachesAtStart: r.BreachesAtStart, BreachCount: r.BreachCount, Breaches: r.Breaches, Inputs: f.Digests,
 	}
 	if v.Valid {
 		v.Cost, v.Parts = new(r.Cost.Total()), &costParts{float64(r.Cost.Machines), r.Cost.OnlineExcess, r.Cost.JobExcess}
@@ -74,6 +91,9 @@ func newVerdict(f fleet, r *score.Result) verdict {
 // addSearch records what the search knows beyond its plan.
 func (v *verdict) addSearch(r *solver.Result) {
 	v.LowerBound, v.StepsMade, v.PhaseSeconds = &r.Bound, r.Steps, map[solver.Phase]float64{}
+	if v.CostBefore, v.Forgone = &r.Before, r.Forgone; v.Moves == 0 {
+		v.CostBefore = v.Cost
+	}
 	for phase, took := range r.Times {
 		v.PhaseSeconds[phase] = seconds(took)
 	}
@@ -82,15 +102,15 @@ func (v *verdict) addSearch(r *solver.Result) {
 func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
 
 func failedVerdict(f fleet, err error) verdict {
-	v := verdict{Set: f.set, Reasons: []string{err.Error()}, problem: f.Problem}
+	v := verdict{Set: f.set, Reasons: []string{err.Error()}, Inputs: f.Digests, problem: f.Problem}
 	if noPlan, ok := errors.AsType[*solver.NoPlanError](err); ok {
 		v.Reasons = noPlan.Reasons
 	}
 	return v
 }
 
-func summarize(rules model.RuleSet, sets []verdict) *summary {
-	s := &summary{verdict: sets[0], Rules: rules.Name, Version: version()}
+func summarize(in *input, sets []verdict) *summary {
+	s := &summary{verdict: sets[0], Rules: in.rules.Name, Version: version(), SlotMinutes: in.fleets[0].SlotMinutes, Policy: &in.policy, Warnings: in.warnings}
 	if len(sets) > 1 {
 		s.verdict, s.Sets = combine(sets), sets
 	}
@@ -101,7 +121,7 @@ func summarize(rules model.RuleSet, sets []verdict) *summary {
 func combine(sets []verdict) verdict {
 	all := verdict{Valid: true}
 	var mean costParts
-	var bound float64
+	var bound, before float64
 	n := float64(len(sets))
 	for _, v := range sets {
 		all.MachinesUsed += v.MachinesUsed
@@ -109,23 +129,31 @@ func combine(sets []verdict) verdict {
 		all.Batches += v.Batches
 		all.StepsMade += v.StepsMade
 		all.ViolationCount += v.ViolationCount
+		all.BreachesAtStart += v.BreachesAtStart
+		all.BreachCount += v.BreachCount
 		all.Reasons = append(all.Reasons, v.Reasons...)
 		if all.Valid = all.Valid && v.Valid; v.Valid {
 			mean.Machines += v.Parts.Machines / n
 			mean.OnlineExcess += v.Parts.OnlineExcess / n
 			mean.JobExcess += v.Parts.JobExcess / n
 		}
-		if v.LowerBound != nil {
-			bound += *v.LowerBound / n
+		if v.Valid && v.LowerBound != nil {
+			bound, before = bound+*v.LowerBound/n, before+*v.CostBefore/n
 		}
 	}
 	if all.Valid {
 		all.Cost, all.Parts = new(mean.Machines+mean.OnlineExcess+mean.JobExcess), &mean
 		if sets[0].LowerBound != nil {
-			all.LowerBound = &bound
+			all.LowerBound, all.CostBefore = &bound, &before
 		}
 	}
 	return all
+}
+
+func (s *summary) json() []byte {
+	var text bytes.Buffer
+	_ = report(&text, s, true) // neither a Buffer nor these types can fail
+	return text.Bytes()
 }
 
 // report prints a command's result for people, or as JSON.

@@ -62,6 +62,7 @@ func (v *verdict) write(b *strings.Builder, rules string) {
 	row("  online excess", "%.6f", v.Parts.OnlineExcess)
 	row("  job excess", "%.6f", v.Parts.JobExcess)
 	if v.LowerBound != nil {
+		row("before", "%.6f", *v.CostBefore)
 		row("lower bound", "%s", v.gap())
 	}
 	row("machines used", "%d of %d", v.MachinesUsed, len(v.problem.Machines))
@@ -73,7 +74,21 @@ func (v *verdict) write(b *strings.Builder, rules string) {
 		rounds = []string{"in sequence"}
 	}
 	row("moves", "%d (%s)", v.Moves, strings.Join(rounds, ", "))
+	if v.Forgone != nil {
+		made := "no moves"
+		if v.Moves > 0 {
+			made = "only required moves"
+		}
+		row("", "%s: the best gain found, %.6f, is below min-gain", made, *v.Forgone)
+	}
 	row("job batches", "%d", v.Batches)
+	if v.BreachesAtStart > 0 {
+		const shown = 5
+		row("breaches", "%d at the start, %d left", v.BreachesAtStart, v.BreachCount)
+		for _, breach := range v.Breaches[:min(len(v.Breaches), shown)] {
+			row("", "%v", breach)
+		}
+	}
 }
 
 // gap rounds the bound down and the percentage up, so that both stay true.

@@ -1,6 +1,8 @@
 // Command bench measures a place binary on some fleets, and plots what it has measured.
 //
 //	bench run [--time 60s] [--seeds 3] [DIR[:SETS]...]
+//	bench budgets [--time 60s] DIR[:SET]
+//	bench nights [--nightly 20s] [--nights 30] DIR[:SET]
 //	bench plot [--sets a,b,c,d,e] [--mark NAME=COST] -o FILE
 package main
 
@@ -17,14 +19,30 @@ func main() {
 	dir := root.PersistentFlags().String("dir", "bin/bench", "the folder that keeps each run's plan and record")
 
 	var r runner
+	root.PersistentFlags().StringVar(&r.place, "place", "bin/place", "the binary to measure")
+	root.PersistentFlags().DurationVar(&r.time, "time", time.Minute, "the time for each run")
 	run := &cobra.Command{
 		Use:   "run [DIR[:SETS]...]",
 		Short: "Solve each fleet, or else a generated one, with several seeds",
 		RunE:  func(cmd *cobra.Command, args []string) error { return r.run(cmd, *dir, args) },
 	}
-	run.Flags().StringVar(&r.place, "place", "bin/place", "the binary to measure")
-	run.Flags().DurationVar(&r.time, "time", time.Minute, "the time for each run")
 	run.Flags().IntVar(&r.seeds, "seeds", 3, "the runs for each fleet")
+
+	budgets := &cobra.Command{
+		Use:   "budgets DIR[:SET]",
+		Short: "Solve a fleet with a valid start and no jobs under several budgets of moves, beside a greedy baseline",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return r.budgets(cmd.Context(), *dir, args[0], []int{1, 5, 10, 25, 100})
+		},
+	}
+
+	nights := &cobra.Command{Use: "nights DIR[:SET]", Short: "Replan a changing fleet every night under the cautious policy", Args: cobra.ExactArgs(1)}
+	count := nights.Flags().Int("nights", 30, "how many")
+	nightly := nights.Flags().Duration("nightly", 20*time.Second, "the time for each night; --time is that for the unbudgeted solves")
+	nights.RunE = func(cmd *cobra.Command, args []string) error {
+		return replan(cmd.Context(), args[0], *count, *nightly, r.time)
+	}
 
 	var c chart
 	plot := &cobra.Command{
@@ -36,7 +54,7 @@ func main() {
 	plot.Flags().StringToStringVar(&c.marks, "mark", nil, "a level line, as NAME=COST")
 	plot.Flags().StringVarP(&c.output, "output", "o", "cost.svg", "the file to write")
 
-	root.AddCommand(run, plot)
+	root.AddCommand(run, budgets, nights, plot)
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

@@ -24,7 +24,7 @@ type chart struct {
 
 // means are over the sets: the cost for each time limit at which all have run, and the best bound.
 func (c *chart) means(dir string) (costs plotter.XYs, bound float64, err error) {
-	paths, err := filepath.Glob(filepath.Join(dir, "*.json"))
+	paths, err := filepath.Glob(filepath.Join(dir, "*.record.json"))
 	if err != nil {
 		return nil, 0, err
 	}

@@ -41,9 +41,6 @@ func (r *runner) run(cmd *cobra.Command, dir string, fleets []string) error {
 	if r.seeds < 1 {
 		return errors.New("--seeds must be at least 1")
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
 	if len(fleets) == 0 {
 		fleets = []string{filepath.Join(dir, "generated")}
 		if _, _, err := r.exec(cmd.Context(), "generate", "-o", fleets[0], "--size", "8000", "--force"); err != nil {
@@ -66,10 +63,14 @@ func (r *runner) run(cmd *cobra.Command, dir string, fleets []string) error {
 	return nil
 }
 
-func (r *runner) solve(ctx context.Context, result *record, dir, folder, set string, seed int) error {
-	result.Fleet = cmp.Or(set, filepath.Base(folder))
+func (r *runner) solve(ctx context.Context, result *record, dir, folder, set string, seed int, flags ...string) error {
+	result.Fleet = cmp.Or(result.Fleet, set, filepath.Base(folder))
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
 	stem := filepath.Join(dir, fmt.Sprintf("%s-%v-%d", result.Fleet, r.time, seed))
-	out, peak, err := r.exec(ctx, "solve", folder, "--set", set, "--time", r.time.String(), "--seed", fmt.Sprint(seed), "-o", stem+".csv", "--json")
+	args := []string{"solve", folder, "--set", set, "--time", r.time.String(), "--seed", fmt.Sprint(seed), "-o", stem + ".csv", "--json"}
+	out, peak, err := r.exec(ctx, append(args, flags...)...)
 	if err != nil {
 		return err
 	}
@@ -80,7 +81,7 @@ func (r *runner) solve(ctx context.Context, result *record, dir, folder, set str
 	if out, err = json.Marshal(result); err != nil {
 		return err
 	}
-	return os.WriteFile(stem+".json", out, 0o644)
+	return os.WriteFile(stem+".record.json", out, 0o644)
 }
 
 // exec returns what place prints, and its peak memory in bytes.

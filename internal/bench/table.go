@@ -10,7 +10,7 @@ import (
 	"place/solver"
 )
 
-var phases = []solver.Phase{solver.Seeding, solver.Bounding, solver.Annealing, solver.Routing, solver.Scheduling, solver.Repacking}
+var phases = []solver.Phase{solver.Seeding, solver.Bounding, solver.Annealing, solver.Routing, solver.Scheduling, solver.Repacking, solver.Trimming}
 
 func header() string {
 	line := fmt.Sprintf("%-12s %8s %6s %8s %6s %8s %5s %6s", "set", "cost", "spread", "bound", "gap", "Msteps/s", "MiB", "time")

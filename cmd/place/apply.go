@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"place/model"
+)
+
+type applyFlags struct {
+	input   inputFlags
+	output  string
+	through int
+}
+
+func applyCommand() *cobra.Command {
+	var f applyFlags
+	cmd := &cobra.Command{
+		Use:   "apply DIR PLAN -o FILE",
+		Short: "Write the instance table as it stands after a plan",
+		Long: `Write the instance table as it stands after PLAN, or after some of its rounds. It moves
+nothing itself. A plan that is invalid, or whose summary is for other inputs, is refused.`,
+		Example: `  place apply demo demo/plan.csv -o after.csv --through-round 1
+  place apply demo demo/plan.csv -o demo/instance_deploy.csv`,
+		RunE: f.run,
+	}
+	f.input.register(cmd)
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "the `file` to write; it may be the instance table itself")
+	cmd.Flags().IntVar(&f.through, "through-round", model.MaxRounds, "the last round to carry out")
+	return cmd
+}
+
+func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
+	if f.output == "" || f.output == "-" {
+		return usageError(cmd, "-o is missing: name the file to write the instances to")
+	}
+	p, err := f.input.loadPlanned(cmd, args)
+	if err != nil {
+		return err
+	}
+	if err := p.checkRound(cmd, "through-round", f.through, 0); err != nil {
+		return err
+	}
+	others := slices.DeleteFunc(f.input.inReach(args[:len(args)-1]), func(path string) bool { return path == p.fleets[0].files.Instances })
+	if err := checkOutput(f.output, append(others, p.path, summaryPath(p.path))); err != nil {
+		return err
+	}
+	after := p.After(p.plan, f.through)
+	text, err := after.InstanceTable()
+	if err == nil {
+		err = writeFile(f.output, text)
+	}
+	if err != nil {
+		return err
+	}
+	moved := 0
+	for i, inst := range after.Instances {
+		if inst.Home != p.Instances[i].Home {
+			moved++
+		}
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s, %d on another machine\n", f.output, plural(len(after.Instances), "instance"), moved)
+	return err
+}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"place/policy"
+)
+
+func initCommand() *cobra.Command {
+	var force bool
+	cmd := &cobra.Command{
+		Use:     "init DIR",
+		Short:   "Write a cautious, commented policy",
+		Long:    `Write DIR/policy.toml: 5% of the instances a night, a quarter of an app a round, a move cost, and 10% memory headroom.`,
+		Example: "  place init demo",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return usageError(cmd, "name the folder of tables")
+			}
+			path := filepath.Join(args[0], policy.FileName)
+			if old, err := os.ReadFile(path); !os.IsNotExist(err) && !force && !bytes.Equal(old, policy.Cautious) {
+				return fmt.Errorf("%s holds another policy: edit it, or replace it with --force", path)
+			}
+			if err := writeFile(path, policy.Cautious); err != nil {
+				return err
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: read it, and change what does not suit your fleet\n", path)
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&force, "force", false, "replace a policy that is there")
+	cmd.Flags().StringSlice("set", nil, "changes nothing: all of DIR's `sets` share one policy")
+	return cmd
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"place/model"
+	"place/score"
+	"place/solver"
+)
+
+// planFlags are those of the commands that make a plan.
+type planFlags struct {
+	searchFlags
+	output, metrics string
+	quiet           bool
+	alsoRead        []string
+}
+
+// planner finds the plan for one set.
+type planner func(context.Context, *input, *model.Problem, solver.Options) (*solver.Result, error)
+
+func (f *planFlags) register(cmd *cobra.Command) {
+	f.searchFlags.register(cmd, time.Minute, "the time for each set, from loading to writing")
+	flags := cmd.Flags()
+	flags.StringVarP(&f.output, "output", "o", "", "the `file` to write the plan to")
+	flags.Int64Var(&f.options.Steps, "steps", 0, "instead of --time, the trial moves for each set; such a run repeats exactly")
+	flags.Uint64Var(&f.options.Seed, "seed", 1, "the seed of the search's random choices")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print nothing on success")
+	flags.StringVar(&f.metrics, "metrics", "", "write Prometheus metrics to this `file`, on failure too")
+}
+
+func (f *planFlags) checkOwn(cmd *cobra.Command) error {
+	bySteps := cmd.Flags().Changed("steps")
+	switch err := f.check(cmd); {
+	case err != nil:
+		return err
+	case f.output == "" || f.output == "-":
+		return usageError(cmd, "-o is missing: name the file to write the plan to")
+	case bySteps && cmd.Flags().Changed("time"):
+		return usageError(cmd, "give --time or --steps, not both")
+	case f.options.Steps < 0:
+		return usageError(cmd, "--steps must be 0 or more")
+	case bySteps:
+		f.time = 0
+	}
+	return nil
+}
+
+// makePlan returns the text of the plan file, and the summary as far as it got.
+func (f *planFlags) makePlan(ctx context.Context, cmd *cobra.Command, dirs []string, plan planner, display *display) ([]byte, *summary, error) {
+	in, err := f.input.load(cmd, dirs)
+	if err != nil {
+		return nil, &summary{Version: version()}, err
+	}
+	text, verdicts, err := f.planAll(ctx, in, plan, display)
+	s := summarize(in, verdicts)
+	if bytes.IndexByte(text, '"') >= 0 {
+		s.JudgeValid = false
+		cmd.PrintErrln("note: the contest's judge would not read this plan: some ids need quotes")
+	}
+	return text, s, err
+}
+
+// planAll stops at the first set that fails.
+func (f *planFlags) planAll(ctx context.Context, in *input, plan planner, display *display) ([]byte, []verdict, error) {
+	for _, fleet := range in.fleets[1:] { // so that a hopeless last set does not waste the others' time
+		if err := solver.Precheck(fleet.Problem, in.rules); err != nil {
+			return nil, []verdict{failedVerdict(fleet, err)}, inSet(fleet, err)
+		}
+	}
+	var text bytes.Buffer
+	var verdicts []verdict
+	for k, fleet := range in.fleets {
+		result, err := plan(ctx, in, fleet.Problem, f.optionsFor(fleet, display))
+		if display.end(); err != nil {
+			return nil, append(verdicts, failedVerdict(fleet, err)), inSet(fleet, err)
+		}
+		v := newVerdict(fleet, score.Check(fleet.Problem, in.rules, result.Plan))
+		v.addSearch(result)
+		if verdicts = append(verdicts, v); !v.Valid {
+			return nil, verdicts, inSet(fleet, fmt.Errorf("%w: %v", errOwnPlan, v.Violations[0]))
+		}
+		if k > 0 {
+			text.WriteString(model.SetSeparator + "\n")
+		}
+		if err := result.Plan.Write(&text, fleet.Problem, in.rules); err != nil {
+			return nil, verdicts, err
+		}
+	}
+	return text.Bytes(), verdicts, nil
+}
+
+// optionsFor starts a set's clock and its progress.
+func (f *planFlags) optionsFor(fleet fleet, display *display) solver.Options {
+	options, end := f.options, time.Now().Add(f.time-fleet.loadTime)
+	if f.time > 0 {
+		// Checking and writing a plan take about twice as long as loading its tables.
+		options.Deadline = end.Add(-2*fleet.loadTime - f.time/200)
+	}
+	display.begin(fleet.set, end, f.time, options.Steps)
+	options.Progress = display.update
+	return options
+}
+
+func inSet(fleet fleet, err error) error {
+	if fleet.set == "" {
+		return err
+	}
+	return fmt.Errorf("set %s: %w", fleet.set, err)
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"place/model"
+	"place/policy"
+)
+
+// policyFlags name the policy's file, and override its common settings.
+type policyFlags struct {
+	path string
+	over policy.Settings
+}
+
+func (f *policyFlags) register(cmd *cobra.Command) {
+	flags, s := cmd.Flags(), &f.over
+	flags.StringVar(&f.path, "policy", "", "read the policy from this `file` (default: DIR/policy.toml, if it is there)")
+	flags.Func("max-moves", "the most moves in the plan: a `number`, or a percentage of the instances", setting(&s.MaxMoves))
+	flags.Func("move-cost", "the `cost` that a move must save", setting(&s.MoveCost))
+	flags.Func("min-gain", "make only required moves, unless the others save this `cost` in all", setting(&s.MinGain))
+	flags.Func("rounds", "the `number` of rounds, from 1 to 3", setting(&s.Rounds))
+	flags.Func("max-per-round", "the most of one app's instances that move in a round: a `number` or a percentage", setting(&s.MaxPerRound))
+	flags.Func("target-cpu", "the `share` of CPU above which a machine costs extra (default 50%)", setting(&s.TargetCPU))
+	flags.Func("cpu-ceiling", "the most of a machine's CPU to use, as a `share`", setting(&s.CPUCeiling))
+	flags.Func("memory-ceiling", "the most of a machine's memory to use, as a `share`", setting(&s.MemoryCeiling))
+	flags.Func("max-machines", "the most machines in use: a `number` or a percentage", setting(&s.MaxMachines))
+	flags.Func("drain", "empty these `machines`, of jobs too: ids or patterns, with commas", words(&s.Drain))
+	flags.Func("cordon", "let nothing new arrive on these `machines`", words(&s.Cordon))
+	flags.Func("lost", "take the instances on these `machines` as unplaced", words(&s.Lost))
+	flags.Func("pinned-apps", "move no instance of these `apps`", words(&s.PinnedApps))
+	flags.Func("pinned-instances", "do not move these `instances`", words(&s.PinnedInstances))
+}
+
+func setting[T any, P interface {
+	*T
+	encoding.TextUnmarshaler
+}](value **T) func(string) error {
+	return func(text string) error {
+		*value = new(T)
+		return P(*value).UnmarshalText([]byte(text))
+	}
+}
+
+// words takes an empty list, which is what a script has on most nights.
+func words(list *policy.List) func(string) error {
+	return func(text string) error {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
+			if word = strings.TrimSpace(word); word != "" {
+				*list = append(*list, policy.Word(word))
+			}
+		}
+		return nil
+	}
+}
+
+// policyInForce is the file's settings under the flags'.
+type policyInForce struct {
+	Settings   policy.Settings `json:"settings"`
+	Digest     string          `json:"sha256"` // of the settings
+	File       string          `json:"file,omitempty"`
+	FileDigest string          `json:"file_sha256,omitempty"`
+	FileNamed  bool            `json:"file_named,omitempty"` // by --policy
+}
+
+// file is the policy's path, or empty if there is none.
+func (f *policyFlags) file(dirs []string) string {
+	if f.path != "" || len(dirs) == 0 {
+		return f.path
+	}
+	path := filepath.Join(dirs[0], policy.FileName)
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return ""
+	}
+	return path
+}
+
+// read returns the policy of this run. For a plan that has a summary, that is the one that it was made under.
+func (f *policyFlags) read(dirs []string, made *receipt) (p policyInForce, err error) {
+	if made != nil && made.Policy.FileNamed && f.path == "" {
+		p = made.Policy
+	} else if p.File, p.FileNamed = f.file(dirs), f.path != ""; p.File != "" {
+		if p.Settings, p.FileDigest, err = policy.Read(p.File); err != nil {
+			return p, err
+		}
+	}
+	if made != nil {
+		if p.FileDigest != made.Policy.FileDigest {
+			return p, made.stale("the policy file has changed since")
+		}
+		p.Settings = made.Policy.Settings
+	}
+	return p.with(p.Settings.With(f.over)), nil
+}
+
+func (p policyInForce) with(settings policy.Settings) policyInForce {
+	text, _ := json.Marshal(settings) // none of its types can fail
+	p.Settings, p.Digest = settings, model.Digest(text)
+	return p
+}
+
+func (p policyInForce) String() string {
+	limits, title := p.Settings.Describe(), "policy"
+	if p.File != "" {
+		title += " (" + p.File + ")"
+	}
+	if len(limits) == 0 {
+		return title + ": none; the contest's rules alone apply"
+	}
+	return title + ":\n  " + strings.Join(limits, "\n  ")
+}

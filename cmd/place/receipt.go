@@ -1,0 +1,88 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"time"
+)
+
+// summaryFormat changes whenever an older place would misread a summary.
+const summaryFormat = 1
+
+// The statuses of a run.
+const (
+	statusOK     = "ok"
+	statusNoPlan = "no_plan"
+	statusError  = "error"
+)
+
+func summaryPath(plan string) string { return followLinks(plan) + ".summary.json" }
+
+// receipt is what later commands need of the summary beside a plan.
+type receipt struct {
+	Format      int               `json:"format"`
+	Status      string            `json:"status"`
+	Time        time.Time         `json:"time"`
+	LastSuccess time.Time         `json:"last_success"`
+	PlanDigest  string            `json:"plan_sha256"`
+	Inputs      map[string]string `json:"inputs"`
+	Policy      policyInForce     `json:"policy"`
+	Rules       string            `json:"rules"`
+	SlotMinutes int               `json:"slot_minutes"`
+	Sets        []json.RawMessage `json:"sets"`
+
+	plan string
+}
+
+// readReceipt returns nil if the plan has no summary.
+func readReceipt(plan string) (*receipt, error) {
+	path := summaryPath(plan)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	r := &receipt{plan: plan}
+	if err == nil {
+		err = json.Unmarshal(text, r)
+	}
+	switch {
+	case r.Format > summaryFormat:
+		return nil, fmt.Errorf("%s has format %d, and this place reads up to %d: upgrade it", path, r.Format, summaryFormat)
+	case err != nil:
+		return nil, fmt.Errorf("%s cannot be read as a summary: solve again: %w", path, err)
+	case r.Format == 0:
+		return nil, fmt.Errorf("%s is not a summary of place's: solve again", path)
+	}
+	return r, nil
+}
+
+var errStale = errors.New("is out of date")
+
+func (r *receipt) stale(why string) error {
+	return fmt.Errorf("%s %w: %s (%s, of %s): solve again", r.plan, errStale, why, summaryPath(r.plan), r.Time.Format(time.RFC3339))
+}
+
+// vouches fails unless the last run wrote this plan, for one set.
+func (r *receipt) vouches() error {
+	if r.Status != statusOK {
+		return r.stale("the last run failed, and left an earlier plan in place")
+	}
+	if len(r.Sets) > 0 {
+		return fmt.Errorf("%s holds the plans of several sets: solve each into a file of its own", r.plan)
+	}
+	return nil
+}
+
+func (r *receipt) checkInputs(inputs map[string]string) error {
+	for _, table := range slices.Concat(slices.Sorted(maps.Keys(inputs)), slices.Sorted(maps.Keys(r.Inputs))) {
+		if inputs[table] != r.Inputs[table] {
+			return r.stale("it was made for other inputs: the table of " + table + " differs")
+		}
+	}
+	return nil
+}

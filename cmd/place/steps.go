@@ -1,0 +1,87 @@
+package main
+
+import (
+	"encoding/csv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"place/model"
+	"place/rollout"
+)
+
+type stepsFlags struct {
+	input   inputFlags
+	round   int
+	current string
+	json    bool
+}
+
+func stepsCommand() *cobra.Command {
+	var f stepsFlags
+	cmd := &cobra.Command{
+		Use:   "steps DIR PLAN --round N",
+		Short: "List what to do in one round of a plan",
+		Long: `List one round's moves as CSV: app, instance, from, to. A plan that is invalid,
+or whose summary is for other inputs, is refused.
+
+With --current, leave out what is done, and check the rest against the fleet as it is now.`,
+		Example: `  place steps demo demo/plan.csv --round 1
+  place steps demo demo/plan.csv --round 2 --current now.csv --json`,
+		RunE: f.run,
+	}
+	f.input.register(cmd)
+	cmd.Flags().IntVar(&f.round, "round", 0, "which round, from 1")
+	cmd.Flags().StringVar(&f.current, "current", "", "a fresh export of the instances, in this `file`")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the steps as JSON")
+	return cmd
+}
+
+func (f *stepsFlags) run(cmd *cobra.Command, args []string) error {
+	p, err := f.input.loadPlanned(cmd, args)
+	if err != nil {
+		return err
+	}
+	if err := p.checkRound(cmd, "round", f.round, 1); err != nil {
+		return err
+	}
+	round := rollout.List(p.Problem, p.plan, f.round)
+	if cmd.Flags().Changed("current") {
+		export, err := model.ReadExport(f.current, p.Problem, p.policy.Settings.Lost.Matches())
+		if err != nil {
+			return err
+		}
+		if round, err = rollout.Remaining(p.Problem, p.rules, p.plan, f.round, export.Instances); err != nil {
+			return err
+		}
+		for _, note := range round.Notes {
+			cmd.PrintErrln("warning:", note)
+		}
+		cmd.PrintErrf("%s done, %d to go\n", plural(round.Done, "step"), len(round.Steps))
+	}
+	return report(cmd.OutOrStdout(), steps{f.round, round}, f.json)
+}
+
+// steps is the command's result, and the shape of its --json.
+type steps struct {
+	Number int `json:"round,omitempty"`
+	*rollout.Round
+}
+
+func (s steps) text() string {
+	rows := [][]string{{"app", "instance", "from", "to"}}
+	for _, step := range s.Steps {
+		rows = append(rows, []string{asText(step.App), asText(step.Instance), asText(step.From), asText(step.To)})
+	}
+	var text strings.Builder
+	_ = csv.NewWriter(&text).WriteAll(rows) // a Builder cannot fail
+	return text.String()
+}
+
+// asText keeps a spreadsheet from running an id as a formula.
+func asText(id string) string {
+	if strings.IndexAny(id, "=+-@") == 0 {
+		return "'" + id
+	}
+	return id
+}

@@ -1,0 +1,86 @@
+// Package rollout turns a valid plan into the steps that an operator carries out, one round at a time.
+package rollout
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"place/model"
+	"place/score"
+)
+
+// Step starts an instance on a machine, and then stops it where it ran.
+type Step struct {
+	App      string `json:"app"`
+	Instance string `json:"instance"`
+	From     string `json:"from"` // empty if it ran nowhere
+	To       string `json:"to"`
+}
+
+// Round is what there is to do in one round.
+type Round struct {
+	Steps []Step   `json:"steps"`
+	Done  int      `json:"done"` // steps left out
+	Notes []string `json:"notes,omitempty"`
+}
+
+// List gives a round's steps. Those of a sequence are in round 0, and their order matters.
+func List(p *model.Problem, plan *model.Plan, round int) *Round {
+	r, where := &Round{Steps: []Step{}}, p.After(plan, round-1).Instances
+	for _, move := range plan.Moves {
+		if inst := &where[move.Instance]; move.Round == round {
+			step := Step{App: p.Apps[inst.App].Name, Instance: inst.Name, To: p.Machines[move.To].Name}
+			if inst.Home != model.NoMachine {
+				step.From = p.Machines[inst.Home].Name
+			}
+			r.Steps, inst.Home = append(r.Steps, step), move.To
+		}
+	}
+	return r
+}
+
+// UnsafeError says why a round must not go on.
+type UnsafeError struct {
+	Cause   string
+	Details []string
+}
+
+func (e *UnsafeError) Error() string {
+	const shown = 20
+	lines := slices.Concat([]string{e.Cause + ":"}, e.Details[:min(len(e.Details), shown)])
+	if len(e.Details) > shown {
+		lines = append(lines, fmt.Sprintf("and %d more", len(e.Details)-shown))
+	}
+	return strings.Join(lines, "\n  ")
+}
+
+// Remaining is List from the fleet as it is now. It leaves out what is done, and checks the rest of
+// the plan from there. The error is an *UnsafeError.
+func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round int, current []model.Instance) (*Round, error) {
+	now := *p
+	now.Instances, now.Policy.MaxMoves, now.Policy.MoveCost, now.Policy.MinGain = slices.Clone(current), model.Limit{}, 0, 0
+	t := &tracker{p: p, now: &now, round: round, rest: model.Plan{Batches: plan.Batches}}
+	t.follow(plan)
+	if len(t.late) > 0 {
+		return nil, &UnsafeError{fmt.Sprintf("round %d cannot start before the earlier ones are done", round), t.late}
+	}
+	lines := map[int]bool{}
+	for _, move := range t.rest.Moves {
+		lines[move.Line] = true
+	}
+	var unsafe []string
+	for _, v := range score.Check(&now, rules, &t.rest).Violations {
+		if lines[v.Line] {
+			unsafe = append(unsafe, v.String())
+		} else {
+			t.notes = append(t.notes, "after the plan: "+v.String())
+		}
+	}
+	if len(unsafe) > 0 {
+		return nil, &UnsafeError{"the fleet has changed so that the remaining moves are not valid; export and solve again", unsafe}
+	}
+	r := List(&now, &t.rest, round)
+	r.Done, r.Notes = t.done, t.notes
+	return r, nil
+}
