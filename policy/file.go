@@ -2,10 +2,12 @@ package policy
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed" // for Cautious
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -45,10 +47,34 @@ func Parse(path string, text []byte) (Settings, error) {
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		return s, fault(path, bad, advise(bad, text))
 	}
-	if err != nil {
+	var document map[string]any
+	if err := cmp.Or(err, toml.Unmarshal(text, &document)); err != nil {
 		return s, &model.InputError{File: path, Cause: strings.TrimPrefix(err.Error(), "toml: ")}
 	}
-	return s, nil
+	return s, checkForm(path, nil, document)
+}
+
+// checkForm refuses what the decoder lets pass: a key in capitals, which would
+// replace its twin, and an empty table where a value belongs, which would read as 0.
+func checkForm(path string, parent []string, table map[string]any) error {
+	for _, name := range keys(table) {
+		key := append(slices.Clone(parent), name)
+		inner, isTable := table[name].(map[string]any)
+		var cause string
+		switch isSetting := len(key)%2 == 1; { // the others are apps and labels
+		case isSetting && name != strings.ToLower(name):
+			cause = "unknown key: write it in lower case"
+		case isTable && (key[0] != "apps" || len(key) == 3 && name == "max-per-round" || len(key) > 3):
+			cause = "it is a table: write " + name + " = and a value"
+		}
+		if cause != "" {
+			return &model.InputError{File: path, Field: strings.Join(key, "."), Cause: cause}
+		}
+		if err := checkForm(path, key, inner); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func fault(path string, e *toml.DecodeError, cause string) error {
