@@ -23,6 +23,8 @@ type Ledger struct {
 	Kernel  kernel.Kernel
 	// MaxLines starts as the policy's. It may be lowered, but not below Lines.
 	MaxLines model.Limit
+	// Frugal says that moves are dear.
+	Frugal bool
 
 	sequential bool
 	end        int  // the stage after the last round
@@ -67,7 +69,7 @@ func (s stay) held() stages     { return stages(s.appHeld & (1<<stageBits - 1)) 
 // NewLedger starts with every instance Waiting.
 func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 	l := &Ledger{
-		Problem: p, Table: lanes.New(p), Kernel: k, MaxLines: p.Policy.MaxMoves, limited: p.Restricts(),
+		Problem: p, Table: lanes.New(p), Kernel: k, MaxLines: p.Policy.MaxMoves, Frugal: isFrugal(p, rules), limited: p.Restricts(),
 		sequential: rules.Sequential(), end: rules.Rounds, conflicts: newConflicts(p),
 		instances: make([]instance, len(p.Instances)),
 		machines:  make([]machine, len(p.Machines)),

@@ -44,7 +44,7 @@ func TestAnyMovesThatShardsAllowMakeAValidPlan(t *testing.T) {
 		l, machines := migrate.NewLedger(p, rules, kernel.Portable), p.MachineIDs()
 		whole := l.Whole(&stream)
 		for i, inst := range p.Instances {
-			if inst.Home != model.NoMachine && (p.Restricts() || p.Policy.Frugal()) {
+			if inst.Home != model.NoMachine && (p.Restricts() || l.Frugal) {
 				whole.Move(migrate.Transfer{Instance: model.InstanceID(i), To: inst.Home})
 			}
 		}

@@ -38,9 +38,6 @@ func (l Limit) Cap(n int) int {
 	return l.Most
 }
 
-// Frugal reports whether moves are limited or priced.
-func (p *Policy) Frugal() bool { return p.MaxMoves.Set || p.MoveCost > 0 }
-
 // HasCeiling reports whether any resource has one.
 func (p *Policy) HasCeiling() bool { return p.Ceiling != [Resources]Amount{} }
 

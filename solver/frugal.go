@@ -7,7 +7,7 @@ import (
 	"place/model"
 )
 
-// Where moves are limited or priced there are two ways to search. One stays near the start, and routes each
+// Where moves are dear there are two ways to search. One stays near the start, and routes each
 // move as it makes it. The other drafts the machines that the guide wants, which takes many moves and reaches further.
 const (
 	// A draft is worth a scout from so many moves for each instance, and for each on a machine that it closes.
@@ -32,7 +32,7 @@ func (s *search) mayGoFar() bool {
 
 // draftLines is the limit on a draft's moves.
 func (s *search) draftLines() model.Limit {
-	if !s.p.Policy.Frugal() {
+	if !s.seeded.Frugal {
 		return model.Limit{}
 	}
 	required := s.seeded.Lines()
@@ -45,7 +45,7 @@ func (s *search) draftLines() model.Limit {
 
 // chooseReach follows a scout that drafted with one that stays nearby, and keeps to the better way.
 func (s *search) chooseReach(ctx, lastChance context.Context) {
-	if s.p.Policy.Frugal() && s.shouldDraft() && s.hasBudget(ctx) {
+	if s.seeded.Frugal && s.shouldDraft() && s.hasBudget(ctx) {
 		drafted := s.best != nil && s.best.ledger != s.seeded && s.best != s.required
 		s.nearby = s.scout(ctx, lastChance, s.scoutBudget(), false) || !drafted
 	}

@@ -26,7 +26,7 @@ const (
 // which is faster and reaches further. Otherwise every move is routed as it is made.
 func (s *search) place(ctx, lastChance context.Context, config anneal.Config, drafted bool) (*migrate.Ledger, anneal.State) {
 	l := s.start()
-	if config.Nearby = s.p.Policy.Frugal() && !drafted; drafted {
+	if config.Nearby = s.seeded.Frugal && !drafted; drafted {
 		whole, draft := config.Budget, l.Draft()
 		config.Budget = whole.Part(draftShare)
 		if latest := s.left().Sooner(s.routeReserve()).Deadline; latest.Before(config.Budget.Deadline) {

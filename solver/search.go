@@ -154,7 +154,7 @@ func (s *search) vary(c *anneal.Config) {
 }
 
 func (s *search) start() *migrate.Ledger {
-	if s.best == nil || s.p.Policy.Frugal() {
+	if s.best == nil || s.seeded.Frugal {
 		return s.seeded
 	}
 	return s.best.ledger

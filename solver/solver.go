@@ -65,11 +65,11 @@ func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	defer stop()
 	s.report(Seeding, 0, 0)
 	started := time.Now()
-	order := s.order
-	if p.Policy.Frugal() {
+	start, order := migrate.NewLedger(p, rules, s.kernel), s.order
+	if start.Frugal {
 		order = usedFirst(heldAtStart(p), slices.Clone(order))
 	}
-	s.seeded = seed.Run(lastChance, migrate.NewLedger(p, rules, s.kernel), rules, order, &s.random)
+	s.seeded = seed.Run(lastChance, start, rules, order, &s.random)
 	if len(s.seeded.Waiting()) > 0 {
 		return nil, explainWaiting(s.seeded, rules)
 	}

@@ -124,9 +124,10 @@ func Run(ctx context.Context, l *migrate.Ledger, config Config, stream *random.S
 			commitDue = spent + commitEvery
 		}
 		revise(spent)
+		before := a.state.Steps
 		a.state.Fare = fare.now
 		a.epoch(a.Budget.Expected(started, a.state.Steps)/leastEpochs, a.climateAt(spent, fare))
-		if fare.update(spent); a.Report != nil {
+		if fare.update(spent, a.state.Steps-before); a.Report != nil {
 			a.Report(a.state)
 		}
 	}

@@ -107,7 +107,7 @@ func (o *opening) reopenStuck() bool {
 		slices.SortStableFunc(stuck, func(a, b model.MachineID) int { return cmp.Compare(o.l.Count(b), o.l.Count(a)) })
 		// Half as many as the stranded would fill, because closing again is harder.
 		perMachine := float64(len(o.l.Problem.Instances)) / open
-		for _, m := range stuck[:min(len(stuck), 1+int(stranded/perMachine/2), o.most-int(open))] {
+		for _, m := range stuck[:min(len(stuck), 1+int(stranded/perMachine/2), max(0, o.most-int(open)))] {
 			o.open[m] = true
 		}
 	}
@@ -129,5 +129,5 @@ func (o *opening) grow() {
 func (o *opening) wanted(closed []model.MachineID, rate float64) []model.MachineID {
 	open := o.ranked(true)
 	closed = slices.DeleteFunc(closed, func(m model.MachineID) bool { return o.l.Problem.Machines[m].Status != model.Available })
-	return closed[:min(worthOpening(o.l, o.rules, o.fare.now, open, closed), 1+int(rate*float64(len(open))), o.most-len(open))]
+	return closed[:min(worthOpening(o.l, o.rules, o.fare.now, open, closed), 1+int(rate*float64(len(open))), max(0, o.most-len(open)))]
 }

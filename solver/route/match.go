@@ -30,7 +30,7 @@ type matcher struct {
 // match is the machine that each instance should end on, for an end state that costs what the draft does.
 func match(l, draft *migrate.Ledger) []model.MachineID {
 	p := l.Problem
-	if p.Policy.Frugal() { // the draft has paid for leaving its homes, so it is near them as it is
+	if l.Frugal { // the draft has paid for leaving its homes, so it is near them as it is
 		places := make([][]model.MachineID, len(p.Apps))
 		for i, inst := range p.Instances {
 			places[inst.App] = append(places[inst.App], draft.Route(model.InstanceID(i)).To)

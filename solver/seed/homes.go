@@ -32,8 +32,8 @@ func (s *seeder) keepHome(attempt int) {
 	slices.SortStableFunc(s.queue, bySize)
 }
 
-// keptHomes chooses the machines that keep their instances, if the policy allows too few for all. Attempts take
-// turns between those that hold most, which saves moves, and the order's, which are largest. Later ones leave more to first fit.
+// keptHomes chooses the machines that keep their instances, if the policy allows too few for all. Attempts take turns
+// between the order's, which are largest, those that hold most, which saves moves, and a blend. Later ones leave more to first fit.
 func (s *seeder) keptHomes(attempt int) []bool {
 	p := s.l.Problem
 	if !p.Policy.MaxMachines.Set {
@@ -47,11 +47,18 @@ func (s *seeder) keptHomes(attempt int) []bool {
 			}
 		}
 	}
-	order := slices.Clone(s.order)
-	if attempt%2 == 0 == p.Policy.Frugal() {
-		slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Compare(held[b], held[a]) })
+	order, turn := slices.Clone(s.order), attempt
+	if s.l.Frugal {
+		turn++
 	}
-	left -= (left*(attempt/2) + attempts - 1) / attempts
+	if turn %= 3; turn > 0 {
+		perCore := float64(2-turn) * float64(len(p.Instances)) / p.TotalCapacity(model.CPU)
+		worth := func(m model.MachineID) float64 {
+			return float64(held[m]) + perCore*p.Machines[m].Capacity[model.CPU].Float()
+		}
+		slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Compare(worth(b), worth(a)) })
+	}
+	left -= (left*(attempt/3) + attempts - 1) / attempts
 	for _, m := range order {
 		if left > 0 && !kept[m] {
 			kept[m], left = true, left-1

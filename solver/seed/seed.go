@@ -102,7 +102,7 @@ func (s *seeder) serve(ctx context.Context) {
 // place looks for a machine that takes no parking first, if moves are dear.
 func (s *seeder) place(i model.InstanceID) bool {
 	anywhere := func(model.MachineID) bool { return true }
-	if s.l.Problem.Policy.Frugal() {
+	if s.l.Frugal {
 		home := s.l.Home(i)
 		if home != model.NoMachine && s.shard.Move(migrate.Transfer{Instance: i, To: home}) {
 			return true
