@@ -6,9 +6,16 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const labelsForm = "machine,rack,zone"
+
+// FoldLabel is the form in which labels and their values are compared. Were
+// "East" not "east", a slip in one row would take its machine out of every limit.
+func FoldLabel(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
 // LabelFile is the labels of a fleet's machines.
 type LabelFile struct {
@@ -76,10 +83,10 @@ func (r *labelReader) readHeader(row record) {
 	}
 	r.columns = make([]*labelColumn, len(names))
 	for k, name := range names {
-		if name == "" || slices.ContainsFunc(names[:k], func(other string) bool { return strings.EqualFold(name, other) }) {
+		if name == "" || slices.ContainsFunc(names[:k], func(other string) bool { return FoldLabel(name) == FoldLabel(other) }) {
 			r.faults.add(at, "", "column %d is named %s: give each column a name of its own", k+1, quote(name))
 		} else if k != r.idAt {
-			label := &Label{Name: strings.ToLower(name), Values: []string{""}, Of: make([]int32, len(r.machines))}
+			label := &Label{Name: FoldLabel(name), Values: []string{""}, Of: make([]int32, len(r.machines))}
 			r.columns[k], r.file.Labels = &labelColumn{label, map[string]int32{"": 0}}, append(r.file.Labels, label)
 		}
 	}
@@ -94,6 +101,8 @@ func (r *labelReader) readRow(row record) {
 	id := row.fields[r.idAt]
 	m, known := r.machines[id]
 	switch first, seen := r.lines[id]; {
+	case strings.ContainsFunc(strings.Join(row.fields, ""), unicode.IsControl):
+		r.faults.add(at, "", "the row holds a control character: remove it")
 	case id == "":
 		r.faults.add(at, "machine", "it is empty: write an id")
 	case seen:
@@ -103,7 +112,7 @@ func (r *labelReader) readRow(row record) {
 	default:
 		for k, c := range r.columns {
 			if c != nil {
-				c.Of[m] = c.number(row.fields[k])
+				c.Of[m] = c.number(FoldLabel(row.fields[k]))
 			}
 		}
 	}

@@ -20,7 +20,7 @@ func readLabels(t *testing.T, text string) (*model.LabelFile, error) {
 func TestLabelsInAnyForm(t *testing.T) {
 	for _, text := range []string{
 		"machine,rack,zone\nm1,r1,\nm2,r2,z\nm9,r2,z\n",
-		"\ufeffRacks\r\nRack;Zone;Machine ID;\r\n r1;;m1\r\n;;\r\n\"r2\";z;m2\r\nr2;z;m9",
+		"\ufeffRacks\r\nRack;Zone;Machine ID;\r\n r1;;m1\r\n;;\r\n\"R2\";ｚ;m2\r\nr2;z;m9",
 	} {
 		file, err := readLabels(t, text)
 		require.NoError(t, err)

@@ -97,7 +97,7 @@ type appTable struct {
 func (t *appTable) label(kind, name string) *model.Label {
 	var known []string
 	for _, label := range t.p.Labels {
-		if known = append(known, label.Name); strings.EqualFold(label.Name, name) {
+		if known = append(known, label.Name); label.Name == model.FoldLabel(name) {
 			t.used[label] = true
 			return label
 		}
@@ -115,7 +115,7 @@ func (t *appTable) allowed(settings AppSettings) (allowed []bool) {
 				return
 			}
 			listed := make([]bool, len(label.Values))
-			for _, k := range t.find(t.key+"."+kind, values[name], newNames(label.Name, label.Values[1:], func(v *string) string { return *v })) {
+			for _, k := range t.find(t.key+"."+kind, folded(values[name]), newNames(label.Name, label.Values[1:], func(v *string) string { return *v })) {
 				listed[1+k] = true
 			}
 			if allowed == nil {
@@ -129,6 +129,13 @@ func (t *appTable) allowed(settings AppSettings) (allowed []bool) {
 	restrict("require", settings.Require, true)
 	restrict("forbid", settings.Forbid, false)
 	return allowed
+}
+
+func folded(values List) (list List) {
+	for _, value := range values {
+		list = append(list, Word(model.FoldLabel(string(value))))
+	}
+	return list
 }
 
 // both is the machines that an app's earlier tables allow, and this one too.
