@@ -14,6 +14,7 @@ type Blockers struct {
 	// Harm is how much it is worth to leave each instance's route alone.
 	Harm []int
 
+	twins   [][]model.InstanceID // by paced app
 	lack    []int32
 	stays   []stay
 	movable []stay
@@ -21,7 +22,16 @@ type Blockers struct {
 
 // NewBlockers starts with a Harm of 1 for all.
 func NewBlockers(l *Ledger) *Blockers {
-	return &Blockers{l: l, Harm: slices.Repeat([]int{1}, len(l.instances)), lack: kernel.NewVector(l.Table.Width)}
+	b := &Blockers{
+		l: l, Harm: slices.Repeat([]int{1}, len(l.instances)), lack: kernel.NewVector(l.Table.Width),
+		twins: make([][]model.InstanceID, len(l.Problem.Apps)),
+	}
+	for i := range l.instances {
+		if inst := &l.instances[i]; l.paced(inst) {
+			b.twins[inst.app] = append(b.twins[inst.app], model.InstanceID(i))
+		}
+	}
+	return b
 }
 
 // Of lists instances that, once loosened, leave a route free for one that is
@@ -42,7 +52,31 @@ func (b *Blockers) Of(i model.InstanceID, route Route) (list []model.InstanceID,
 			}
 		}
 	}
+	if l.paced(&inst) {
+		list = b.ofRound(b.ofRound(list, inst.app, route.Leave), inst.app, route.Arrive)
+	}
 	return list, true
+}
+
+// ofRound adds to list, if need be, the least harmful of app's instances that use up its restarts in a round.
+func (b *Blockers) ofRound(list []model.InstanceID, app model.AppID, round int8) []model.InstanceID {
+	l := b.l
+	if l.Problem.Apps[app].PerRound.Allows(int(l.used.counts[roundQuota(app, int(round))]) + 1) {
+		return list
+	}
+	least := model.InstanceID(-1)
+	for _, j := range b.twins[app] {
+		if r := l.Route(j); l.LinesOf(j) == 0 || r.Adrift() || r.Leave != round && r.Arrive != round {
+			continue
+		}
+		if slices.Contains(list, j) {
+			return list
+		}
+		if least < 0 || b.Harm[j] < b.Harm[least] {
+			least = j
+		}
+	}
+	return append(list, least)
 }
 
 // on adds to list until its instances leave room for app on m in a round.

@@ -55,14 +55,14 @@ func (s *Shard) findPacedRoute(i model.InstanceID, from, to model.MachineID, bar
 	l, inst := s.l, s.l.instances[i]
 	earliest, latest := l.earliestArrival(i, to, barred, 0), s.stayUntil(inst, l.end-1)
 	for arrive := earliest; arrive < l.end; arrive++ {
-		if !s.mayRestart(inst.app, arrive) {
+		if !s.hasRestart(inst.app, arrive) {
 			continue
 		}
 		for leave := min(arrive, latest); leave >= 0; leave-- {
 			if leave == arrive {
 				return direct(to, arrive), true
 			}
-			if s.mayRestart(inst.app, leave) {
+			if s.hasRestart(inst.app, leave) {
 				return s.park(i, from, to, leave, arrive)
 			}
 		}
@@ -155,7 +155,7 @@ func (s *Shard) Hasten(i model.InstanceID) {
 		return
 	}
 	arrive := l.earliestArrival(i, route.To, l.barred(route.To, inst.app), 0)
-	for l.paced(&inst) && arrive != int(route.Leave) && arrive != int(route.Arrive) && !s.mayRestart(inst.app, arrive) {
+	for l.paced(&inst) && arrive != int(route.Leave) && arrive != int(route.Arrive) && !s.hasRestart(inst.app, arrive) {
 		arrive++
 	}
 	if route.Arrive = int8(arrive); route.Arrive <= route.Leave {

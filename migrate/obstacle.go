@@ -58,7 +58,7 @@ func (s *Shard) rations(inst *instance, m model.MachineID) Obstacle {
 		return None
 	}
 	for round := range max(1, s.l.end) {
-		if s.mayRestart(inst.app, round) {
+		if s.hasRestart(inst.app, round) {
 			return None
 		}
 	}

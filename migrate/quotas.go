@@ -66,6 +66,11 @@ func (l *Ledger) paced(inst *instance) bool {
 	return l.limited && !l.sequential && inst.home != model.NoMachine && l.Problem.Apps[inst.app].PerRound.Set
 }
 
+// MayRestart reports whether so many of an app's instances may move in all the rounds together.
+func (l *Ledger) MayRestart(app model.AppID, n int) bool {
+	return l.sequential || l.Problem.Apps[app].PerRound.Allows((n+l.end-1)/l.end)
+}
+
 // Lines is how many moves the migration has. In a Draft, none parks.
 func (l *Ledger) Lines() int { return l.used.lines }
 
@@ -95,8 +100,8 @@ func (s *Shard) mayCount(q quota, most int) bool {
 	return s.left(most, int(s.l.used.counts[q]), int(s.spent.counts[q]), uint64(q)) > 0
 }
 
-// mayRestart reports whether one more of a paced app may move in a round. A Draft's one round stands for all.
-func (s *Shard) mayRestart(app model.AppID, round int) bool {
+// hasRestart reports whether one more of a paced app may move in a round. A Draft's one round stands for all.
+func (s *Shard) hasRestart(app model.AppID, round int) bool {
 	return s.mayCount(roundQuota(app, round), s.l.Problem.Apps[app].PerRound.Most*max(1, s.l.drafted))
 }
 

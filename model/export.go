@@ -6,26 +6,45 @@ import "slices"
 type Export struct {
 	Instances []Instance
 
+	// Strangers are the rows that name an app or a machine that the fleet lacks. Instances leaves them out.
+	Strangers []Stranger
+
 	path  string
 	lines []int
 }
 
-// ReadExport reads one. An instance on a Lost machine is unplaced; for isLost see Files.
+// Stranger is a row of an Export.
+type Stranger struct {
+	Machine MachineID // NoMachine if it is unknown, or the instance is unplaced
+	*InputError
+}
+
+// ReadExport reads one. For isLost see Files.
 func ReadExport(path string, p *Problem, isLost func(machine string) bool) (*Export, error) {
 	var s sheet[instanceRow]
 	s.read(path, instanceTable)
-	l := loader{p: &Problem{}, isLost: isLost}
-	l.apps, l.machines = l.newIDs("app", "the table of apps", 0), l.newIDs("machine", "the table of machines", 0)
-	for _, app := range p.Apps {
-		l.apps.define(name(app.Name), place{})
-	}
-	for _, m := range p.Machines {
-		l.machines.define(name(m.Name), place{})
-	}
-	l.loadInstances(s)
-	e := &Export{Instances: l.p.Instances, path: path}
+	e, l := &Export{path: path}, loader{faults: s.faults}
+	instances := l.newIDs("instance", path, len(s.rows))
+	apps, machines := indexOf(p.Apps, func(a App) string { return a.Name }), indexOf(p.Machines, func(m Machine) string { return m.Name })
 	for _, r := range s.rows {
-		e.lines = append(e.lines, r.at.line)
+		f, home := r.fields, NoMachine
+		instances.define(f.Name, r.at)
+		stranger := func(field, id string) {
+			e.Strangers = append(e.Strangers, Stranger{home, &InputError{path, r.at.line, field, "the fleet has no " + field + " " + quote(id)}})
+		}
+		if f.Machine != "" && !isLost(string(f.Machine)) {
+			m, known := machines[string(f.Machine)]
+			if !known {
+				stranger("machine", string(f.Machine))
+				continue
+			}
+			home = MachineID(m)
+		}
+		if app, known := apps[string(f.App)]; known {
+			e.Instances, e.lines = append(e.Instances, Instance{Name: string(f.Name), App: AppID(app), Home: home}), append(e.lines, r.at.line)
+		} else {
+			stranger("app", string(f.App))
+		}
 	}
 	return e, l.faults.err()
 }
@@ -33,6 +52,12 @@ func ReadExport(path string, p *Problem, isLost func(machine string) bool) (*Exp
 // Targets is where the export has each of p's instances. It must list exactly those, all placed.
 func (e *Export) Targets(p *Problem) ([]MachineID, error) {
 	var faults faults
+	for _, s := range e.Strangers {
+		faults.add(place{e.path, s.Line}, s.Field, "%s: correct it", s.Cause)
+	}
+	if len(faults) > 0 { // or their instances would show again as missing
+		return nil, faults.err()
+	}
 	ids := indexOf(p.Instances, func(i Instance) string { return i.Name })
 	targets, listed := slices.Repeat([]MachineID{NoMachine}, len(p.Instances)), make([]bool, len(p.Instances))
 	for k, inst := range e.Instances {

@@ -54,7 +54,7 @@ func (a *applier) limitApps(s Settings, apps *names) error {
 		for _, name := range keys(settings.Spread) {
 			label := t.label("spread", name)
 			for _, id := range matched {
-				p.Apps[id].Spreads = withSpread(p.Apps[id].Spreads, model.Spread{Label: label, Most: settings.Spread[name].Of(population[id])})
+				p.Apps[id].Spreads = withSpread(p.Apps[id].Spreads, model.Spread{Label: label, Most: settings.Spread[name].up(population[id])})
 			}
 		}
 		if t.err != nil {

@@ -79,6 +79,14 @@ func (q *Quota) UnmarshalText(text []byte) error {
 // Of rounds a percentage down, to no less than 1.
 func (q Quota) Of(total int) int { return max(1, q.Count.Of(total)) }
 
+// up rounds a percentage up.
+func (q Quota) up(total int) int {
+	if q.percent {
+		return max(1, int((q.amount*model.Amount(total)+hundred-1)/hundred))
+	}
+	return q.Of(total)
+}
+
 // Share is a part of a machine.
 type Share struct{ number }
 

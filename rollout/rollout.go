@@ -55,21 +55,33 @@ func (e *UnsafeError) Error() string {
 	return strings.Join(lines, "\n  ")
 }
 
+// If more than one in mostGone instances is missing from an export, that is likelier a fault than churn.
+const mostGone = 10
+
 // Remaining is List from the fleet as it is now. It leaves out what is done, and checks the rest of
 // the plan from there. The error is an *UnsafeError.
-func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round int, current []model.Instance) (*Round, error) {
+func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round int, current *model.Export) (*Round, error) {
 	now := *p
-	now.Instances, now.Policy.MaxMoves, now.Policy.MoveCost, now.Policy.MinGain = slices.Clone(current), model.Limit{}, 0, 0
+	now.Instances, now.Policy.MaxMoves, now.Policy.MoveCost, now.Policy.MinGain = current.Instances, model.Limit{}, 0, 0
 	t := &tracker{p: p, now: &now, round: round, rest: model.Plan{Batches: plan.Batches}}
-	t.follow(plan)
+	if gone := t.follow(plan); len(gone) > min(1+len(p.Instances)/mostGone, max(len(p.Instances)-1, 0)) {
+		return nil, &UnsafeError{fmt.Sprintf("the export lacks %d of the %d instances, so it may be cut short; export again", len(gone), len(p.Instances)), gone}
+	}
 	if len(t.late) > 0 {
 		return nil, &UnsafeError{fmt.Sprintf("round %d cannot start before the earlier ones are done", round), t.late}
 	}
-	lines := map[int]bool{}
+	lines, arrivals := map[int]bool{}, map[model.MachineID]bool{}
 	for _, move := range t.rest.Moves {
-		lines[move.Line] = true
+		lines[move.Line], arrivals[move.To] = true, true
 	}
 	var unsafe []string
+	for _, s := range current.Strangers {
+		if arrivals[s.Machine] {
+			unsafe = append(unsafe, fmt.Sprintf("%v, so the moves to %s cannot be checked", s, p.Machines[s.Machine].Name))
+		} else {
+			t.notes = append(t.notes, fmt.Sprintf("%v, so the row is left out", s))
+		}
+	}
 	for _, v := range score.Check(&now, rules, &t.rest).Violations {
 		if lines[v.Line] {
 			unsafe = append(unsafe, v.String())

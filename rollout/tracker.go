@@ -18,7 +18,8 @@ type tracker struct {
 	late, notes []string
 }
 
-func (t *tracker) follow(plan *model.Plan) {
+// follow returns the instances that are gone.
+func (t *tracker) follow(plan *model.Plan) (gone []string) {
 	ids := make(map[string]model.InstanceID, len(t.now.Instances))
 	for i, inst := range t.now.Instances {
 		ids[inst.Name] = model.InstanceID(i)
@@ -29,15 +30,16 @@ func (t *tracker) follow(plan *model.Plan) {
 	}
 	for i, route := range routes {
 		inst := &t.p.Instances[i]
-		switch id, present := ids[inst.Name]; {
-		case len(route) == 0:
-		case !present || t.now.Instances[id].App != inst.App:
-			t.notes = append(t.notes, fmt.Sprintf("%s is gone, so its moves are left out", inst.Name))
-		default:
+		if id, present := ids[inst.Name]; !present || t.now.Instances[id].App != inst.App {
+			if gone = append(gone, inst.Name); len(route) > 0 {
+				t.notes = append(t.notes, fmt.Sprintf("%s is gone, so its moves are left out", inst.Name))
+			}
+		} else if len(route) > 0 {
 			t.resume(inst, id, route)
 		}
 	}
 	slices.SortStableFunc(t.rest.Moves, func(a, b model.Move) int { return cmp.Compare(a.Line, b.Line) })
+	return gone
 }
 
 func (t *tracker) resume(inst *model.Instance, id model.InstanceID, route []model.Move) {

@@ -36,10 +36,7 @@ func (h *host) loadByMinute(resource model.Resource, batches []*model.Batch) []m
 	clear(load)
 	for _, b := range batches { // first the change in each minute
 		task := &h.p.Tasks[b.Task]
-		each := task.CPU
-		if resource == model.Memory {
-			each = task.Memory
-		}
+		each := need(task, resource)
 		load[b.Start] += each * model.Amount(b.Count)
 		load[b.Start+task.Minutes] -= each * model.Amount(b.Count)
 	}
@@ -51,6 +48,14 @@ func (h *host) loadByMinute(resource model.Resource, batches []*model.Batch) []m
 		}
 	}
 	return load[:h.p.Minutes()]
+}
+
+// need is what one piece takes of CPU or of memory.
+func need(task *model.Task, resource model.Resource) model.Amount {
+	if resource == model.Memory {
+		return task.Memory
+	}
+	return task.CPU
 }
 
 // checkMinutes blames the worst minute with a batch running on the last such batch in the plan.

@@ -61,20 +61,3 @@ func (r *replay) checkPolicy(plan *model.Plan, cost Cost) {
 	}
 	r.checkSpreads()
 }
-
-// checkGain sets a valid plan beside itself without its moves. If that is invalid,
-// or leaves more of a breach, some were required, and they need save nothing.
-func checkGain(p *model.Problem, rules model.RuleSet, plan *model.Plan, result *Result) {
-	due := p.Policy.Due(len(plan.Moves))
-	if len(plan.Moves) == 0 || due == 0 {
-		return
-	}
-	const rounding = 1e-9
-	idle := play(p, rules, &model.Plan{Batches: plan.Batches})
-	gain := idle.Cost.Total() - result.Cost.Total()
-	if idle.Valid() && idle.breachSize <= result.breachSize && gain < due-rounding {
-		var f findings
-		f.report(Violation{Kind: Gain}, "the moves save %.6f, and under move-cost and min-gain they must save %.6f", gain, due)
-		result.Violations, result.ViolationCount = f.kept, f.total
-	}
-}

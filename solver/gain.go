@@ -46,8 +46,12 @@ func (s *search) dropUnpaid() {
 		return
 	}
 	if violations := score.Check(s.p, s.rules, plan).Violations; len(violations) > 0 && violations[0].Kind == score.Gain {
-		plan.Moves, s.best.ledger = nil, s.seeded
-		s.best.cost = score.Check(s.p, s.rules, plan).Cost.Total()
+		plan.Moves = nil
+		if idle := score.Check(s.p, s.rules, plan); idle.Valid() || s.required == nil {
+			s.best.cost = idle.Cost.Total()
+		} else {
+			s.best = s.required
+		}
 	}
 }
 

@@ -39,7 +39,9 @@ func explainWaiting(l *migrate.Ledger, rules model.RuleSet) error {
 	e := &NoPlanError{More: len(waiting) - shown}
 	for _, i := range waiting[:shown] {
 		inst, why := &p.Instances[i], ""
-		if inst.Home != model.NoMachine {
+		if p.MayStay(inst) {
+			why = fmt.Sprintf(" (its home %s has %s)", p.Machines[inst.Home].Name, obstacle(shard, p, rules, i, inst.Home))
+		} else if inst.Home != model.NoMachine {
 			why = " (" + whyMove(p, inst) + ")"
 		}
 		e.Reasons = append(e.Reasons, fmt.Sprintf("instance %s of %s%s has no place: %s", inst.Name, p.Apps[inst.App].Name, why, obstacles(shard, p, rules, i)))
@@ -52,7 +54,7 @@ func obstacles(shard *migrate.Shard, p *model.Problem, rules model.RuleSet, i mo
 	var causes []string
 	machines := map[string]int{}
 	for _, m := range p.MachineIDs() {
-		cause := obstacle(shard, rules, i, m)
+		cause := obstacle(shard, p, rules, i, m)
 		if machines[cause]++; machines[cause] == 1 {
 			causes = append(causes, cause)
 		}
@@ -63,7 +65,7 @@ func obstacles(shard *migrate.Shard, p *model.Problem, rules model.RuleSet, i mo
 	return strings.Join(causes, "; ")
 }
 
-func obstacle(shard *migrate.Shard, rules model.RuleSet, i model.InstanceID, m model.MachineID) string {
+func obstacle(shard *migrate.Shard, p *model.Problem, rules model.RuleSet, i model.InstanceID, m model.MachineID) string {
 	switch why, r := shard.Why(i, m); why {
 	case migrate.Pinned:
 		return "its pin against it"
@@ -86,10 +88,17 @@ func obstacle(shard *migrate.Shard, rules model.RuleSet, i model.InstanceID, m m
 	case migrate.PerRound:
 		return "room, but its app's max-per-round is used up"
 	}
-	if rules.Sequential() {
-		return "room, but no way there found"
+	noWay := "room, but no way there found"
+	if !rules.Sequential() {
+		noWay += fmt.Sprintf(" in %d rounds", rules.Rounds)
 	}
-	return fmt.Sprintf("room, but no way there found in %d rounds", rules.Rounds)
+	if p.Policy.MaxMoves.Set {
+		noWay += ", within max-moves"
+	}
+	if p.Apps[p.Instances[i].App].PerRound.Set && !rules.Sequential() {
+		noWay += ", within max-per-round"
+	}
+	return noWay
 }
 
 func explainNoRoom(p *model.Problem, failure *jobs.NoRoomError) error {

@@ -167,6 +167,23 @@ func TestMaxMachinesCountsThoseOfTheJobs(t *testing.T) {
 	}
 }
 
+func TestMendingLeavesTheJobsTheirRoom(t *testing.T) {
+	f := proptest.NewFlat()
+	full := f.Machine(100, 10)
+	f.Machine(100, 20)
+	for range 10 {
+		f.Instance(1, 1, full)
+	}
+	f.Tasks[f.Task(1, 1, 60)].Memory = 18 * model.One
+	_, verdict := solveUnder(t, &f.Problem, "memory-ceiling = 0.9")
+	assert.Equal(t, 1, verdict.BreachCount)
+}
+
+func TestMaxMachinesClosesThoseThatTheRoundsCanEmpty(t *testing.T) {
+	_, verdict := solveUnder(t, generate.Fleet(40, 1052), "rounds = 1\nmax-per-round = 1\nmax-machines = 37")
+	assert.LessOrEqual(t, verdict.Cost.Machines, 37)
+}
+
 func TestSaysWhatThePolicyBlocks(t *testing.T) {
 	for text, want := range map[string]string{
 		"drain = 'm0'\npinned-apps = 'a0'":            "instance i0 (m0 is drained) must move, but is pinned",

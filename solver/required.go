@@ -54,14 +54,11 @@ func whyMove(p *model.Problem, inst *model.Instance) string {
 	if inst.Home == model.NoMachine {
 		return "unplaced"
 	}
-	switch home := &p.Machines[inst.Home]; {
-	case home.Status > model.Cordoned:
+	home := &p.Machines[inst.Home]
+	if home.Status > model.Cordoned {
 		return fmt.Sprintf("%s is %v", home.Name, home.Status)
-	case !p.Apps[inst.App].Suits(inst.Home):
-		return "the labels of " + home.Name + " do not suit it"
-	default:
-		return "it could not stay on " + home.Name
 	}
+	return "the labels of " + home.Name + " do not suit it"
 }
 
 func some(names []string) string {

@@ -36,6 +36,18 @@ func (s *search) isForJobs() func(model.MachineID) bool {
 	return func(m model.MachineID) bool { return kept[m] }
 }
 
+// unmendIfStuck goes on from the start's breaches, if the jobs have found room only with those: the jobs are required, and mending is not.
+func (s *search) unmendIfStuck(ctx, lastChance context.Context) {
+	if s.best != nil || s.unmended == nil {
+		return
+	}
+	mended, noRoom := s.seeded, s.noRoom
+	s.seeded = s.unmended
+	if s.planRequired(ctx, lastChance); s.best == nil {
+		s.seeded, s.noRoom = mended, noRoom
+	}
+}
+
 // makeRoomForJobs goes beyond the budget, which ended before any placement had room for the jobs.
 func (s *search) makeRoomForJobs(lastChance context.Context) {
 	const stepsPerInstance = 200 // enough to empty a few machines

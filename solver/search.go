@@ -34,13 +34,14 @@ const (
 // search runs cycles of annealing and scheduling.
 type search struct {
 	Options
-	p      *model.Problem
-	rules  model.RuleSet
-	kernel kernel.Kernel
-	random random.Stream
-	order  []model.MachineID // all machines, best first
-	seeded *migrate.Ledger
-	guide  *bound.Guide
+	p        *model.Problem
+	rules    model.RuleSet
+	kernel   kernel.Kernel
+	random   random.Stream
+	order    []model.MachineID // all machines, best first
+	seeded   *migrate.Ledger
+	unmended *migrate.Ledger // seeded before its breaches were mended, if jobs could need that
+	guide    *bound.Guide
 
 	forJobs    []model.MachineID // kept free of instances, because tasks found no other room
 	noRoom     *jobs.NoRoomError // why the last placement gave no plan, if it gave none
@@ -83,6 +84,7 @@ func (s *search) run(ctx, lastChance context.Context) error {
 			break
 		}
 	}
+	s.unmendIfStuck(ctx, lastChance)
 	s.chooseReach(ctx, lastChance)
 	for cycles, idle := 0, 0; idle < patience && s.hasBudget(ctx); cycles++ {
 		if idle++; s.cycle(ctx, lastChance, cycles > 0) {

@@ -74,6 +74,9 @@ func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 		return nil, explainWaiting(s.seeded, rules)
 	}
 	s.seedTime = time.Since(started)
+	if s.seeded.Breaches() > 0 && s.hasJobs() {
+		s.unmended = s.seeded.Clone()
+	}
 	seed.Mend(lastChance, s.seeded, rules, order, &s.random)
 
 	relaxed := s.price(ctx)

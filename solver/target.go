@@ -14,7 +14,7 @@ import (
 )
 
 // routeAttempts is how often in a row Migrate may start over without bringing more instances to their targets.
-const routeAttempts = 8
+const routeAttempts = 32
 
 // Migrate returns a valid plan in which each instance ends on its target, or a *NoPlanError. The budget
 // that routing leaves goes to the jobs. The policy holds, but the moves need not save anything.
@@ -89,7 +89,7 @@ func (s *search) explainMissed(l *migrate.Ledger, targets []model.MachineID, pro
 	for _, i := range waiting {
 		inst := &s.p.Instances[i]
 		e.Reasons = append(e.Reasons, fmt.Sprintf("instance %s of %s cannot end on %s: %s",
-			inst.Name, s.p.Apps[inst.App].Name, s.p.Machines[targets[i]].Name, obstacle(shard, s.rules, i, targets[i])))
+			inst.Name, s.p.Apps[inst.App].Name, s.p.Machines[targets[i]].Name, obstacle(shard, s.p, s.rules, i, targets[i])))
 	}
 	return e
 }

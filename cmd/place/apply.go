@@ -43,7 +43,7 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	if err := p.checkRound(cmd, "through-round", f.through, 0); err != nil {
 		return err
 	}
-	others := slices.DeleteFunc(f.input.inReach(args[:len(args)-1]), func(path string) bool { return path == p.fleets[0].files.Instances })
+	others := slices.DeleteFunc(f.input.inReach(args[:len(args)-1]), func(path string) bool { return sameFile(path, p.fleets[0].files.Instances) })
 	if err := checkOutput(f.output, append(others, p.path, summaryPath(p.path))); err != nil {
 		return err
 	}

@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"place/model"
+	"place/policy"
 )
 
 // inputFlags choose the tables and the rules, for every command that reads a fleet.
@@ -95,12 +97,15 @@ func (f *inputFlags) load(cmd *cobra.Command, dirs []string) (*input, error) {
 	return in, nil
 }
 
-// inReach lists the files that no output may replace: the policy and every table, read or not.
+// inReach lists the files that no output may replace: policies and every table, read or not.
 func (f *inputFlags) inReach(dirs []string) []string {
-	paths := append(f.files.Paths(), f.policy.file(dirs))
+	paths := append(f.files.Paths(), f.policy.path)
+	if f.made != nil {
+		paths = append(paths, f.made.Policy.File)
+	}
 	for _, dir := range dirs {
 		folder, _ := model.ScanFolder(dir) // load reports a folder that cannot be read
-		paths = append(paths, folder.Paths()...)
+		paths = append(append(paths, folder.Paths()...), filepath.Join(dir, policy.FileName))
 	}
 	return paths
 }

@@ -22,7 +22,7 @@ func checkOutput(path string, inputs []string) error {
 			return fmt.Errorf("%s is not a plain file: name a file to write", path)
 		}
 		for _, input := range inputs {
-			if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
+			if sameFile(input, path) {
 				return fmt.Errorf("writing %s would overwrite the input %s: name another file", path, input)
 			}
 		}
@@ -33,6 +33,12 @@ func checkOutput(path string, inputs []string) error {
 		return cannotWrite(path, err)
 	}
 	return probe.Cleanup()
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 func writeFile(path string, data []byte) error { return writeFiles(file{path, data}) }

@@ -85,10 +85,20 @@ func (f *policyFlags) file(dirs []string) string {
 
 // read returns the policy of this run. For a plan that has a summary, that is the one that it was made under.
 func (f *policyFlags) read(dirs []string, made *receipt) (p policyInForce, err error) {
-	if made != nil && made.Policy.FileNamed && f.path == "" {
-		p = made.Policy
-	} else if p.File, p.FileNamed = f.file(dirs), f.path != ""; p.File != "" {
+	p.File, p.FileNamed = f.file(dirs), f.path != ""
+	if made != nil && made.Policy.FileNamed && !p.FileNamed {
+		p.File = made.Policy.File
+		if _, err := os.Stat(p.File); err != nil {
+			return p, made.stale("its policy " + p.File + " is gone, and no --policy names a copy")
+		}
+	}
+	if p.File != "" {
 		if p.Settings, p.FileDigest, err = policy.Read(p.File); err != nil {
+			return p, err
+		}
+	}
+	if p.FileNamed { // later commands may start in another folder
+		if p.File, err = filepath.Abs(p.File); err != nil {
 			return p, err
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"place/model"
+	"place/policy"
 )
 
 // run makes a plan and publishes it, with nobody watching: however it ends, the summary and the metrics say so.
@@ -33,8 +34,9 @@ func (f *planFlags) run(cmd *cobra.Command, dirs []string, plan planner) (err er
 		}()
 	}
 	inputs := slices.Concat(f.input.inReach(dirs), f.alsoRead)
-	if err := f.checkMetrics(inputs); err != nil {
-		return err
+	badMetrics := f.checkMetrics(inputs)
+	if badMetrics != nil {
+		f.metrics = ""
 	}
 	lock, err := f.claimOutput(inputs)
 	if errors.Is(err, errLocked) {
@@ -48,7 +50,11 @@ func (f *planFlags) run(cmd *cobra.Command, dirs []string, plan planner) (err er
 	display := newDisplay(progress)
 	ctx, stop := catchSignals(cmd.Context(), display)
 	defer stop()
-	text, s, err := f.makePlan(ctx, cmd, dirs, plan, display)
+	var text []byte
+	s := &summary{Version: version()}
+	if err = badMetrics; err == nil {
+		text, s, err = f.makePlan(ctx, cmd, dirs, plan, display)
+	}
 	if err == nil {
 		s.Run = f.record(started, ctx.Err() != nil, nil)
 		s.Plan, s.PlanDigest = f.output, model.Digest(text)
@@ -73,8 +79,8 @@ func (f *planFlags) claimOutput(inputs []string) (*flock.Flock, error) {
 	if err := checkOutput(f.output, inputs); err != nil {
 		return nil, err
 	}
-	if model.IsTableName(f.output) {
-		return nil, fmt.Errorf("-o %s would later be read as a table: name another file", f.output)
+	if model.IsTableName(f.output) || filepath.Base(f.output) == policy.FileName {
+		return nil, fmt.Errorf("-o %s would later be read as a table or policy: name another file", f.output)
 	}
 	if err := checkOutput(summaryPath(f.output), inputs); err != nil {
 		return nil, err

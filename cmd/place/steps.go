@@ -51,7 +51,7 @@ func (f *stepsFlags) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		if round, err = rollout.Remaining(p.Problem, p.rules, p.plan, f.round, export.Instances); err != nil {
+		if round, err = rollout.Remaining(p.Problem, p.rules, p.plan, f.round, export); err != nil {
 			return err
 		}
 		for _, note := range round.Notes {

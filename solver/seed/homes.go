@@ -39,12 +39,10 @@ func (s *seeder) keptHomes(attempt int) []bool {
 	if !p.Policy.MaxMachines.Set {
 		return slices.Repeat([]bool{true}, len(p.Machines))
 	}
-	kept, held, left := make([]bool, len(p.Machines)), make([]int, len(p.Machines)), p.Policy.MaxMachines.Most
-	for i, inst := range p.Instances {
-		if home := s.l.Home(model.InstanceID(i)); home != model.NoMachine {
-			if held[home]++; inst.Pinned && !kept[home] {
-				kept[home], left = true, left-1
-			}
+	held := make([][]model.InstanceID, len(p.Machines))
+	for k := range p.Instances {
+		if i := model.InstanceID(k); s.l.Home(i) != model.NoMachine {
+			held[s.l.Home(i)] = append(held[s.l.Home(i)], i)
 		}
 	}
 	order, turn := slices.Clone(s.order), attempt
@@ -54,15 +52,30 @@ func (s *seeder) keptHomes(attempt int) []bool {
 	if turn %= 3; turn > 0 {
 		perCore := float64(2-turn) * float64(len(p.Instances)) / p.TotalCapacity(model.CPU)
 		worth := func(m model.MachineID) float64 {
-			return float64(held[m]) + perCore*p.Machines[m].Capacity[model.CPU].Float()
+			return float64(len(held[m])) + perCore*p.Machines[m].Capacity[model.CPU].Float()
 		}
 		slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Compare(worth(b), worth(a)) })
 	}
-	left -= (left*(attempt/3) + attempts - 1) / attempts
-	for _, m := range order {
-		if left > 0 && !kept[m] {
-			kept[m], left = true, left-1
+	most := p.Policy.MaxMachines.Most
+	most -= (most*(attempt/3) + attempts - 1) / attempts
+	kept, left, leaving := make([]bool, len(p.Machines)), len(order), make([]int, len(p.Apps))
+	for _, m := range slices.Backward(order) {
+		if kept[m] = left <= most || !s.mayLeave(held[m], leaving); !kept[m] {
+			left--
 		}
 	}
 	return kept
+}
+
+// mayLeave reports whether pins and the limits for each round let these instances move, beside those that are leaving. If so it counts them too.
+func (s *seeder) mayLeave(instances []model.InstanceID, leaving []int) bool {
+	may := true
+	for _, i := range instances {
+		leaving[s.app(i)]++
+		may = may && !s.l.Fixed(i) && s.l.MayRestart(s.app(i), leaving[s.app(i)])
+	}
+	for k := 0; k < len(instances) && !may; k++ {
+		leaving[s.app(instances[k])]--
+	}
+	return may
 }

@@ -31,6 +31,10 @@ func Run(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []mo
 	for attempt, inVain := 0, 0; inVain < attempts; attempt++ {
 		s := newSeeder(l.Clone(), order, stream)
 		s.keepHome(attempt)
+		if attempt > 1 && l.Problem.Policy.MaxMachines.Set { // first fit decides which machines are used
+			s.order = slices.Clone(order)
+			random.Shuffle(stream, s.order)
+		}
 		s.serve(ctx)
 		if inVain++; best == nil || len(s.queue) < len(best.Waiting()) {
 			best, inVain = s.l, 0
