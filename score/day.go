@@ -23,9 +23,12 @@ func (h *host) runDay(batches []*model.Batch) Cost {
 
 // excess is what a day at these equally long CPU loads costs beyond the machine's 1.
 func (h *host) excess(loads []model.Amount) float64 {
-	sum := 0.0
+	sum, each, last := 0.0, 0.0, model.Amount(0)
 	for _, load := range loads {
-		sum += h.rules.Excess(float64(load) / float64(h.Capacity[model.CPU]))
+		if load != last { // most minutes repeat the one before
+			each, last = h.rules.Excess(float64(load)/float64(h.Capacity[model.CPU])), load
+		}
+		sum += each
 	}
 	return h.rules.Weight(h.instances) * sum / float64(len(loads))
 }
@@ -42,9 +45,10 @@ func (h *host) loadByMinute(resource model.Resource, batches []*model.Batch) []m
 	}
 	var running model.Amount
 	for slot, online := range h.load[resource] {
-		for minute := slot * h.p.SlotMinutes; minute < (slot+1)*h.p.SlotMinutes; minute++ {
-			running += load[minute]
-			load[minute] = running + online
+		minutes := load[slot*h.p.SlotMinutes:][:h.p.SlotMinutes]
+		for k, change := range minutes {
+			running += change
+			minutes[k] = running + online
 		}
 	}
 	return load[:h.p.Minutes()]
