@@ -3,6 +3,7 @@ package solver_test
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -50,10 +51,15 @@ func tinyFleet(r *rand.Rand) *model.Problem {
 	return p
 }
 
-// cheapestEndState tries every one, with the checker as the judge. No plan costs less, whatever its moves.
+// cheapestEndState tries every one within max-moves, with the checker as the judge. No plan costs less, whatever its routes.
 func cheapestEndState(p *model.Problem, rules model.RuleSet) float64 {
 	// A machine's cost depends only on its instances, so each set of them is judged once.
-	costs := make([][]float64, len(p.Machines))
+	costs, homes := make([][]float64, len(p.Machines)), make([]int, len(p.Machines))
+	for i, inst := range p.Instances {
+		if inst.Home != model.NoMachine {
+			homes[inst.Home] |= 1 << i
+		}
+	}
 	for m := range costs {
 		for set := range 1 << len(p.Instances) {
 			alone := *p
@@ -70,18 +76,24 @@ func cheapestEndState(p *model.Problem, rules model.RuleSet) float64 {
 			costs[m] = append(costs[m], cost)
 		}
 	}
-	var least func(m, left int) float64
-	least = func(m, left int) float64 {
-		if m == 0 {
-			return costs[0][left]
+	var least func(m, left, moves int) float64
+	least = func(m, left, moves int) float64 {
+		best := math.Inf(1)
+		for set := left; ; set = (set - 1) & left {
+			moved := moves + bits.OnesCount(uint(set&^homes[m]))
+			switch {
+			case !p.Policy.MaxMoves.Allows(moved):
+			case m == 0:
+				best = costs[0][set]
+			default:
+				best = min(best, costs[m][set]+least(m-1, left&^set, moved))
+			}
+			if set == 0 || m == 0 {
+				return best
+			}
 		}
-		best := least(m-1, left)
-		for set := left; set > 0; set = (set - 1) & left {
-			best = min(best, costs[m][set]+least(m-1, left&^set))
-		}
-		return best
 	}
-	return least(len(p.Machines)-1, 1<<len(p.Instances)-1)
+	return least(len(p.Machines)-1, 1<<len(p.Instances)-1, 0)
 }
 
 func TestTinyFleetsAgainstEnumeration(t *testing.T) {
@@ -110,4 +122,28 @@ func TestTinyFleetsAgainstEnumeration(t *testing.T) {
 	t.Logf("%d of %d are optimal; the bound is a median %.3f of the optimum, and at least %.3f", optimal, fleets, ratios[fleets/2], ratios[0])
 	assert.GreaterOrEqual(t, optimal, fleets*95/100)
 	assert.Greater(t, ratios[fleets/2], 0.85)
+}
+
+func TestTinyFleetsUnderABudgetAgainstEnumeration(t *testing.T) {
+	const fleets = 200
+	tried, optimal := 0, 0
+	for seed := uint64(0); tried < fleets; seed++ {
+		r := rand.New(rand.NewPCG(seed, 1))
+		p, rules := tinyFleet(r), model.Semifinal()
+		p.Policy.MaxMoves = model.AtMost(1 + r.IntN(len(p.Instances)))
+		optimum := cheapestEndState(p, rules)
+		if math.IsInf(optimum, 1) {
+			continue
+		}
+		tried++
+		if result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 1_000_000, Threads: 1}); err == nil {
+			cost := verify(t, p, rules, result).Cost.Total()
+			require.Greater(t, cost, optimum-1e-6, "fleet %d", seed)
+			if cost < optimum+1e-6 {
+				optimal++
+			}
+		}
+	}
+	t.Logf("%d of %d are optimal", optimal, fleets)
+	assert.GreaterOrEqual(t, optimal, fleets*95/100)
 }

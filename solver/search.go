@@ -151,6 +151,7 @@ func (s *search) vary(c *anneal.Config) {
 	used := anneal.Measure(start, s.rules).Machines
 	reach := 1 + used/50
 	c.Open = max(1, min(used-reach+s.random.Below(2*reach+1), len(c.Order)))
+	c.Venture = true
 	// A few coarse instances make steps in cost that the usual heat never crosses.
 	c.Heat = []float64{1, 1, 4, 40}[s.random.Below(4)]
 }

@@ -56,6 +56,8 @@ type Config struct {
 	Spare int
 	// Nearby ignores Open: it starts from the machines in use, and opens or closes one only where that pays for its moves.
 	Nearby bool
+	// Venture lets a run that stays nearby also try an empty machine, and empty a used one, against the estimates.
+	Venture bool
 	// Fare, if it is not 0, is where an earlier run left the price of a move.
 	Fare float64
 	// Guide gives the open machines their classes.
@@ -98,7 +100,7 @@ func Run(ctx context.Context, l *migrate.Ledger, config Config, stream *random.S
 	a.opening = newOpening(l, config, fare)
 	revise, weights := a.opening.revise, drainWeights(l.Problem)
 	if config.Nearby {
-		revise, weights = newLeases(a.opening, config.Guide, stream).revise, config.Guide.Worth
+		revise, weights = newLeases(a.opening, config, stream).revise, config.Guide.Worth
 	}
 	shared := terms{
 		l: l, rules: config.Rules, open: a.opening.open, rents: a.opening.rents, tolled: fare.now > 0 || l.Problem.Restricts(), classes: newClasses(l, config.Guide, a.opening.ranked(true)), shallows: newShallows(l, config),

@@ -15,8 +15,9 @@ import (
 // instances can go elsewhere for less, their fares included, and an empty one fills if they cannot.
 type leases struct {
 	*opening
-	guide  *bound.Guide
-	random *random.Stream
+	guide   *bound.Guide
+	random  *random.Stream
+	venture bool
 
 	worth    []float64 // by machine on probation: that of its instances at the last revision
 	failures []int     // by machine: how often it would not empty
@@ -27,7 +28,7 @@ type leases struct {
 // as many empty ones. More settle sooner, and disturb more. None of those starts after startsUntil.
 const leastCloses, startRate, startsUntil = 0.01, 0.2, 0.8
 
-func newLeases(o *opening, guide *bound.Guide, stream *random.Stream) *leases {
+func newLeases(o *opening, c Config, stream *random.Stream) *leases {
 	clear(o.open)
 	used := slices.DeleteFunc(slices.Clone(o.order), func(m model.MachineID) bool { return o.l.Count(m) == 0 })
 	slices.SortStableFunc(used, func(a, b model.MachineID) int { return cmp.Compare(o.l.Count(b), o.l.Count(a)) })
@@ -35,7 +36,10 @@ func newLeases(o *opening, guide *bound.Guide, stream *random.Stream) *leases {
 		o.open[m] = true
 	}
 	o.due = 0
-	return &leases{opening: o, guide: guide, random: stream, worth: make([]float64, len(o.open)), fresh: make([]bool, len(o.open)), failures: make([]int, len(o.open))}
+	return &leases{
+		opening: o, guide: c.Guide, random: stream, venture: c.Venture,
+		worth: make([]float64, len(o.open)), fresh: make([]bool, len(o.open)), failures: make([]int, len(o.open)),
+	}
 }
 
 func (s *leases) revise(spent float64) {
@@ -100,7 +104,7 @@ func (s *leases) offerToClose(n int) {
 	slices.SortStableFunc(open, func(a, b model.MachineID) int { return cmp.Compare(effort[a], effort[b]) })
 	for _, m := range open {
 		left := &surplus[s.guide.ShapeOf[m]]
-		if n > 0 && effort[m] < forbidden && (*left > 0 || s.fresh[m]) {
+		if n > 0 && effort[m] < forbidden && (*left > 0 || s.fresh[m] || s.ventures()) {
 			s.charge(m, s.worthOf(m))
 			n, *left = n-1, *left-1
 		}
@@ -140,4 +144,12 @@ func (s *leases) offerToStart() {
 	for _, m := range s.wanted(empty, startRate) {
 		s.rents[m], s.fresh[m] = float32(1/(1+s.guide.Rents[s.guide.ShapeOf[m]])), true
 	}
+	if len(empty) > 0 && s.l.MachinesUsed() < s.most && s.ventures() {
+		m := empty[s.random.Below(len(empty))]
+		s.open[m], s.rents[m], s.fresh[m] = true, 0, true
+	}
 }
+
+// ventures is true at one in ten chances. The estimates miss a machine that would replace
+// another, and the few coarse instances of a small fleet.
+func (s *leases) ventures() bool { return s.venture && s.random.Below(10) == 0 }
