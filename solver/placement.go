@@ -18,6 +18,8 @@ const (
 	draftShare = 0.97
 	// Time is kept for routing: so many times what it took before, or what the seed took. What is left over goes to mending.
 	routeMargin, routeSeeds = 3, 8
+	// A short run keeps only this part of its time. It still drafts if that covers the last routing, and so many seeds.
+	mostRouteShare, leastRouteSeeds = 0.3, 3
 	// Routing may take about as long as its draft did: a try for so many steps, and some more.
 	stepsPerTry, leastTries = 256, 1000
 )
@@ -46,7 +48,11 @@ func (s *search) place(ctx, lastChance context.Context, config anneal.Config, dr
 }
 
 func (s *search) routeReserve() time.Duration {
-	return max(routeMargin*s.routeTime, routeSeeds*s.seedTime)
+	return min(max(routeMargin*s.routeTime, routeSeeds*s.seedTime), time.Duration(mostRouteShare*float64(time.Until(s.left().Deadline))))
+}
+
+func (s *search) hasTimeToRoute() bool {
+	return s.Deadline.IsZero() || s.routeReserve() >= max(s.routeTime, leastRouteSeeds*s.seedTime)
 }
 
 func (s *search) anneal(ctx context.Context, l *migrate.Ledger, config anneal.Config) anneal.State {

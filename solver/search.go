@@ -103,9 +103,9 @@ func (s *search) run(ctx, lastChance context.Context) error {
 	return nil
 }
 
-// canDraft is false with one round, in which nothing can make way for another, and where routing would take most of the time.
+// canDraft is false with one round, in which nothing can make way for another, and where there is no time to route.
 func (s *search) canDraft() bool {
-	return s.seeded.Rounds() > 1 && s.mayGoFar() && (s.Deadline.IsZero() || time.Until(s.left().Deadline) > 2*s.routeReserve())
+	return s.seeded.Rounds() > 1 && s.mayGoFar() && s.hasTimeToRoute()
 }
 
 func (s *search) shouldDraft() bool { return s.canDraft() && !s.unroutable && !s.nearby }
