@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 )
 
@@ -29,23 +31,33 @@ func (e *InputError) Error() string {
 const maxFaults = 20
 
 // faults gathers the first InputErrors of a load.
-type faults []error
+type faults []*InputError
 
 func (f *faults) add(at place, field, format string, args ...any) {
 	if !f.full() {
-		*f = append(*f, &InputError{File: at.file, Line: at.line, Field: field, Cause: fmt.Sprintf(format, args...)})
+		*f = append(*f, at.fault(field, format, args...))
 	}
 }
 
-func (f *faults) join(more faults) { *f = append(*f, more[:min(len(more), maxFaults-len(*f))]...) }
+func (f *faults) join(more ...*InputError) {
+	*f = append(*f, more[:min(len(more), maxFaults-len(*f))]...)
+}
 
 func (f *faults) full() bool { return len(*f) >= maxFaults }
 
+// err lists each file's faults by line.
 func (f *faults) err() error {
-	if f.full() {
-		return errors.Join(append(*f, fmt.Errorf("stopped at %d problems; there may be more", maxFaults))...)
+	file := func(e *InputError) int {
+		return slices.IndexFunc(*f, func(first *InputError) bool { return first.File == e.File })
 	}
-	return errors.Join(*f...)
+	var all []error
+	for _, e := range slices.SortedStableFunc(slices.Values(*f), func(a, b *InputError) int { return cmp.Or(file(a)-file(b), a.Line-b.Line) }) {
+		all = append(all, e)
+	}
+	if f.full() {
+		all = append(all, fmt.Errorf("stopped at %d problems; there may be more", maxFaults))
+	}
+	return errors.Join(all...)
 }
 
 // place is where a row stands.
@@ -54,11 +66,16 @@ type place struct {
 	line int
 }
 
+func (at place) fault(field, format string, args ...any) *InputError {
+	return &InputError{File: at.file, Line: at.line, Field: field, Cause: fmt.Sprintf(format, args...)}
+}
+
 // quote shows a piece of a file in a message: escaped, and cut if it is long.
 func quote(text string) string {
 	const most = 60
-	if len(text) > most {
-		return strconv.Quote(text[:most]) + "..."
+	shown := fmt.Sprintf("%.*s", most, text)
+	if len(shown) < len(text) {
+		return strconv.Quote(shown) + "..."
 	}
 	return strconv.Quote(text)
 }

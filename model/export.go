@@ -24,7 +24,7 @@ func ReadExport(path string, p *Problem, isLost func(machine string) bool) (*Exp
 	var s sheet[instanceRow]
 	s.read(path, instanceTable)
 	e, l := &Export{path: path}, loader{faults: s.faults}
-	instances := l.newIDs("instance", path, len(s.rows))
+	instances := l.newIDs("instance", &s.tableReader, len(s.rows))
 	apps, machines := indexOf(p.Apps, func(a App) string { return a.Name }), indexOf(p.Machines, func(m Machine) string { return m.Name })
 	for _, r := range s.rows {
 		f, home := r.fields, NoMachine
@@ -46,6 +46,7 @@ func ReadExport(path string, p *Problem, isLost func(machine string) bool) (*Exp
 			stranger("app", string(f.App))
 		}
 	}
+	l.faults = s.explain(l.faults)
 	return e, l.faults.err()
 }
 

@@ -8,45 +8,65 @@ import (
 
 // layout says where a file has a table's columns.
 type layout struct {
-	cell  []int // for each column, or -1 if it is left out
-	width int   // cells that a row must have
-	tail  []int // cells that a header names as the table's tail
-	named int   // cells after these are the tail too
+	header int    // its line, or 0
+	cell   []int  // for each column, or -1 if it is left out
+	width  int    // cells that a row must have
+	filled int    // up to the last that may not be empty
+	named  int    // cells after these are the tail
+	isTail []bool // by named cell
 }
 
 // plainLayout is that of a file without a header.
 func (t table) plainLayout() layout {
-	l := layout{width: len(t.columns), named: len(t.columns)}
+	l := layout{width: len(t.columns), named: len(t.columns), isTail: make([]bool, len(t.columns))}
 	for k := range t.columns {
 		l.cell = append(l.cell, k)
 	}
 	return l
 }
 
+// nameOf is the column in a cell below the width.
+func (l layout) nameOf(t table, cell int) string {
+	if l.isTail[cell] {
+		return t.tail.names[0]
+	}
+	return t.columns[slices.Index(l.cell, cell)].names[0]
+}
+
+// misplaced are the faults of the rows above a header, which is the last of top, that are no titles.
+func misplaced(top []record, isData func(record) bool) (found faults) {
+	header := top[len(top)-1]
+	for _, row := range top[:len(top)-1] {
+		if isData(row) {
+			found.add(row.place, "", "the row could be data, but the header is below it, on line %d: move the row down, or remove it", header.line)
+		}
+	}
+	return found
+}
+
 // isHeader goes by names alone, so that a typo in a first row of data is never skipped.
 func (t table) isHeader(row record) bool {
 	known := 0
-	for _, cell := range row.fields {
-		if decimal.MatchString(cell) {
-			return false
-		}
+	for _, cell := range row.fields[:row.filled] {
 		if t.columnNamed(cell) >= 0 {
 			known++
 		}
 	}
-	return known >= 2
+	return known >= 2 && row.numbers() == 0
 }
 
 func (t table) headerLayout(row record) (layout, error) {
-	l := layout{cell: slices.Repeat([]int{-1}, len(t.columns)), named: row.filled}
+	l := layout{header: row.line, cell: slices.Repeat([]int{-1}, len(t.columns)), named: row.filled, isTail: make([]bool, row.filled)}
 	for k, cell := range row.fields[:row.filled] {
 		switch c := t.columnNamed(cell); {
 		case c >= 0 && l.cell[c] >= 0:
 			return l, fmt.Errorf("the header names %s twice: remove one", t.columns[c].names[0])
 		case c >= 0:
-			l.cell[c], l.width = k, k+1
+			if l.cell[c], l.width = k, k+1; !t.columns[c].mayBeEmpty {
+				l.filled = k + 1
+			}
 		case t.tail != nil && t.tail.isNamed(strings.TrimRight(cell, "0123456789")):
-			l.tail = append(l.tail, k)
+			l.isTail[k] = true
 		default:
 			return l, fmt.Errorf("the header has the unknown column %s: use the names %s", quote(cell), t.form())
 		}
@@ -67,6 +87,10 @@ var withoutPunctuation = strings.NewReplacer(" ", "", "_", "", "-", "", "#", "")
 
 // isNamed ignores case, punctuation and a closing "id", so "Machine ID" is "machine".
 func (c column) isNamed(cell string) bool {
+	const longestName = 40
+	if len(cell) > longestName {
+		return false
+	}
 	cell = withoutPunctuation.Replace(strings.ToLower(cell))
 	return slices.ContainsFunc(c.names, func(name string) bool {
 		name = withoutPunctuation.Replace(name)

@@ -1,8 +1,6 @@
 package model
 
 import (
-	"errors"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -26,38 +24,43 @@ type LabelFile struct {
 
 // ReadLabels reads a table whose header names the machine's column and the labels.
 func ReadLabels(path string, p *Problem) (*LabelFile, error) {
-	recs, err := openRecords(path, 2, math.MaxInt)
-	if err != nil {
-		return nil, err
+	recs, fault := openRecords(path, 2, math.MaxInt)
+	if fault != nil {
+		return nil, fault
 	}
 	r := &labelReader{
-		records: recs, file: &LabelFile{Digest: recs.digest}, lines: map[string]int{},
+		file: &LabelFile{Digest: recs.digest}, lines: map[string]int{},
 		machines: indexOf(p.Machines, func(m Machine) string { return m.Name }),
 	}
-	for !r.faults.full() {
-		row, err := r.next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		switch {
-		case err != nil:
-			r.faults = append(r.faults, err)
-		case r.columns != nil:
-			r.readRow(row)
-		case row.filled > 1: // or else it is a title
-			if r.readHeader(row); len(r.faults) > 0 {
-				return nil, r.faults.err()
-			}
-		}
+	top, headed := recs.top(func(row record) bool { return row.filled > 1 && idColumn(row) >= 0 })
+	switch {
+	case headed:
+		r.faults = misplaced(top, func(row record) bool { return namesAny(row, r.machines) })
+		r.readHeader(top[len(top)-1])
+	case recs.failure == nil:
+		r.faults.add(place{path, 1}, "", "it has no header with a column machine: start it with a line such as %s", labelsForm)
 	}
-	if r.columns == nil && len(r.faults) == 0 {
-		r.faults.add(place{file: path}, "", "it has no header: start it with a line such as %s", labelsForm)
+	if len(r.faults) > 0 {
+		return nil, r.faults.err()
+	}
+	recs.expect(maxLabelRows, "rows")
+	for row, more := recs.next(); more && !r.faults.full(); row, more = recs.next() {
+		r.readRow(row)
+	}
+	if recs.failure != nil {
+		r.faults.join(recs.failure)
 	}
 	return r.file, r.faults.err()
 }
 
+func idColumn(header record) int {
+	if k := slices.IndexFunc(header.fields, textColumn("machine").isNamed); k >= 0 {
+		return k
+	}
+	return slices.IndexFunc(header.fields, machineTable.columns[0].isNamed)
+}
+
 type labelReader struct {
-	*records
 	file     *LabelFile
 	faults   faults
 	machines map[string]int32
@@ -73,12 +76,9 @@ type labelColumn struct {
 }
 
 func (r *labelReader) readHeader(row record) {
-	at, names := place{r.path, row.line}, row.fields[:row.filled]
-	if r.idAt = slices.IndexFunc(names, textColumn("machine").isNamed); r.idAt < 0 {
-		r.idAt = slices.IndexFunc(names, machineTable.columns[0].isNamed)
-	}
-	if r.idAt < 0 {
-		r.faults.add(at, "", "the header has no column machine: start the file with a line such as %s", labelsForm)
+	at, names := row.place, row.fields[:row.filled]
+	if r.idAt = idColumn(row); len(names)-1 > maxLabels {
+		r.faults.add(at, "", "there are more labels than the limit of %d: keep those that the policy uses", maxLabels)
 		return
 	}
 	r.columns = make([]*labelColumn, len(names))
@@ -93,7 +93,11 @@ func (r *labelReader) readHeader(row record) {
 }
 
 func (r *labelReader) readRow(row record) {
-	at := place{r.path, row.line}
+	at := row.place
+	if row.broken != nil {
+		r.faults.join(row.broken)
+		return
+	}
 	if len(row.fields) < len(r.columns) || row.filled > len(r.columns) {
 		r.faults.add(at, "", "the row has %d fields, and the header %d: write one for each column, empty if need be", row.filled, len(r.columns))
 		return

@@ -34,7 +34,7 @@ func TestLabelsInAnyForm(t *testing.T) {
 func TestBadLabels(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                           "it has no header",
-		"m1,r1\n":                    ":1: the header has no column machine",
+		"m1,r1\n":                    ":1: it has no header with a column machine",
 		"machine,rack,Rack\n":        `:1: column 3 is named "Rack"`,
 		"machine,rack\nm1,a\nm1,b\n": `:3: field machine: "m1" is on line 2 too`,
 		"machine,rack\nm1,a\nm2":     ":3: the row has 1 fields",

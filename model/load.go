@@ -14,15 +14,6 @@ const (
 	DefaultSlotMinutes = 15
 	// DefaultSlots is the length of the contest's curves, and of the day when every curve is flat.
 	DefaultSlots = 98
-	// MaxSlots allows a point for every minute of two days.
-	MaxSlots = 2880
-	// MaxMinutes is the longest day: a month.
-	MaxMinutes = 31 * 24 * 60
-
-	// maxPoints bounds the apps, and the machines, times the slots: they set the memory needed.
-	maxPoints = 100_000_000
-	// maxTotal, in whole units, keeps any sum that a plan can make far inside an Amount.
-	maxTotal = 2e12
 )
 
 // Load reads a fleet. Its error joins an *InputError for each of the first faults.
@@ -47,22 +38,23 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 	}
 	maps.DeleteFunc(digests, func(_, digest string) bool { return digest == "" })
 	l := loader{p: &Problem{SlotMinutes: slotMinutes, Digests: digests}, isLost: files.IsLost}
-	l.loadApps(apps)
-	l.loadMachines(machines)
-	// A bad app or machine would show again as an unknown id in every row that names it.
+	l.loadApps(&apps)
+	l.loadMachines(&machines)
+	l.loadInstances(&instances)
+	l.loadRules(&rules)
+	l.loadTasks(&tasks)
 	if len(l.faults) == 0 {
-		l.loadInstances(instances)
-		l.loadRules(rules)
-	}
-	l.loadTasks(tasks)
-	if len(l.faults) == 0 {
+		l.checkLeftOut(&machines.tableReader)
 		l.checkTotals(files)
+	}
+	for _, r := range []*tableReader{&apps.tableReader, &machines.tableReader, &instances.tableReader, &rules.tableReader, &tasks.tableReader} {
+		l.faults = r.explain(l.faults)
 	}
 	if err := l.faults.err(); err != nil {
 		return nil, err
 	}
 	if slotMinutes < 1 || slotMinutes > MaxMinutes/l.p.Slots {
-		return nil, fmt.Errorf("%d slots of %d minutes: the day must last from 1 to %d minutes", l.p.Slots, slotMinutes, MaxMinutes)
+		return nil, fmt.Errorf("%d slots of %d minutes: the day must last from 1 to %d minutes: change --slot-minutes", l.p.Slots, slotMinutes, MaxMinutes)
 	}
 	return l.p, nil
 }
@@ -74,13 +66,15 @@ type loader struct {
 	isLost         func(machine string) bool
 }
 
-func (l *loader) loadApps(s sheet[appRow]) {
-	l.faults.join(s.faults)
-	l.apps = l.newIDs("app", s.path, len(s.rows))
+func (l *loader) loadApps(s *sheet[appRow]) {
+	l.faults.join(s.faults...)
+	l.apps = l.newIDs("app", &s.tableReader, len(s.rows))
 	l.p.Slots = commonLength(s.rows)
-	if !l.withinLimit(s.path, len(s.rows)) {
+	if !l.withinPoints(s.path, len(s.rows)) {
+		l.apps.partial = true
 		return
 	}
+	l.p.Apps = make([]App, 0, len(s.rows))
 	for _, r := range s.rows {
 		f := r.fields
 		l.apps.define(f.Name, r.at)
@@ -89,14 +83,6 @@ func (l *loader) loadApps(s sheet[appRow]) {
 			{Amount(f.Disk)}, {Amount(f.P)}, {Amount(f.M)}, {Amount(f.PM)},
 		}})
 	}
-}
-
-func (l *loader) withinLimit(path string, rows int) bool {
-	if rows*l.p.Slots > maxPoints {
-		l.faults.add(place{file: path}, "", "%d rows times %d slots is above the limit of %d: split the fleet, or use longer slots",
-			rows, l.p.Slots, maxPoints)
-	}
-	return rows*l.p.Slots <= maxPoints
 }
 
 // commonLength goes by the majority, so that a bad first row is blamed and not all the others.
@@ -123,9 +109,10 @@ func (l *loader) dayLong(c curve, at place, r Resource) []Amount {
 	return c
 }
 
-func (l *loader) loadMachines(s sheet[machineRow]) {
-	l.faults.join(s.faults)
-	l.machines = l.newIDs("machine", s.path, len(s.rows))
+func (l *loader) loadMachines(s *sheet[machineRow]) {
+	l.faults.join(s.faults...)
+	l.machines = l.newIDs("machine", &s.tableReader, len(s.rows))
+	l.apps.rival, l.machines.rival = l.machines, l.apps
 	for _, r := range s.rows {
 		f := r.fields
 		l.machines.define(f.Name, r.at)
@@ -136,15 +123,15 @@ func (l *loader) loadMachines(s sheet[machineRow]) {
 			Amount(f.CPU), Amount(f.Memory), Amount(f.Disk), Amount(f.P), Amount(f.M), Amount(f.PM),
 		}})
 	}
-	l.withinLimit(s.path, len(s.rows))
+	l.withinPoints(s.path, len(s.rows))
 	if len(s.rows) == 0 && len(s.faults) == 0 {
 		l.faults.add(place{file: s.path}, "", "it lists no machines: export the table again")
 	}
 }
 
-func (l *loader) loadInstances(s sheet[instanceRow]) {
-	l.faults.join(s.faults)
-	instances := l.newIDs("instance", s.path, len(s.rows))
+func (l *loader) loadInstances(s *sheet[instanceRow]) {
+	l.faults.join(s.faults...)
+	instances := l.newIDs("instance", &s.tableReader, len(s.rows))
 	l.p.Instances = make([]Instance, 0, len(s.rows))
 	for _, r := range s.rows {
 		f := r.fields
@@ -158,8 +145,8 @@ func (l *loader) loadInstances(s sheet[instanceRow]) {
 	}
 }
 
-func (l *loader) loadRules(s sheet[ruleRow]) {
-	l.faults.join(s.faults)
+func (l *loader) loadRules(s *sheet[ruleRow]) {
+	l.faults.join(s.faults...)
 	lines := make(map[[2]int32]int, len(s.rows))
 	for _, r := range s.rows {
 		f := r.fields
@@ -177,12 +164,10 @@ func (l *loader) loadRules(s sheet[ruleRow]) {
 	}
 }
 
-func (l *loader) loadTasks(s sheet[taskRow]) {
-	if l.faults.join(s.faults); len(s.faults) > 0 {
-		return // or a bad row would show again as an unknown predecessor
-	}
+func (l *loader) loadTasks(s *sheet[taskRow]) {
+	l.faults.join(s.faults...)
 	rows := s.rows
-	tasks := l.newIDs("task", s.path, len(rows))
+	tasks := l.newIDs("task", &s.tableReader, len(rows))
 	for _, r := range rows {
 		tasks.define(r.fields.Name, r.at)
 	}
@@ -205,27 +190,29 @@ func (l *loader) loadTasks(s sheet[taskRow]) {
 		l.p.Tasks = append(l.p.Tasks, task)
 	}
 	if cycle := l.p.taskCycle(); cycle != nil {
-		var names []string
-		for _, id := range append(cycle, cycle[0]) {
-			names = append(names, l.p.Tasks[id].Name)
-		}
-		l.faults.add(rows[cycle[0]].at, "predecessors", "a cycle (%s): remove one of its links", strings.Join(names, " waits for "))
+		l.faults.add(rows[cycle[0]].at, "predecessors", "a cycle (%s): remove one of its links", l.p.describeCycle(cycle))
 	}
 }
 
-func (l *loader) checkTotals(files Files) {
-	var jobs [Resources]float64
-	for _, task := range l.p.Tasks {
-		jobs[CPU] += float64(task.Count) * task.CPU.Float()
-		jobs[Memory] += float64(task.Count) * task.Memory.Float()
+// describeCycle leaves out the middle of a long one.
+func (p *Problem) describeCycle(cycle []TaskID) string {
+	const shown = 20
+	var names []string
+	for _, id := range cycle[:min(len(cycle), shown)] {
+		names = append(names, p.Tasks[id].Name)
 	}
-	for r := range Resources {
-		const tooMuch = "the %s adds up to more than the limit of %.0f: use a larger unit"
-		if slices.Max(l.p.TotalDemand(r)) > maxTotal {
-			l.faults.add(place{file: files.Apps}, r.String(), tooMuch, "instances' use", maxTotal)
-		}
-		if jobs[r] > maxTotal {
-			l.faults.add(place{file: files.Jobs}, r.String(), tooMuch, "tasks' use", maxTotal)
+	if len(cycle) > shown {
+		names[shown-1] = fmt.Sprintf("a chain of %d more, which", len(cycle)-shown+1)
+	}
+	return strings.Join(append(names, names[0]), " waits for ")
+}
+
+// checkLeftOut refuses a machine table without a resource that apps need. It could mean none, or no limit.
+func (l *loader) checkLeftOut(machines *tableReader) {
+	for r := Disk; r < Resources; r++ {
+		if machines.layout.cell[1+r] < 0 && l.p.TotalDemand(r)[0] > 0 {
+			l.faults.add(place{machines.path, machines.layout.header}, r.String(),
+				"the header leaves it out, but apps need it: add the column, or leave it out of %s too", l.apps.file)
 		}
 	}
 }

@@ -88,3 +88,15 @@ func TestSeveralSetsInOneFile(t *testing.T) {
 	assert.Empty(t, planText(t, plans[2], model.Semifinal()))
 	assert.ErrorContains(t, plans[3].BadLines[0], "no plan for this set")
 }
+
+func TestAHeaderHoldsForLaterSets(t *testing.T) {
+	for _, plan := range readPlans(t, "task,machine,count,start\n7-1,m1,13,0\n#\n7-1,m1,13,0\n", 2, model.Semifinal()).Plans {
+		assert.Equal(t, "7-1,m1,0,13\n", planText(t, plan, model.Semifinal()))
+	}
+}
+
+func TestReadingEndsAfterAThousandBadLines(t *testing.T) {
+	plans := readPlans(t, strings.Repeat("1,i9,m1\n", 5000)+"#\n"+strict, 2, model.Semifinal()).Plans
+	assert.Len(t, plans[0].BadLines, 1000)
+	assert.Equal(t, strict, planText(t, plans[1], model.Semifinal()))
+}

@@ -1,13 +1,6 @@
 package model
 
-import (
-	"errors"
-	"fmt"
-	"io"
-	"slices"
-	"strconv"
-	"strings"
-)
+import "strconv"
 
 // PlanFile is a file of one plan for each set.
 type PlanFile struct {
@@ -22,103 +15,116 @@ type PlanFile struct {
 // ReadPlans reads a plan for each problem. A line that makes no sense goes to its plan's
 // BadLines: the error is only for a file that cannot be read.
 func ReadPlans(path string, problems []*Problem, rules RuleSet) (*PlanFile, error) {
-	recs, err := openRecords(path, sequenceFields, batchFields)
-	if err != nil {
-		return nil, err
+	recs, fault := openRecords(path, sequenceFields, batchFields)
+	if fault != nil {
+		return nil, fault
 	}
-	file := &PlanFile{Digest: recs.digest}
-	more := true
+	file, rows, more := &PlanFile{Digest: recs.digest}, recs.expect(maxPlanRows, "rows"), true
+	var order planOrder
 	for _, p := range problems {
-		reader := newPlanReader(recs, p, rules)
-		if more {
+		reader := newPlanReader(recs, p, rules, rows)
+		if reader.order = &order; more {
 			more = reader.read()
 		} else {
 			reader.reject(0, "", "the file has no plan for this set: put a line %s between the sets' plans", SetSeparator)
 		}
 		file.Plans = append(file.Plans, reader.plan)
 	}
-	if row, err := recs.next(); !errors.Is(err, io.EOF) {
+	if row, more := recs.next(); more {
 		last := file.Plans[len(file.Plans)-1]
-		last.BadLines = append(last.BadLines, &InputError{File: path, Line: row.line,
-			Cause: "another set's plan starts here: name all of the file's sets with --set, such as --set a,b"})
+		last.BadLines = append(last.BadLines, row.fault("", "another set's plan starts here: name all of the file's sets with --set, such as --set a,b"))
+	}
+	if recs.failure != nil {
+		return nil, recs.failure
 	}
 	file.Irregular = recs.irregular
 	return file, nil
 }
 
-// The kinds of line differ in width.
-const (
-	sequenceFields = 2
-	moveFields     = 3
-	batchFields    = 4
-)
+// maxBadLines end the reading of a set's plan: it is for another fleet, or no plan at all.
+const maxBadLines = 1000
 
-var planHeaders = [][]string{
-	{"instance", "machine"}, {"round", "instance", "machine"}, {"task", "machine", "start", "count"},
-}
+// planOrder is, for each width, where the last header had each column, if there was one.
+type planOrder [len(planTables)][]int
 
 // planReader works without gocsv: a plan mixes kinds of row, and may have millions.
 type planReader struct {
 	*records
-	rules  RuleSet
-	plan   *Plan
-	pieces int // of all tasks: no valid plan has more batches
+	rules   RuleSet
+	plan    *Plan
+	batches int // that there is room for, once the first comes
+	marks   marks
 
 	instances, machines, tasks map[string]int32
+
+	order  *planOrder
+	titles int // the first of the BadLines, which are none if a header follows
+	begun  bool
 }
 
-func newPlanReader(recs *records, p *Problem, rules RuleSet) *planReader {
-	pieces := 0
-	for _, task := range p.Tasks {
-		pieces += task.Count
-	}
+func newPlanReader(recs *records, p *Problem, rules RuleSet, rows int) *planReader {
 	return &planReader{
-		records: recs, rules: rules, plan: &Plan{}, pieces: pieces,
+		records: recs, rules: rules, plan: &Plan{}, batches: min(rows, p.Pieces()),
 		instances: indexOf(p.Instances, func(i Instance) string { return i.Name }),
 		machines:  indexOf(p.Machines, func(m Machine) string { return m.Name }),
 		tasks:     indexOf(p.Tasks, func(t Task) string { return t.Name }),
 	}
 }
 
-func indexOf[T any](items []T, nameOf func(T) string) map[string]int32 {
-	index := make(map[string]int32, len(items))
-	for k, item := range items {
-		index[nameOf(item)] = int32(k)
-	}
-	return index
-}
-
 // read takes one set's lines, and reports whether a separator ended them.
 func (r *planReader) read() bool {
-	for {
-		row, err := r.next()
-		if bad, ok := errors.AsType[*InputError](err); ok {
-			r.plan.BadLines = append(r.plan.BadLines, bad)
-			continue
+	row, more := r.next()
+	for ; more && (row.filled != 1 || row.fields[0] != SetSeparator); row, more = r.next() {
+		if len(r.plan.BadLines) < maxBadLines {
+			r.readRow(row)
 		}
-		if err != nil {
-			return false
-		}
-		fields := row.fields[:row.filled]
-		if len(fields) == 1 && fields[0] == SetSeparator {
-			return true
-		}
-		if r.isHeader(fields) {
-			r.note(row.line, "a header")
-		} else {
-			r.readLine(row.line, fields)
-		}
+	}
+	r.plan.BadLines = append(r.plan.BadLines, r.marks.doubts()...)
+	return more
+}
+
+func (r *planReader) readRow(row record) {
+	before := len(r.plan.BadLines)
+	if row.broken != nil {
+		r.plan.BadLines = append(r.plan.BadLines, row.broken)
+	} else {
+		r.readLine(row.line, r.arrange(row))
+	}
+	switch {
+	case len(r.plan.BadLines) == before:
+		r.begun = true
+	case r.readHeader(row):
+		r.plan.BadLines, r.titles, r.begun = r.plan.BadLines[r.titles:before], 0, true
+		r.note(row.line, "a header")
+	case r.begun || namesAny(row, r.machines) || namesAny(row, r.instances) || namesAny(row, r.tasks):
+		r.begun = true
+	default:
+		r.titles = len(r.plan.BadLines)
 	}
 }
 
-func (r *planReader) isHeader(fields []string) bool {
-	return slices.ContainsFunc(planHeaders, func(header []string) bool {
-		if !slices.EqualFunc(header, fields, strings.EqualFold) {
-			return false
-		}
-		_, isMachine := r.machines[fields[slices.Index(header, "machine")]]
-		return !isMachine
-	})
+// readHeader reports whether a row is one.
+func (r *planReader) readHeader(row record) bool {
+	if row.filled < sequenceFields || row.filled > batchFields {
+		return false
+	}
+	layout, err := planTables[row.filled].headerLayout(row)
+	if err == nil {
+		r.order[row.filled] = layout.cell
+	}
+	return err == nil
+}
+
+// arrange puts a row's fields in the judge's order.
+func (r *planReader) arrange(row record) []string {
+	if row.filled > batchFields || r.order[row.filled] == nil {
+		return row.fields[:row.filled]
+	}
+	fields := make([]string, row.filled)
+	for c, k := range r.order[row.filled] {
+		fields[c] = row.fields[k]
+	}
+	return fields
 }
 
 func (r *planReader) readLine(line int, f []string) {
@@ -137,7 +143,7 @@ func (r *planReader) readLine(line int, f []string) {
 			Count:   r.number(line, "count", f[3]),
 		}
 		if r.plan.Batches == nil {
-			r.plan.Batches = make([]Batch, 0, min(r.mostRows(), r.pieces))
+			r.plan.Batches = make([]Batch, 0, r.batches)
 		}
 		if len(r.plan.BadLines) == before {
 			r.plan.Batches = append(r.plan.Batches, batch)
@@ -175,7 +181,7 @@ func (r *planReader) rejectWidth(line int, f []string) {
 func (r *planReader) id(line int, kind string, index map[string]int32, text string) int32 {
 	id, known := index[text]
 	if !known {
-		r.reject(line, kind, "unknown %s %s", kind, quote(text))
+		r.reject(line, kind, "unknown %s %s: correct it, or use the tables that the plan was made for", kind, quote(text))
 	}
 	return id
 }
@@ -183,6 +189,9 @@ func (r *planReader) id(line int, kind string, index map[string]int32, text stri
 func (r *planReader) number(line int, field, text string) int {
 	if n, err := strconv.ParseInt(text, 10, 32); err == nil {
 		return int(n)
+	}
+	if r.separator != ',' {
+		text = r.marks.read(text, place{r.path, line}, field)
 	}
 	n, err := parseWhole(text)
 	if err != nil {
@@ -194,5 +203,5 @@ func (r *planReader) number(line int, field, text string) int {
 }
 
 func (r *planReader) reject(line int, field, format string, args ...any) {
-	r.plan.BadLines = append(r.plan.BadLines, &InputError{File: r.path, Line: line, Field: field, Cause: fmt.Sprintf(format, args...)})
+	r.plan.BadLines = append(r.plan.BadLines, place{r.path, line}.fault(field, format, args...))
 }

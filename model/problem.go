@@ -35,6 +35,9 @@ func (r Resource) String() string {
 	return [...]string{"cpu", "memory", "disk", "p", "m", "pm"}[r]
 }
 
+// MarshalText writes its name.
+func (r Resource) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
 // Problem is a fleet as it stands at the start. It is read-only once loaded.
 type Problem struct {
 	Apps      []App

@@ -5,14 +5,31 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 )
 
 // record is a row that has something in it.
 type record struct {
-	line   int
-	fields []string // trimmed; good until the next record is read
-	filled int      // fields up to the last one that is not empty
+	place
+	fields []string    // trimmed; good until the next record is read
+	filled int         // fields up to the last one that is not empty
+	broken *InputError // if the row is not CSV; it then has no fields
+}
+
+func (row record) clone() record {
+	const padding = 16 // is more than any table has columns
+	row.fields = slices.Clone(row.fields[:min(len(row.fields), row.filled+padding)])
+	return row
+}
+
+func (row record) numbers() (n int) {
+	for _, cell := range row.fields[:row.filled] {
+		if isNumeric(cell) {
+			n++
+		}
+	}
+	return n
 }
 
 // records reads the rows of a table or plan, however a spreadsheet saved it.
@@ -21,25 +38,27 @@ type records struct {
 	digest    string
 	text      []byte
 	separator rune
+	source    *io.LimitedReader // so that no row, however it is quoted, can take all memory
 	csv       *csv.Reader
 
+	// failure is why the reading ended early, if it did.
+	failure *InputError
 	// irregular is the first thing seen that the contest's judge would not read.
 	irregular *InputError
 }
 
 // openRecords reads a file whose rows should have from least to most fields.
-func openRecords(path string, least, most int) (*records, error) {
-	file, err := ReadText(path)
-	if err != nil {
-		return nil, err
+func openRecords(path string, least, most int) (*records, *InputError) {
+	file, fault := readText(path)
+	if fault != nil {
+		return nil, fault
 	}
-	text := file.Bytes
-	onlyCR := bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 // Excel's "CSV (Macintosh)"
+	r := &records{path: path, digest: file.Digest, text: file.Bytes}
+	onlyCR := bytes.IndexByte(r.text, '\n') < 0 && bytes.IndexByte(r.text, '\r') >= 0 // Excel's "CSV (Macintosh)"
 	if onlyCR {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+		r.text = bytes.ReplaceAll(r.text, []byte("\r"), []byte("\n"))
 	}
-	r := &records{path: path, digest: file.Digest, text: text, separator: findSeparator(text, least, most)}
-	r.csv = newCSV(text, r.separator)
+	r.rewind(r.findSeparator(least, most))
 	if file.Marked {
 		r.note(1, "a byte-order mark")
 	}
@@ -52,56 +71,73 @@ func openRecords(path string, least, most int) (*records, error) {
 	return r, nil
 }
 
-func newCSV(text []byte, separator rune) *csv.Reader {
-	reader := csv.NewReader(bytes.NewReader(text))
-	reader.Comma = separator
-	reader.FieldsPerRecord = -1
-	reader.ReuseRecord = true
-	reader.TrimLeadingSpace = separator != '\t' // it would swallow empty fields between tabs
-	return reader
+func (r *records) rewind(separator rune) {
+	r.separator, r.source, r.failure, r.irregular = separator, &io.LimitedReader{R: bytes.NewReader(r.text)}, nil, nil
+	r.csv = csv.NewReader(r.source)
+	r.csv.Comma = separator
+	r.csv.FieldsPerRecord = -1
+	r.csv.ReuseRecord = true
+	r.csv.TrimLeadingSpace = separator != '\t' // it would swallow empty fields between tabs
 }
 
-// findSeparator picks the one that gives most of the first rows a fitting width.
-func findSeparator(text []byte, least, most int) rune {
-	const sampleRows = 20
-	best, bestFitting := ',', 0
+// topRows is how many show a file's separator, and may stand above its header.
+const topRows = 20
+
+// top reads the first rows, or up to one that is the last wanted.
+func (r *records) top(isLast func(record) bool) (rows []record, found bool) {
+	for len(rows) < topRows && !found {
+		row, more := r.next()
+		if !more {
+			break
+		}
+		rows, found = append(rows, row.clone()), isLast(row)
+	}
+	return rows, found
+}
+
+// findSeparator picks the one that gives the first rows a fitting width, and most numbers: decimal commas can give that width too.
+func (r *records) findSeparator(least, most int) rune {
+	best, bestScore := ',', []int{0, 0}
 	for _, separator := range ",;\t" {
-		reader, fitting := newCSV(text, separator), 0
-		for range sampleRows {
-			fields, err := reader.Read()
-			if err == nil && len(fields) >= least && trim(fields) <= most {
-				fitting++
+		r.rewind(separator)
+		rows, _ := r.top(func(record) bool { return false })
+		sense, fields := 0, 0
+		for _, row := range rows {
+			if fields += len(row.fields); len(row.fields) >= least && row.filled <= most {
+				sense += 1 + row.numbers()
 			}
 		}
-		if fitting > bestFitting {
-			best, bestFitting = separator, fitting
+		if score := []int{sense, fields}; slices.Compare(score, bestScore) > 0 {
+			best, bestScore = separator, score
 		}
 	}
 	return best
 }
 
-// trim strips the space around each field, and counts up to the last that is not empty.
-func trim(fields []string) (filled int) {
-	for k := range fields {
-		if fields[k] = strings.TrimSpace(fields[k]); fields[k] != "" {
-			filled = k + 1
-		}
-	}
-	return filled
-}
-
-// next returns io.EOF after the last row, and an *InputError for a row that
-// is not CSV. Reading may go on after that.
-func (r *records) next() (record, error) {
-	for {
+// next is false after the last row, or a failure.
+func (r *records) next() (record, bool) {
+	for r.failure == nil {
 		from := r.csv.InputOffset()
+		r.source.N = maxRowBytes + 1
 		fields, err := r.csv.Read()
 		raw := r.text[from:r.csv.InputOffset()]
-		if err != nil {
-			return record{}, r.failure(err, raw)
+		if len(raw) > maxRowBytes {
+			r.failure = place{r.path, lineAt(r.text, int(from))}.fault("",
+				"the row is above the limit of %d MiB: look for missing line ends, or an open quotation mark", maxRowBytes>>20)
+			break
 		}
-		row := record{fields: fields, filled: trim(fields)}
-		row.line, _ = r.csv.FieldPos(0)
+		if parseErr, ok := errors.AsType[*csv.ParseError](err); ok {
+			at := place{r.path, parseErr.StartLine}
+			return record{place: at, broken: at.fault("", `a quotation mark is out of place: quote the whole field, and write "" for a mark inside it`)}, true
+		}
+		if err != nil {
+			if len(raw) > 0 {
+				r.note(lineAt(r.text, int(from)), "a blank line")
+			}
+			break
+		}
+		line, _ := r.csv.FieldPos(0)
+		row := record{place: place{r.path, line}, fields: fields, filled: trim(fields)}
 		if r.irregular == nil {
 			r.noteForm(row, raw)
 		}
@@ -109,20 +145,21 @@ func (r *records) next() (record, error) {
 			continue
 		}
 		if row.filled > 0 {
-			return row, nil
+			return row, true
 		}
 	}
+	return record{}, false
 }
 
-func (r *records) failure(err error, raw []byte) error {
-	if parseErr, ok := errors.AsType[*csv.ParseError](err); ok {
-		return &InputError{File: r.path, Line: parseErr.StartLine,
-			Cause: `a quotation mark is out of place: quote the whole field, and write "" for a mark inside it`}
+// trim strips the space around each field, and counts up to the last that is not empty.
+func trim(fields []string) (filled int) {
+	fields[0] = strings.TrimPrefix(fields[0], "\ufeff") // where files were joined
+	for k := range fields {
+		if fields[k] = strings.TrimSpace(fields[k]); fields[k] != "" {
+			filled = k + 1
+		}
 	}
-	if errors.Is(err, io.EOF) && len(raw) > 0 {
-		r.note(bytes.Count(r.text[:len(r.text)-len(raw)], []byte("\n"))+1, "a blank line")
-	}
-	return err
+	return filled
 }
 
 // noteForm compares a row with the text that it came from.
@@ -143,14 +180,28 @@ func (r *records) noteForm(row record, raw []byte) {
 	}
 }
 
-// mostRows is enough room for a slice of the rows, within reason.
-func (r *records) mostRows() int {
-	const shortestRow = len("a,b,c\n")
-	return min(bytes.Count(r.text, []byte("\n"))+1, len(r.text)/shortestRow, 1<<21)
-}
-
 func (r *records) note(line int, what string) {
 	if r.irregular == nil {
 		r.irregular = &InputError{File: r.path, Line: line, Cause: what}
 	}
+}
+
+// expect fails at once if more than so many rows are left, and is otherwise room enough for a slice of them.
+func (r *records) expect(most int, what string) int {
+	offset := int(r.csv.InputOffset())
+	rows := lineAt(r.text[offset:], len(r.text)-offset)
+	if rows <= most {
+		return rows
+	}
+	rows = 0
+	for line := range bytes.Lines(r.text[offset:]) {
+		if len(bytes.TrimLeft(line, ",;\t \r\n\"")) > 0 {
+			if rows++; rows > most {
+				r.failure = place{r.path, lineAt(r.text, offset)}.fault("", "there are more %s than the limit of %d: split the fleet", what, most)
+				return 0
+			}
+		}
+		offset += len(line)
+	}
+	return rows
 }

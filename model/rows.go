@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"fmt"
-	"io"
 	"math"
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gocarina/gocsv"
@@ -23,53 +21,148 @@ type row[T any] struct {
 
 // sheet is a table's good rows, and what is wrong with the others.
 type sheet[T any] struct {
-	path   string
-	digest string
-	rows   []row[T]
-	faults faults
+	tableReader
+	rows []row[T]
 }
+
+// tableReader is the part of a sheet that does not depend on its rows' type.
+type tableReader struct {
+	table        table
+	path, digest string
+	layout       layout
+	first        []record // rows as they were written, a header included
+
+	faults  faults
+	spoiled []string // the ids of bad rows
+	partial bool     // some rows, or all, gave no id
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum):?$`)
 
 // read takes no path as no rows.
 func (s *sheet[T]) read(path string, t table) {
-	if s.path = path; path == "" {
+	s.path, s.table, s.layout = path, t, t.plainLayout()
+	if path == "" {
 		return
 	}
-	reader, err := openTable(path, t)
-	if err != nil {
-		s.faults = append(s.faults, err)
+	recs := s.open()
+	if s.partial = recs == nil; s.partial {
 		return
 	}
-	s.digest, s.rows = reader.digest, make([]row[T], 0, reader.mostRows())
-	converted := make([]T, 1)
+	s.rows = make([]row[T], 0, recs.expect(t.most, t.name))
+	var marks marks
 	var lastID string
-	for !s.faults.full() {
-		rec, err := reader.next()
-		if errors.Is(err, io.EOF) {
-			break
+	converted, cells, links := make([]T, 1), make([]string, len(t.columns)), 0
+	for rec, more := recs.next(); more && !s.faults.full(); rec, more = recs.next() {
+		tail, fits := s.arrange(rec, cells)
+		if links += len(tail); links > maxLinks {
+			recs.failure = rec.fault(t.tail.names[0], "there are more than the limit of %d in all: split the jobs", maxLinks)
 		}
-		if err != nil {
-			s.faults = append(s.faults, err)
-			continue
+		for c := 0; c < len(cells) && fits && recs.separator != ','; c++ {
+			if t.columns[c].numeric {
+				cells[c] = marks.read(cells[c], rec.place, t.columns[c].names[0])
+			}
 		}
-		at := place{path, rec.line}
-		cells, tail, err := reader.arrange(rec)
-		if err == nil {
-			// One row at a time, because gocsv stops at the first bad field.
-			err = gocsv.UnmarshalCSVWithoutHeaders(oneRow(cells), &converted)
-		}
-		if fieldErr, ok := errors.AsType[*csv.ParseError](err); ok {
-			s.faults.add(at, t.columns[fieldErr.Column-1].names[0], "%v", fieldErr.Err)
-		} else if err != nil {
-			s.faults.add(at, "", "%v", err)
+		if id := cells[0]; fits && s.convert(rec, cells, &converted) {
+			s.rows, lastID = append(s.rows, row[T]{rec.place, converted[0], tail}), id
 		} else {
-			s.rows = append(s.rows, row[T]{at, converted[0], tail})
-			lastID = cells[0]
+			s.spoiled = append(s.spoiled, id)
 		}
 	}
-	if totalLabel.MatchString(lastID) { // it would pass for a huge machine or task
+	if recs.failure != nil {
+		s.faults.join(recs.failure)
+		s.rows = nil
+	} else if totalLabel.MatchString(lastID) { // it would pass for a huge machine or task
 		s.faults.add(s.rows[len(s.rows)-1].at, t.columns[0].names[0],
 			"the last row, %s, looks like a spreadsheet's total: remove it, or move it up if it is data", quote(lastID))
 	}
+	s.faults.join(marks.doubts()...)
+	s.partial = s.partial || len(s.rows) == 0 && len(s.faults) > 0
+}
+
+// open returns the rows below the header, if there is one, or nil after a fault.
+func (r *tableReader) open() *records {
+	const narrowest = 3 // no table has fewer columns, even with a header
+	t := r.table
+	least, most := narrowest, len(t.columns)
+	if t.tail != nil {
+		least, most = len(t.columns), math.MaxInt
+	}
+	recs, fault := openRecords(r.path, least, most)
+	if fault != nil {
+		r.faults.join(fault)
+		return nil
+	}
+	if t.hasCurves && bytes.Count(recs.text, []byte("|")) > 2*maxPoints {
+		r.faults.add(place{file: r.path}, "", "its rows times their points are above the limit of %d: split the fleet, or use longer slots", maxPoints)
+		return nil
+	}
+	top, headed := recs.top(t.isHeader)
+	if r.digest, r.first = recs.digest, top; !headed {
+		recs.rewind(recs.separator)
+		return recs
+	}
+	header := top[len(top)-1]
+	layout, err := t.headerLayout(header)
+	if r.first, r.layout = []record{header}, layout; err != nil {
+		r.faults.add(header.place, "", "%v", err)
+		return nil
+	}
+	r.faults.join(misplaced(top, func(row record) bool { return len(row.fields) >= layout.width && row.filled >= layout.filled })...)
+	return recs
+}
+
+// arrange puts a row's cells in the table's order, and reports whether it has them all. The id is set in any case.
+func (r *tableReader) arrange(rec record, cells []string) (tail []string, fits bool) {
+	l, form := r.layout, r.table.form
+	for c, k := range l.cell {
+		if cells[c] = "0"; k >= 0 && k < len(rec.fields) {
+			cells[c] = rec.fields[k]
+		}
+	}
+	switch {
+	case rec.broken != nil:
+		r.faults.join(rec.broken)
+		r.partial = true
+	case rec.filled == 1 && l.header == 0 && rec.line == r.first[0].line:
+		r.faults.add(rec.place, "", "the row holds only %s: write %s, or if it is a title, put that header below it", quote(rec.fields[0]), form())
+	case len(rec.fields) < l.width:
+		r.faults.add(rec.place, l.nameOf(r.table, len(rec.fields)),
+			"it is missing, as the row has %d of %d fields: write %s, or copy the file again if it is cut short", len(rec.fields), l.width, form())
+	case rec.filled > l.named && r.table.tail == nil:
+		r.faults.add(rec.place, strconv.Itoa(rec.filled), "the row has %d fields, not %d: write %s", rec.filled, l.named, form())
+	default:
+		for k, cell := range rec.fields {
+			if cell != "" && (k >= l.named || l.isTail[k]) {
+				tail = append(tail, cell)
+			}
+		}
+		return tail, true
+	}
+	return nil, false
+}
+
+// convert reports every bad field. gocsv stops at the first, so that one is replaced for another try.
+func (r *tableReader) convert(rec record, cells []string, into any) bool {
+	for tries := 0; ; tries++ {
+		bad, ok := errors.AsType[*csv.ParseError](gocsv.UnmarshalCSVWithoutHeaders(oneRow(cells), into))
+		if !ok {
+			return tries == 0
+		}
+		c := bad.Column - 1
+		if rec.line == r.first[0].line && rec.numbers() == 0 && r.table.columns[c].numeric {
+			r.faults.add(rec.place, r.table.columns[c].names[0], "%v; or if the row is a header, use the names %s", bad.Err, r.table.form())
+			return false
+		}
+		r.faults.add(rec.place, r.table.columns[c].names[0], "%v", bad.Err)
+		cells[c] = "1"
+	}
+}
+
+// isNumeric is true of a number or a curve, with either decimal mark.
+func isNumeric(cell string) bool {
+	first, _, _ := strings.Cut(cell, "|")
+	return decimal.MatchString(strings.Replace(strings.TrimSpace(first), ",", ".", 1))
 }
 
 // oneRow is a gocsv.CSVReader.
@@ -77,90 +170,3 @@ type oneRow []string
 
 func (r oneRow) Read() ([]string, error)      { return r, nil }
 func (r oneRow) ReadAll() ([][]string, error) { return [][]string{r}, nil }
-
-// tableReader is positioned after a file's header, if it has one.
-type tableReader struct {
-	*records
-	table        table
-	layout       layout
-	decimalComma bool
-}
-
-var (
-	totalLabel         = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum):?$`)
-	surelyDecimalComma = regexp.MustCompile(`\d,(\d{1,2}|\d{4,})\b|\b0,\d`)
-	maybeThousands     = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
-)
-
-func openTable(path string, t table) (*tableReader, error) {
-	const narrowest = 3 // no table has fewer columns, even with a header
-	least, most := narrowest, len(t.columns)
-	if t.tail != nil {
-		least, most = len(t.columns), math.MaxInt
-	}
-	recs, err := openRecords(path, least, most)
-	if err != nil {
-		return nil, err
-	}
-	r := &tableReader{records: recs, table: t, layout: t.plainLayout()}
-	r.decimalComma = r.separator != ',' && bytes.IndexByte(r.text, ',') >= 0 && surelyDecimalComma.Match(r.text)
-
-	first, err := r.next()
-	for err == nil && first.filled == 1 { // a title, if a header follows
-		first, err = r.next()
-	}
-	if err != nil || !t.isHeader(first) {
-		r.csv = newCSV(r.text, r.separator)
-		return r, nil //nolint:nilerr // the rows are read again, and it is reported then
-	}
-	if r.layout, err = t.headerLayout(first); err != nil {
-		return nil, &InputError{File: path, Line: first.line, Cause: err.Error()}
-	}
-	return r, nil
-}
-
-// arrange puts a row's cells in the table's order, with decimal points.
-func (r *tableReader) arrange(rec record) (cells, tail []string, err error) {
-	l := r.layout
-	if rec.filled == 1 {
-		return nil, nil, fmt.Errorf("the row holds only %s: write %s, or if it is a title, put that header below it",
-			quote(rec.fields[0]), r.table.form())
-	}
-	if len(rec.fields) < l.width {
-		return nil, nil, fmt.Errorf("the row has %d of %d fields: write %s", len(rec.fields), l.width, r.table.form())
-	}
-	if rec.filled > l.named && r.table.tail == nil {
-		return nil, nil, fmt.Errorf("the row has %d fields, not %d: write %s", rec.filled, l.named, r.table.form())
-	}
-	cells = make([]string, len(l.cell))
-	for c, k := range l.cell {
-		if cells[c] = "0"; k >= 0 {
-			cells[c] = rec.fields[k]
-		}
-		if r.table.columns[c].numeric && r.separator != ',' {
-			if cells[c], err = r.withDecimalPoints(cells[c]); err != nil {
-				return nil, nil, &csv.ParseError{Column: c + 1, Err: err}
-			}
-		}
-	}
-	for k, cell := range rec.fields {
-		if cell != "" && (k >= l.named || slices.Contains(l.tail, k)) {
-			tail = append(tail, cell)
-		}
-	}
-	return cells, tail, nil
-}
-
-// withDecimalPoints refuses 1,024 or 1.024 unless its mark is the file's decimal mark.
-func (r *tableReader) withDecimalPoints(cell string) (string, error) {
-	otherMark := ","
-	if r.decimalComma {
-		otherMark = "."
-	}
-	for number := range strings.SplitSeq(cell, "|") {
-		if strings.Contains(number, otherMark) && maybeThousands.MatchString(strings.TrimSpace(number)) {
-			return "", fmt.Errorf("%s could be a decimal or thousands: save with decimal points and no thousands marks", number)
-		}
-	}
-	return strings.ReplaceAll(cell, ",", "."), nil
-}

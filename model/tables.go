@@ -2,14 +2,18 @@ package model
 
 // table describes one of the input files. Its columns are the fields of its row type, in order.
 type table struct {
-	columns []column
-	tail    *column // any number of these may follow
+	name      string // of its rows
+	most      int    // rows
+	columns   []column
+	tail      *column // any number of these may follow
+	hasCurves bool
 }
 
 type column struct {
-	names    []string // as a header may spell it; messages use the first
-	numeric  bool
-	optional bool // a header may leave it out, which means 0
+	names      []string // as a header may spell it; messages use the first
+	numeric    bool
+	optional   bool // a header may leave it out, which means 0
+	mayBeEmpty bool
 }
 
 func textColumn(names ...string) column   { return column{names: names} }
@@ -23,7 +27,7 @@ func resourceColumns(id column) []column {
 	return columns
 }
 
-var appTable = table{columns: resourceColumns(textColumn("app", "id", "name"))}
+var appTable = table{name: "apps", most: maxApps, hasCurves: true, columns: resourceColumns(textColumn("app", "id", "name"))}
 
 type appRow struct {
 	Name           name
@@ -31,15 +35,15 @@ type appRow struct {
 	Disk, P, M, PM demand
 }
 
-var machineTable = table{columns: resourceColumns(textColumn("machine", "id", "name"))}
+var machineTable = table{name: "machines", most: MaxMachines, columns: resourceColumns(textColumn("machine", "id", "name"))}
 
 type machineRow struct {
 	Name                        name
 	CPU, Memory, Disk, P, M, PM capacity
 }
 
-var instanceTable = table{columns: []column{
-	textColumn("instance", "inst", "id", "name"), textColumn("app"), textColumn("machine"),
+var instanceTable = table{name: "instances", most: maxInstances, columns: []column{
+	textColumn("instance", "inst", "id", "name"), textColumn("app"), {names: []string{"machine"}, mayBeEmpty: true},
 }}
 
 type instanceRow struct {
@@ -47,7 +51,7 @@ type instanceRow struct {
 	Machine   optionalName
 }
 
-var ruleTable = table{columns: []column{
+var ruleTable = table{name: "interference rules", most: maxRules, columns: []column{
 	textColumn("app_a", "a"), textColumn("app_b", "b"), numberColumn("k", "limit", "max"),
 }}
 
@@ -57,15 +61,30 @@ type ruleRow struct {
 }
 
 var taskTable = table{
+	name: "tasks", most: maxTasks,
 	columns: []column{
 		textColumn("task", "id", "name"), numberColumn("cpu", "cores"), numberColumn("memory", "mem"),
 		numberColumn("count", "instances"), numberColumn("minutes", "duration"),
 	},
-	tail: new(textColumn("predecessors", "predecessor", "after")),
+	tail: new(textColumn("predecessors", "predecessor", "after", "depends_on", "deps")),
 }
 
 type taskRow struct {
 	Name           name
 	CPU, Memory    demand
 	Count, Minutes whole
+}
+
+// A plan's kinds of line differ in width.
+const (
+	sequenceFields = 2
+	moveFields     = 3
+	batchFields    = 4
+)
+
+// planTables are those kinds, by width.
+var planTables = [...]table{
+	sequenceFields: {name: "moves", columns: []column{textColumn("instance", "inst"), textColumn("machine")}},
+	moveFields:     {name: "moves", columns: []column{numberColumn("round"), textColumn("instance", "inst"), textColumn("machine")}},
+	batchFields:    {name: "batches", columns: []column{textColumn("task"), textColumn("machine"), numberColumn("start"), numberColumn("count")}},
 }

@@ -34,6 +34,14 @@ func (p *Problem) TaskOrder() []TaskID {
 	return order
 }
 
+// Pieces is the sum of the tasks' counts.
+func (p *Problem) Pieces() (pieces int) {
+	for _, task := range p.Tasks {
+		pieces += task.Count
+	}
+	return pieces
+}
+
 // JobLoad is the CPU and memory that the jobs use on average over the day, in whole units.
 func (p *Problem) JobLoad() (cpu, memory float64) {
 	for _, task := range p.Tasks {

@@ -11,6 +11,16 @@ func (p *Problem) Population() []int {
 	return count
 }
 
+// Unplaced counts the instances that have no home.
+func (p *Problem) Unplaced() (n int) {
+	for _, inst := range p.Instances {
+		if inst.Home == NoMachine {
+			n++
+		}
+	}
+	return n
+}
+
 // TotalDemand sums the use of r by all instances, in whole units, for each point.
 func (p *Problem) TotalDemand(r Resource) []float64 {
 	total := make([]float64, p.Points(r))
@@ -38,6 +48,17 @@ func (p *Problem) Largest(r Resource) Amount {
 		most = max(most, p.Machines[m].Capacity[r])
 	}
 	return most
+}
+
+// Shapes lists each capacity that some machine has, once.
+func (p *Problem) Shapes() (shapes [][Resources]Amount) {
+	seen := map[[Resources]Amount]bool{}
+	for _, m := range p.Machines {
+		if !seen[m.Capacity] {
+			seen[m.Capacity], shapes = true, append(shapes, m.Capacity)
+		}
+	}
+	return shapes
 }
 
 // MachineIDs lists every machine.

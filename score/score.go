@@ -4,6 +4,8 @@ package score
 
 import (
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 
 	"place/model"
@@ -46,6 +48,20 @@ func Check(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
 	result := play(p, rules, plan)
 	if result.Valid() {
 		checkGain(p, rules, plan, result)
+	}
+	return result
+}
+
+// Start checks the instances that are placed, where they are. It leaves out the others, and the jobs.
+func Start(p *model.Problem, rules model.RuleSet) *Result {
+	placed := *p
+	placed.Instances = slices.DeleteFunc(slices.Clone(p.Instances), func(i model.Instance) bool { return i.Home == model.NoMachine })
+	rules.Jobs = false
+	result := play(&placed, rules, &model.Plan{})
+	for _, list := range [][]Violation{result.Violations, result.Breaches} {
+		for k := range list {
+			list[k].Message = strings.Replace(list[k].Message, atTheEnd.String(), "at the start", 1)
+		}
 	}
 	return result
 }

@@ -3,7 +3,6 @@ package solver
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"place/model"
 )
@@ -18,7 +17,7 @@ func Precheck(p *model.Problem, rules model.RuleSet) error {
 	}
 	cut := p.Policy.HasCeiling() || len(p.InService()) < len(p.Machines)
 	p = usable(p)
-	shapes := distinctShapes(p)
+	shapes := newSizes(p)
 	reasons := slices.Concat(oversizedApps(p, shapes), crowdedApps(p), shortages(p, rules), tooFewMachines(p))
 	if rules.Jobs {
 		reasons = slices.Concat(reasons, oversizedTasks(p, shapes), longChain(p))
@@ -47,60 +46,6 @@ func usable(p *model.Problem) *model.Problem {
 // sumRounding allows for sums in floats: an exact fit is no shortage.
 const sumRounding = 1 + 1e-9
 
-func distinctShapes(p *model.Problem) []model.Machine {
-	var shapes []model.Machine
-	seen := map[[model.Resources]model.Amount]bool{}
-	for _, m := range p.Machines {
-		if !seen[m.Capacity] {
-			seen[m.Capacity], shapes = true, append(shapes, m)
-		}
-	}
-	return shapes
-}
-
-func oversizedApps(p *model.Problem, shapes []model.Machine) (reasons []string) {
-	seen := make([]bool, len(p.Apps))
-	for _, inst := range p.Instances {
-		app := &p.Apps[inst.App]
-		if !seen[inst.App] && !slices.ContainsFunc(shapes, func(m model.Machine) bool { return m.CanHold(app) }) {
-			var needs [model.Resources]model.Amount
-			for r, demand := range app.Demand {
-				needs[r] = slices.Max(demand)
-			}
-			reasons = append(reasons, fmt.Sprintf("instance %s of %s fits no machine: %s", inst.Name, app.Name, tooLarge(needs, shapes)))
-		}
-		seen[inst.App] = true
-	}
-	return reasons
-}
-
-func oversizedTasks(p *model.Problem, shapes []model.Machine) (reasons []string) {
-	for _, task := range p.Tasks {
-		if !slices.ContainsFunc(shapes, func(m model.Machine) bool { return m.CanRun(&task) }) {
-			needs := [model.Resources]model.Amount{model.CPU: task.CPU, model.Memory: task.Memory}
-			reasons = append(reasons, fmt.Sprintf("task %s fits no machine: %s", task.Name, tooLarge(needs, shapes)))
-		}
-	}
-	return reasons
-}
-
-func tooLarge(needs [model.Resources]model.Amount, shapes []model.Machine) string {
-	var all []string
-	for r := range model.Resources {
-		var most model.Amount
-		for _, m := range shapes {
-			most = max(most, m.Capacity[r])
-		}
-		if needs[r] > most {
-			return fmt.Sprintf("it needs %v %v, and the largest has %v", needs[r], r, most)
-		}
-		if needs[r] > 0 {
-			all = append(all, fmt.Sprintf("%v %v", needs[r], r))
-		}
-	}
-	return "none has all of " + strings.Join(all, ", ")
-}
-
 func crowdedApps(p *model.Problem) (reasons []string) {
 	population := p.Population()
 	for _, rule := range p.Rules {
@@ -114,20 +59,11 @@ func crowdedApps(p *model.Problem) (reasons []string) {
 }
 
 func shortages(p *model.Problem, rules model.RuleSet) (reasons []string) {
-	var jobs [model.Resources]float64
-	if rules.Jobs {
-		jobs[model.CPU], jobs[model.Memory] = p.JobLoad()
-	}
-	for r := range model.Resources {
-		demand, capacity := p.TotalDemand(r), p.TotalCapacity(r)
-		mean := jobs[r]
-		for _, amount := range demand {
-			mean += amount / float64(len(demand))
-		}
-		if peak := slices.Max(demand); peak > capacity*sumRounding {
-			reasons = append(reasons, fmt.Sprintf("the instances need %.10g %v at their peak, and all machines together have %.10g", peak, r, capacity))
-		} else if mean > capacity*sumRounding {
-			reasons = append(reasons, fmt.Sprintf("instances and jobs need %.10g %v on average, and all machines together have %.10g", mean, r, capacity))
+	for _, u := range p.Uses(rules) {
+		if u.Peak > u.Capacity*sumRounding {
+			reasons = append(reasons, fmt.Sprintf("the instances need %.10g %v at their peak, and all machines together have %.10g", u.Peak, u.Resource, u.Capacity))
+		} else if mean := u.Mean + u.Jobs; mean > u.Capacity*sumRounding {
+			reasons = append(reasons, fmt.Sprintf("instances and jobs need %.10g %v on average, and all machines together have %.10g", mean, u.Resource, u.Capacity))
 		}
 	}
 	return reasons

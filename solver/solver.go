@@ -93,7 +93,7 @@ func newSearch(p *model.Problem, rules model.RuleSet, options Options) (*search,
 	}
 	return &search{
 		Options: options, p: p, rules: rules, kernel: k, random: random.New(options.Seed), order: rankMachines(p, rules, heldAtStart(p)),
-		before: score.Check(p, rules, &model.Plan{}).Cost.Total(),
+		before: score.Start(p, rules).Cost.Total(),
 	}, nil
 }
 

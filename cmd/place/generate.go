@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"place/internal/generate"
+	"place/model"
 )
 
 type generateFlags struct {
@@ -42,8 +43,8 @@ func (f *generateFlags) run(cmd *cobra.Command) error {
 	if f.dir == "" {
 		return usageError(cmd, "-o is missing: name the folder to write")
 	}
-	if f.size < 1 || f.size > generate.MaxSize {
-		return usageError(cmd, "--size must be from 1 to %d", generate.MaxSize)
+	if f.size < 1 || f.size > model.MaxMachines {
+		return usageError(cmd, "--size must be from 1 to %d", model.MaxMachines)
 	}
 	if err := os.MkdirAll(f.dir, 0o777); err != nil {
 		return cannotWrite(f.dir, err)

@@ -86,6 +86,9 @@ func (f *inputFlags) load(cmd *cobra.Command, dirs []string) (*input, error) {
 			cmd.PrintErrf("note: the %s rules have no jobs, so %s is left out\n", in.rules.Name, files.Jobs)
 		}
 		in.fleets = append(in.fleets, fleet{p.Problem, set, files, time.Since(started)})
+		if doubt := doubtDay(p.Problem, in.rules); doubt != "" && !cmd.Flags().Changed("slot-minutes") && f.made == nil {
+			p.Warnings = append(p.Warnings, doubt)
+		}
 		for _, warning := range p.Warnings {
 			if len(sets) > 1 {
 				warning = "set " + set + ": " + warning
@@ -95,6 +98,15 @@ func (f *inputFlags) load(cmd *cobra.Command, dirs []string) (*input, error) {
 		}
 	}
 	return in, nil
+}
+
+// doubtDay is a warning if the default slots make a day that is probably not meant. Only jobs feel its length.
+func doubtDay(p *model.Problem, rules model.RuleSet) string {
+	const day = 24 * 60
+	if !rules.Jobs || len(p.Tasks) == 0 || p.Slots < 24 || day%p.Slots != 0 || p.Minutes() == day {
+		return ""
+	}
+	return fmt.Sprintf("%d points of %d minutes make a day of %d minutes: for 24 hours, give --slot-minutes %d", p.Slots, p.SlotMinutes, p.Minutes(), day/p.Slots)
 }
 
 // inReach lists the files that no output may replace: policies and every table, read or not.

@@ -22,7 +22,7 @@ func run() int {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	root.AddCommand(solveCommand(), scoreCommand(), boundCommand(), initCommand(), stepsCommand(), applyCommand(), migrateCommand(), generateCommand())
+	root.AddCommand(checkCommand(), solveCommand(), scoreCommand(), boundCommand(), initCommand(), stepsCommand(), applyCommand(), migrateCommand(), generateCommand())
 	return exitCode(root.ErrOrStderr(), root.Execute())
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -79,5 +80,13 @@ func splitLast(cmd *cobra.Command, args []string) (dirs []string, file string, e
 	if len(args) == 0 {
 		return nil, "", usageError(cmd, "an argument is missing")
 	}
+	if len(args) == 2 && !isFolder(args[0]) && isFolder(args[1]) {
+		return nil, "", usageError(cmd, "the arguments are in the wrong order: the folder %s comes first", args[1])
+	}
 	return args[:len(args)-1], args[len(args)-1], nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

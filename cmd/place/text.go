@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"place/model"
+	"place/score"
 )
 
 // text is the summary for people.
@@ -53,9 +54,7 @@ func (v *verdict) write(b *strings.Builder, rules string) {
 		return
 	}
 	fmt.Fprintf(b, "valid under the %s rules\n", rules)
-	row := func(label, format string, args ...any) {
-		fmt.Fprintf(b, "  %-17s%s\n", label, fmt.Sprintf(format, args...))
-	}
+	row := rowsOf(b)
 	row("fleet", "%s", describe(v.problem))
 	row("cost", "%.6f", *v.Cost)
 	row("  machines", "%d", v.MachinesUsed)
@@ -83,11 +82,25 @@ func (v *verdict) write(b *strings.Builder, rules string) {
 	}
 	row("job batches", "%d", v.Batches)
 	if v.BreachesAtStart > 0 {
-		const shown = 5
-		row("breaches", "%d at the start, %d left", v.BreachesAtStart, v.BreachCount)
-		for _, breach := range v.Breaches[:min(len(v.Breaches), shown)] {
-			row("", "%v", breach)
-		}
+		row.list("breaches", v.Breaches, "%d at the start, %d left", v.BreachesAtStart, v.BreachCount)
+	}
+}
+
+// rows writes a line with a label.
+type rows func(label, format string, args ...any)
+
+func rowsOf(b *strings.Builder) rows {
+	return func(label, format string, args ...any) {
+		fmt.Fprintf(b, "  %-17s%s\n", label, fmt.Sprintf(format, args...))
+	}
+}
+
+// list adds the first few violations below the line.
+func (row rows) list(label string, violations []score.Violation, format string, args ...any) {
+	const shown = 5
+	row(label, format, args...)
+	for _, v := range violations[:min(len(violations), shown)] {
+		row("", "%v", v)
 	}
 }
 

@@ -9,9 +9,6 @@ import (
 	"place/model"
 )
 
-// MaxSize keeps the tables within what model.Load takes.
-const MaxSize = 500_000
-
 // For each machine.
 const (
 	instancesPerMachine = 8.5

@@ -54,10 +54,7 @@ type Config struct {
 
 // Pieces is how many pieces a run would work on: none if there are too many.
 func Pieces(p *model.Problem) int64 {
-	var pieces int64
-	for _, task := range p.Tasks {
-		pieces += int64(task.Count)
-	}
+	pieces := int64(p.Pieces())
 	if cpu, _ := p.JobLoad(); cpu == 0 || pieces > mostPieces {
 		return 0
 	}

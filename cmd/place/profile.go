@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"place/model"
+	"place/score"
+)
+
+// profiles is the result of check, and the shape of its --json.
+type profiles struct {
+	*Profile            // for one set
+	Sets     []*Profile `json:"sets,omitempty"`
+	Rules    string     `json:"rules"`
+	Version  string     `json:"version"`
+	Warnings []string   `json:"warnings,omitempty"`
+}
+
+// Profile describes one fleet.
+type Profile struct {
+	Set         string         `json:"set,omitempty"`
+	Machines    int            `json:"machines"`
+	Shapes      int            `json:"shapes"`
+	Instances   int            `json:"instances"`
+	Unplaced    int            `json:"unplaced"`
+	Apps        int            `json:"apps"`
+	Rules       int            `json:"interference_rules"`
+	Tasks       int            `json:"tasks"`
+	Pieces      int            `json:"pieces"`
+	Slots       int            `json:"slots"`
+	SlotMinutes int            `json:"slot_minutes"`
+	Uses        []model.Use    `json:"resources"`
+	Binding     model.Resource `json:"binding_resource"`
+
+	MachinesUsed   int               `json:"machines_used"`
+	Cost           float64           `json:"cost"`
+	ViolationCount int               `json:"violation_count"`
+	Violations     []score.Violation `json:"violations,omitempty"`
+	BreachCount    int               `json:"breach_count,omitempty"`
+	Breaches       []score.Violation `json:"breaches,omitempty"`
+	Reasons        []string          `json:"reasons,omitempty"` // why no plan exists
+
+	fleet string
+	line  float64
+}
+
+func newProfile(f fleet, rules model.RuleSet) *Profile {
+	start, uses := score.Start(f.Problem, rules), f.Uses(rules)
+	return &Profile{
+		Set: f.set, Machines: len(f.Machines), Shapes: len(f.Shapes()), Instances: len(f.Instances), Unplaced: f.Unplaced(), Apps: len(f.Apps),
+		Rules: len(f.Rules), Tasks: len(f.Tasks), Pieces: f.Pieces(), Slots: f.Slots, SlotMinutes: f.SlotMinutes,
+		Uses: uses, Binding: model.Binding(uses).Resource,
+		MachinesUsed: start.Cost.Machines, Cost: start.Cost.Total(), ViolationCount: start.ViolationCount, Violations: start.Violations,
+		BreachCount: start.BreachCount, Breaches: start.Breaches,
+		fleet: describe(f.Problem), line: rules.Line,
+	}
+}
+
+func (p *profiles) text() string {
+	if p.Profile != nil {
+		return p.Profile.text(p.Rules)
+	}
+	var texts []string
+	for _, set := range p.Sets {
+		texts = append(texts, set.text(p.Rules))
+	}
+	return strings.Join(texts, "\n")
+}
+
+func (p *Profile) text(rules string) string {
+	var b strings.Builder
+	if p.Set != "" {
+		fmt.Fprintf(&b, "set %s: ", p.Set)
+	}
+	fmt.Fprintf(&b, "read under the %s rules\n", rules)
+	row := rowsOf(&b)
+	row("fleet", "%s", p.fleet)
+	row("", "%s, %s", plural(p.Shapes, "machine shape"), plural(p.Pieces, "task piece"))
+	row("day", "%s of %s: %s", plural(p.Slots, "slot"), plural(p.SlotMinutes, "minute"), plural(p.Slots*p.SlotMinutes, "minute"))
+	row("use", "%14s %7s %7s %7s", "capacity", "peak", "mean", "jobs")
+	for _, u := range p.Uses {
+		row("  "+u.Resource.String(), "%14.10g %7s %7s %7s", u.Capacity, percentOf(u.Peak, u.Capacity), percentOf(u.Mean, u.Capacity), percentOf(u.Jobs, u.Capacity))
+	}
+	of := "the capacity"
+	if p.Binding == model.CPU {
+		of = fmt.Sprintf("what lies under the %.4g%% line", 100*p.line)
+	}
+	row("binding resource", "%v, which needs %.1f%% of %s", p.Binding, 100*p.Uses[p.Binding].Tightness, of)
+	row("start", "%s in use, at a cost of %.6f without jobs", plural(p.MachinesUsed, "machine"), p.Cost)
+	row("  unplaced", "%d", p.Unplaced)
+	row.list("  violations", p.Violations, "%d", p.ViolationCount)
+	if p.BreachCount > 0 {
+		row.list("  breaches", p.Breaches, "%d", p.BreachCount)
+	}
+	return b.String()
+}
+
+func percentOf(part, whole float64) string {
+	if whole == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", 100*part/whole)
+}

@@ -1,0 +1,172 @@
+package model_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"math/big"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+
+	"place/model"
+	"place/score"
+)
+
+// addForms seeds a fuzz target with a file as it is, and as a spreadsheet might save it.
+func addForms(add func(text string), header, text string) {
+	add(text)
+	add("\ufeffTitle\r\n" + header + "\r\n" + strings.ReplaceAll(text, "\n", ",,\r\n"))
+	add("sep=;\n" + strings.NewReplacer(",", ";", ".", ",").Replace(header+"\n"+text))
+	add(`"` + strings.NewReplacer(",", "\"\t\"", "\n", "\"\n\"").Replace(text) + `"`)
+}
+
+// scratch returns a function that saves a text under the same name each time.
+func scratch(f *testing.F) func(t *testing.T, name, text string) string {
+	dir := f.TempDir()
+	return func(t *testing.T, name, text string) string {
+		path := filepath.Join(dir, name)
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+		return path
+	}
+}
+
+// refused reports whether there is an error, which must name the file.
+func refused(t *testing.T, err error) bool {
+	if err != nil {
+		fault, ok := errors.AsType[*model.InputError](err)
+		require.True(t, ok, err)
+		require.NotEmpty(t, fault.File)
+	}
+	return err != nil
+}
+
+func FuzzTables(f *testing.F) {
+	names := []string{apps, machines, instances, rules, jobs}
+	for k, header := range []string{"app,cpu,mem,disk", "machine,cpu,memory,disk,p,m,pm", "instance,app,machine", "a,b,k", "task,cpu,mem,count,minutes,after"} {
+		addForms(func(text string) { f.Add(uint8(k), text) }, header, clean[names[k]])
+	}
+	dir, save := write(f, clean), scratch(f)
+	f.Fuzz(func(t *testing.T, table uint8, text string) {
+		var paths []string
+		for _, name := range names {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+		k := int(table) % len(names)
+		load := func(text string) (*model.Problem, error) {
+			paths[k] = save(t, names[k], text)
+			return model.Load(model.Files{Apps: paths[0], Machines: paths[1], Instances: paths[2], Interference: paths[3], Jobs: paths[4]}, 15)
+		}
+		p, err := load(text)
+		if refused(t, err) {
+			return
+		}
+		score.Start(p, model.Semifinal())
+		tables, err := p.Tables()
+		require.NoError(t, err)
+		// What was read must read the same from its clean form, unless that is refused, as when its first ids are a header's names.
+		if again, err := load(string(tables[names[k]])); !refused(t, err) {
+			p.Digests, again.Digests = nil, nil
+			require.Equal(t, p, again)
+		}
+	})
+}
+
+func FuzzPlan(f *testing.F) {
+	addForms(func(text string) { f.Add(text, false) }, "round,instance,machine", strict+"#\n"+strict)
+	addForms(func(text string) { f.Add(text, true) }, "instance,machine", "i1,m2\ni2,m1\n")
+	p, save := cleanProblem(f), scratch(f)
+	f.Fuzz(func(t *testing.T, text string, sequence bool) {
+		rules := model.Semifinal()
+		if sequence {
+			rules = model.Preliminary()
+		}
+		file, err := model.ReadPlans(save(t, "plan.csv", text), []*model.Problem{p, p}, rules)
+		if refused(t, err) {
+			return
+		}
+		for _, plan := range file.Plans {
+			var written strings.Builder
+			require.NoError(t, plan.Write(&written, p, rules))
+			again, err := model.ReadPlans(save(t, "plan.csv", written.String()), []*model.Problem{p}, rules)
+			require.NoError(t, err)
+			require.Nil(t, again.Irregular)
+			require.Empty(t, again.Plans[0].BadLines)
+			require.Equal(t, score.Check(p, rules, plan).Cost, score.Check(p, rules, again.Plans[0]).Cost)
+		}
+	})
+}
+
+func FuzzLabels(f *testing.F) {
+	addForms(func(text string) { f.Add(text) }, "machine,rack,zone", "m1,r1,\nm2,R1,z\nm9,r2,z\n")
+	p, save := cleanProblem(f), scratch(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := model.ReadLabels(save(t, "labels.csv", text), p)
+		if refused(t, err) {
+			return
+		}
+		for _, label := range file.Labels {
+			require.Len(t, label.Of, len(p.Machines))
+			for _, value := range label.Of {
+				require.Less(t, int(value), len(label.Values))
+			}
+		}
+	})
+}
+
+func FuzzExport(f *testing.F) {
+	addForms(func(text string) { f.Add(text) }, "instance,app,machine", "i1,web,m2\ni2,дб,m1\n")
+	p, save := cleanProblem(f), scratch(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		export, err := model.ReadExport(save(t, "export.csv", text), p, func(id string) bool { return id == "m3" })
+		if refused(t, err) {
+			return
+		}
+		if targets, err := export.Targets(p); !refused(t, err) {
+			require.Len(t, targets, len(p.Instances))
+			require.NotContains(t, targets, model.NoMachine)
+		}
+	})
+}
+
+func FuzzText(f *testing.F) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := io.WriteString(w, clean[apps])
+	require.NoError(f, errors.Join(err, w.Close()))
+	f.Add(packed.String(), true)
+	f.Add("\xff\xfea\x00\n\x00", false)
+	f.Add("\ufeffa\n", false)
+	save := scratch(f)
+	f.Fuzz(func(t *testing.T, data string, packed bool) {
+		text, err := model.ReadText(save(t, map[bool]string{false: "t.csv", true: "t.gz"}[packed], data))
+		switch {
+		case refused(t, err), packed:
+		case !text.Marked:
+			require.Equal(t, data, string(text.Bytes))
+		case !strings.HasPrefix(data, "\ufeff"):
+			require.True(t, utf8.Valid(text.Bytes))
+		}
+	})
+}
+
+func FuzzAmount(f *testing.F) {
+	for _, text := range []string{"0", "060.5", "999999999.999999", "1.0000001", "6e1", "+.5E-7", "1e999"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		amount, err := model.ParseAmount(text)
+		if err != nil {
+			return
+		}
+		exact, ok := new(big.Rat).SetString(text)
+		require.True(t, ok)
+		require.LessOrEqual(t, big.NewRat(int64(amount), int64(model.One)).Cmp(exact), 0)
+		require.Positive(t, big.NewRat(int64(amount)+1, int64(model.One)).Cmp(exact))
+	})
+}

@@ -1,0 +1,41 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Use is how much of one resource a fleet has and needs, in whole units.
+type Use struct {
+	Resource Resource `json:"resource"`
+	Capacity float64  `json:"capacity"`
+	Peak     float64  `json:"peak"` // of all instances together
+	Mean     float64  `json:"mean"`
+	Jobs     float64  `json:"jobs"` // their mean
+	// Tightness is the part of the capacity that the peak needs, or the mean with the jobs. CPU counts only up to the line.
+	Tightness float64 `json:"tightness"`
+}
+
+// Uses has one for each resource.
+func (p *Problem) Uses(rules RuleSet) []Use {
+	uses := make([]Use, Resources)
+	if rules.Jobs {
+		uses[CPU].Jobs, uses[Memory].Jobs = p.JobLoad()
+	}
+	for r := range Resources {
+		u, demand := &uses[r], p.TotalDemand(r)
+		u.Resource, u.Capacity, u.Peak = r, p.TotalCapacity(r), slices.Max(demand)
+		for _, amount := range demand {
+			u.Mean += amount / float64(len(demand))
+		}
+		if u.Tightness = max(u.Peak, u.Mean+u.Jobs) / max(u.Capacity, Amount(1).Float()); r == CPU {
+			u.Tightness /= rules.Line
+		}
+	}
+	return uses
+}
+
+// Binding is the use that decides how many machines are needed: the tightest.
+func Binding(uses []Use) Use {
+	return slices.MaxFunc(uses, func(a, b Use) int { return cmp.Compare(a.Tightness, b.Tightness) })
+}
