@@ -25,7 +25,7 @@ func ReadExport(path string, p *Problem, isLost func(machine string) bool) (*Exp
 	s.read(path, instanceTable)
 	e, l := &Export{path: path}, loader{faults: s.faults}
 	instances := l.newIDs("instance", &s.tableReader, len(s.rows))
-	apps, machines := indexOf(p.Apps, func(a App) string { return a.Name }), indexOf(p.Machines, func(m Machine) string { return m.Name })
+	apps, machines := p.appIndex(), p.machineIndex()
 	for _, r := range s.rows {
 		f, home := r.fields, NoMachine
 		instances.define(f.Name, r.at)
@@ -33,14 +33,14 @@ func ReadExport(path string, p *Problem, isLost func(machine string) bool) (*Exp
 			e.Strangers = append(e.Strangers, Stranger{home, &InputError{path, r.at.line, field, "the fleet has no " + field + " " + quote(id)}})
 		}
 		if f.Machine != "" && !isLost(string(f.Machine)) {
-			m, known := machines[string(f.Machine)]
+			m, known := machines.find(string(f.Machine))
 			if !known {
 				stranger("machine", string(f.Machine))
 				continue
 			}
 			home = MachineID(m)
 		}
-		if app, known := apps[string(f.App)]; known {
+		if app, known := apps.find(string(f.App)); known {
 			e.Instances, e.lines = append(e.Instances, Instance{Name: string(f.Name), App: AppID(app), Home: home}), append(e.lines, r.at.line)
 		} else {
 			stranger("app", string(f.App))
@@ -59,11 +59,11 @@ func (e *Export) Targets(p *Problem) ([]MachineID, error) {
 	if len(faults) > 0 { // or their instances would show again as missing
 		return nil, faults.err()
 	}
-	ids := indexOf(p.Instances, func(i Instance) string { return i.Name })
+	ids := p.instanceIndex()
 	targets, listed := slices.Repeat([]MachineID{NoMachine}, len(p.Instances)), make([]bool, len(p.Instances))
 	for k, inst := range e.Instances {
 		at := place{e.path, e.lines[k]}
-		i, known := ids[inst.Name]
+		i, known := ids.find(inst.Name)
 		switch {
 		case !known:
 			faults.add(at, "instance", "unknown instance %s: correct it, or add it to the fleet without a machine", quote(inst.Name))

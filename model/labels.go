@@ -30,12 +30,12 @@ func ReadLabels(path string, p *Problem) (*LabelFile, error) {
 	}
 	r := &labelReader{
 		file: &LabelFile{Digest: recs.digest}, lines: map[string]int{},
-		machines: indexOf(p.Machines, func(m Machine) string { return m.Name }),
+		machines: p.machineIndex(),
 	}
 	top, headed := recs.top(func(row record) bool { return row.filled > 1 && idColumn(row) >= 0 })
 	switch {
 	case headed:
-		r.faults = misplaced(top, func(row record) bool { return namesAny(row, r.machines) })
+		r.faults = misplaced(top, func(row record) bool { return row.namesAny(r.machines) })
 		r.readHeader(top[len(top)-1])
 	case recs.failure == nil:
 		r.faults.add(place{path, 1}, "", "it has no header with a column machine: start it with a line such as %s", labelsForm)
@@ -63,7 +63,7 @@ func idColumn(header record) int {
 type labelReader struct {
 	file     *LabelFile
 	faults   faults
-	machines map[string]int32
+	machines *index
 	lines    map[string]int // by machine
 
 	columns []*labelColumn // nil at the machine's
@@ -86,7 +86,7 @@ func (r *labelReader) readHeader(row record) {
 		if name == "" || slices.ContainsFunc(names[:k], func(other string) bool { return FoldLabel(name) == FoldLabel(other) }) {
 			r.faults.add(at, "", "column %d is named %s: give each column a name of its own", k+1, quote(name))
 		} else if k != r.idAt {
-			label := &Label{Name: FoldLabel(name), Values: []string{""}, Of: make([]int32, len(r.machines))}
+			label := &Label{Name: FoldLabel(name), Values: []string{""}, Of: make([]int32, len(r.machines.names))}
 			r.columns[k], r.file.Labels = &labelColumn{label, map[string]int32{"": 0}}, append(r.file.Labels, label)
 		}
 	}
@@ -103,7 +103,7 @@ func (r *labelReader) readRow(row record) {
 		return
 	}
 	id := row.fields[r.idAt]
-	m, known := r.machines[id]
+	m, known := r.machines.find(id)
 	switch first, seen := r.lines[id]; {
 	case strings.ContainsFunc(strings.Join(row.fields, ""), unicode.IsControl):
 		r.faults.add(at, "", "the row holds a control character: remove it")

@@ -73,4 +73,3 @@ func TestWritesWhatItRead(t *testing.T) {
 		assert.Equal(t, text, string(tables[name]))
 	}
 }
-

@@ -55,7 +55,7 @@ type planReader struct {
 	batches int // that there is room for, once the first comes
 	marks   marks
 
-	instances, machines, tasks map[string]int32
+	instances, machines, tasks *index
 
 	order  *planOrder
 	titles int // the first of the BadLines, which are none if a header follows
@@ -65,9 +65,7 @@ type planReader struct {
 func newPlanReader(recs *records, p *Problem, rules RuleSet, rows int) *planReader {
 	return &planReader{
 		records: recs, rules: rules, plan: &Plan{}, batches: min(rows, p.Pieces()),
-		instances: indexOf(p.Instances, func(i Instance) string { return i.Name }),
-		machines:  indexOf(p.Machines, func(m Machine) string { return m.Name }),
-		tasks:     indexOf(p.Tasks, func(t Task) string { return t.Name }),
+		instances: p.instanceIndex(), machines: p.machineIndex(), tasks: p.taskIndex(),
 	}
 }
 
@@ -96,7 +94,7 @@ func (r *planReader) readRow(row record) {
 	case r.readHeader(row):
 		r.plan.BadLines, r.titles, r.begun = r.plan.BadLines[r.titles:before], 0, true
 		r.note(row.line, "a header")
-	case r.begun || namesAny(row, r.machines) || namesAny(row, r.instances) || namesAny(row, r.tasks):
+	case r.begun || row.namesAny(r.machines) || row.namesAny(r.instances) || row.namesAny(r.tasks):
 		r.begun = true
 	default:
 		r.titles = len(r.plan.BadLines)
@@ -165,7 +163,7 @@ func (r *planReader) addMove(badBefore int, move Move, f []string) {
 }
 
 func (r *planReader) rejectWidth(line int, f []string) {
-	_, startsWithInstance := r.instances[f[0]]
+	startsWithInstance := r.instances.has(f[0])
 	switch sequential := r.rules.Sequential(); {
 	case sequential && len(f) == moveFields && !startsWithInstance:
 		r.reject(line, "", "the line is in the semifinal form round,instance,machine: use --rules semifinal")
@@ -178,8 +176,8 @@ func (r *planReader) rejectWidth(line int, f []string) {
 	}
 }
 
-func (r *planReader) id(line int, kind string, index map[string]int32, text string) int32 {
-	id, known := index[text]
+func (r *planReader) id(line int, kind string, ids *index, text string) int32 {
+	id, known := ids.find(text)
 	if !known {
 		r.reject(line, kind, "unknown %s %s: correct it, or use the tables that the plan was made for", kind, quote(text))
 	}

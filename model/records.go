@@ -23,6 +23,9 @@ func (row record) clone() record {
 	return row
 }
 
+// namesAny reports whether a row holds one of some ids, as a title would not.
+func (row record) namesAny(ids *index) bool { return slices.ContainsFunc(row.fields, ids.has) }
+
 func (row record) numbers() (n int) {
 	for _, cell := range row.fields[:row.filled] {
 		if isNumeric(cell) {

@@ -19,16 +19,18 @@ type host struct {
 	id        model.MachineID
 	atStart   [model.Resources][]model.Amount // the loads, if there is a ceiling
 	load      [model.Resources][]model.Amount
-	copies    []int // by app
+	copies    []int32 // by app
 	instances int
 	blamed    map[limit]bool
 	minutes   []model.Amount // scratch: a day and one more minute
+	apps      []model.AppID  // scratch
+	fetched   int            // keeps the compiler from dropping fetch's reads
 }
 
 func newHost(p *model.Problem, rules model.RuleSet, rulesOf [][]model.Rule) *host {
 	h := &host{
 		p: p, rules: rules, rulesOf: rulesOf,
-		copies: make([]int, len(p.Apps)), blamed: map[limit]bool{}, minutes: make([]model.Amount, p.Minutes()+1),
+		copies: make([]int32, len(p.Apps)), blamed: map[limit]bool{}, minutes: make([]model.Amount, p.Minutes()+1),
 	}
 	for resource := range model.Resources {
 		h.load[resource] = make([]model.Amount, p.Points(resource))
@@ -44,6 +46,7 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 		clear(load)
 	}
 	h.noteStart()
+	h.fetch(events)
 	var apps []model.AppID
 	for _, e := range events {
 		inst := &h.p.Instances[e.instance]
@@ -75,9 +78,34 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 	return h.runDay(batches)
 }
 
+// fetch reads a word of each cache line that the events will need. A large fleet's
+// apps are not in the cache, and this waits for all of them at once, not for each in turn.
+func (h *host) fetch(events []event) {
+	const perLine = 8
+	h.apps = h.apps[:0]
+	for _, e := range events {
+		h.apps = append(h.apps, h.p.Instances[e.instance].App)
+	}
+	sum := 0
+	for _, app := range h.apps {
+		demand := &h.p.Apps[app].Demand
+		sum += int(demand[model.CPU][0] + demand[model.Memory][0] + demand[model.Disk][0] + demand[model.PM][0])
+		if rules := h.rulesOf[app]; len(rules) > 0 {
+			sum += rules[0].K + rules[len(rules)-1].K
+		}
+	}
+	for _, app := range h.apps {
+		demand := &h.p.Apps[app].Demand
+		for slot := perLine; slot < h.p.Slots; slot += perLine {
+			sum += int(demand[model.CPU][slot] + demand[model.Memory][slot])
+		}
+	}
+	h.fetched = sum
+}
+
 func (h *host) add(app model.AppID, n int) {
 	h.instances += n
-	h.copies[app] += n
+	h.copies[app] += int32(n)
 	for resource, load := range &h.load {
 		for t, amount := range h.p.Apps[app].Demand[resource] {
 			load[t] += model.Amount(n) * amount
@@ -134,7 +162,7 @@ func (h *host) reportOverload(v Violation, resource model.Resource, load model.A
 }
 
 func (h *host) checkRule(rule model.Rule, when moment) {
-	over := h.copies[rule.B] - rule.Allowed()
+	over := int(h.copies[rule.B]) - rule.Allowed()
 	if over > 0 && h.copies[rule.A] > 0 && h.isNews(limit{model.Resources, rule}, when) {
 		h.reportRule(rule, over, when)
 	}
