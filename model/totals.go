@@ -50,6 +50,20 @@ func (p *Problem) Largest(r Resource) Amount {
 	return most
 }
 
+// Large is the r of a large machine. Unlike Largest, it is not swayed by a few giants: those that hold a tenth of all r.
+func (p *Problem) Large(r Resource) Amount {
+	sizes := make([]Amount, len(p.Machines))
+	for m := range sizes {
+		sizes[m] = p.Machines[m].Capacity[r]
+	}
+	slices.Sort(sizes)
+	k := len(sizes) - 1
+	for giants := p.TotalCapacity(r) / 10; k > 0 && giants >= sizes[k].Float(); k-- {
+		giants -= sizes[k].Float()
+	}
+	return sizes[k]
+}
+
 // Shapes lists each capacity that some machine has, once.
 func (p *Problem) Shapes() (shapes [][Resources]Amount) {
 	seen := map[[Resources]Amount]bool{}

@@ -3,6 +3,7 @@ package bound_test
 import (
 	"context"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -70,6 +71,28 @@ func TestStaysTrueWhenShapesAreMerged(t *testing.T) {
 	assert.Less(t, len(result.Guide.Shapes), 50)
 	assert.LessOrEqual(t, result.Value, 50.0)
 	assert.Greater(t, result.Value, 45.0)
+}
+
+func TestStaysTightOnFiftyShapes(t *testing.T) {
+	f := proptest.NewFlat()
+	for size := range model.Amount(50) {
+		for range 4 {
+			f.Machine(20+4*size, 1000)
+		}
+		for k := model.Amount(0); size >= 40 && k < 4*(10+2*size)/2; k++ { // these fill the ten largest shapes to the line
+			f.Instance(2, 1, model.NoMachine)
+		}
+	}
+	value := find(t.Context(), &f.Problem, model.Semifinal()).Value
+	assert.LessOrEqual(t, value, 40.0)
+	assert.Greater(t, value, 39.0)
+}
+
+func TestCountsTheMachinesThatAnAppsOwnRuleTakes(t *testing.T) {
+	f := even(30, 1)
+	f.Instances = slices.Repeat(f.Instances, 41)
+	f.Rules = []model.Rule{{K: 1}}
+	assertMeets(t, 21, find(t.Context(), &f.Problem, model.Semifinal()).Value)
 }
 
 func TestIsTrueWhenStoppedAtOnce(t *testing.T) {

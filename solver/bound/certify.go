@@ -39,7 +39,8 @@ func (x *relaxation) quote(pay []float64, p *prices, a *app) {
 }
 
 // leastMachines is how many of the largest machines it takes to hold the peak
-// of each resource. On a small fleet that can be the better bound, because it is whole.
+// of each resource, or the instances of an app that limits itself.
+// On a small fleet that can be the better bound, because it is whole.
 func (x *relaxation) leastMachines() float64 {
 	const rounding = 1 - 1e-9
 	least := min(1, len(x.apps))
@@ -54,6 +55,12 @@ func (x *relaxation) leastMachines() float64 {
 			left -= sizes[len(sizes)-1-n]
 		}
 		least = max(least, n)
+	}
+	population := x.p.Population()
+	for _, rule := range x.p.Rules {
+		if rule.A == rule.B {
+			least = max(least, (population[rule.A]+rule.K)/rule.Allowed())
+		}
 	}
 	return float64(least)
 }

@@ -45,10 +45,16 @@ func newFit(x *relaxation, m *market) *fit {
 	for k := range f.knobs {
 		f.knobs[k] = 0.05
 	}
-	goods, _, jobs := x.parts(f.knobs)
+	goods, rents, jobs := x.parts(f.knobs)
+	// A giant starts at the prices of a large machine, or it would draw all instances.
+	large := x.p.Large(model.CPU).Float()
+	worth := func(shape int) float64 { return max(1, x.shapes[shape].Capacity[model.CPU].Float()/large) }
+	for s := range rents {
+		rents[s] += worth(s) - 1
+	}
 	for k := range goods {
 		if x.goods[k%len(x.goods)].resource == model.CPU {
-			goods[k] = 1 / x.rules.Line
+			goods[k] = worth(x.classes[k/len(x.goods)].shape) / x.rules.Line
 		}
 	}
 	jobs[model.CPU] = 1
@@ -82,7 +88,7 @@ func (f *fit) evaluate(soft float64) float64 {
 		short[model.Memory] -= jobOnly * x.shapes[s].Capacity[model.Memory].Float()
 	}
 	for r := range jobs {
-		jobs[r] = short[r] * x.jobScale(model.Resource(r))
+		jobs[r] = short[r] * x.jobScale[r]
 	}
 	return value
 }

@@ -51,7 +51,7 @@ func (x *relaxation) newPrices() *prices {
 func (x *relaxation) setPrices(p *prices, k knobs, soft float64) {
 	goods, rents, jobs := x.parts(k)
 	for r, knob := range jobs {
-		p.job[r] = knob * x.jobScale(model.Resource(r))
+		p.job[r] = knob * x.jobScale[r]
 	}
 	for s := range x.shapes {
 		cores := x.shapes[s].Capacity[model.CPU].Float()
@@ -77,18 +77,6 @@ func (x *relaxation) setPrices(p *prices, k knobs, soft float64) {
 		fewest, most := 1/float64(class.least), 1/float64(class.most)
 		cp.credit, cp.machines = profit*most+gain*(fewest-most), most+gains*(fewest-most)
 	}
-}
-
-// jobScale turns the jobs' knob for a resource into the price of one unit.
-func (x *relaxation) jobScale(r model.Resource) float64 {
-	if x.jobLoad[r] == 0 {
-		return 0
-	}
-	var largest model.Amount
-	for s := range x.shapes {
-		largest = max(largest, x.shapes[s].Capacity[r])
-	}
-	return inverse(largest.Float())
 }
 
 // bestUse is the most that a machine can earn beyond its excess, and at what

@@ -17,6 +17,8 @@ type relaxation struct {
 	goods   []good
 	apps    []app                    // those that have instances
 	jobLoad [model.Resources]float64 // means over the day
+	// jobScale turns the jobs' knob for a resource into the price of one unit.
+	jobScale [model.Memory + 1]float64
 }
 
 // class is the machines of one shape that hold from least to most instances.
@@ -46,10 +48,18 @@ var mostGoods = [model.Resources]int{model.CPU: 144, model.Memory: 9, model.Disk
 // penalty is taken at the least, which loses little: crowded machines keep under the line.
 const classGrowth = 0.09
 
+// mostClasses, of all shapes together, bounds the work. More are tighter in the end, and take longer to get there.
+const mostClasses = 300
+
 func relax(p *model.Problem, rules model.RuleSet) *relaxation {
-	x := &relaxation{p: p, rules: rules, shapes: groupShapes(p)}
+	x := &relaxation{p: p, rules: rules, shapes: groupShapes(p, rules)}
 	if rules.Jobs {
 		x.jobLoad[model.CPU], x.jobLoad[model.Memory] = p.JobLoad()
+	}
+	for r := range x.jobScale {
+		if x.jobLoad[r] > 0 {
+			x.jobScale[r] = inverse(p.Large(model.Resource(r)).Float())
+		}
 	}
 	for r := range model.Resources {
 		points := p.Points(r)
@@ -63,13 +73,25 @@ func relax(p *model.Problem, rules model.RuleSet) *relaxation {
 			x.apps = append(x.apps, x.newApp(model.AppID(id), count))
 		}
 	}
-	for s, most := range x.mostInstances() {
-		for least := 1; least <= most; {
-			c := class{s, least, min(most, least+int(classGrowth*float64(least)))}
-			x.classes, least = append(x.classes, c), c.most+1
-		}
+	most := x.mostInstances()
+	x.classes = newClasses(most, 0)
+	for coarse := 1e-4; len(x.classes) > mostClasses; coarse *= 1.2 {
+		x.classes = newClasses(most, coarse)
 	}
 	return x
+}
+
+// newClasses covers, for each shape, the counts from 1 to its most. Coarser classes widen
+// first where the counts are high, because only machines with few instances cross the line.
+func newClasses(most []int, coarse float64) (classes []class) {
+	for s := range most {
+		for least := 1; least <= most[s]; {
+			n := float64(least)
+			c := class{s, least, min(most[s], least+int(classGrowth*n+coarse*n*n*n))}
+			classes, least = append(classes, c), c.most+1
+		}
+	}
+	return classes
 }
 
 func (x *relaxation) newApp(id model.AppID, count int) app {

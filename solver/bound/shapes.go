@@ -7,56 +7,69 @@ import (
 	"place/model"
 )
 
-// mostShapes bounds the work. More keep the bound tight on a fleet with many kinds of machine.
-const mostShapes = 12
+const (
+	// mostShapes bounds the work. More keep the bound tight on a fleet with many kinds of machine.
+	mostShapes = 64
+	// Among more than fewShapes, one is worth its prices only if it takes leastGain of the scarcest resource off what is overstated.
+	fewShapes, leastGain = 12, 0.002
+)
 
 // Shape is machines that the relaxation takes as equal. Its capacity is their
 // largest in each resource, and a larger machine never costs more, so the bound stays true.
 type Shape struct {
 	model.Machine
 	Machines []model.MachineID
+	split    split // its best
 }
 
 // groupShapes starts from one shape, and keeps splitting the one whose capacity overstates its machines most.
-func groupShapes(p *model.Problem) []Shape {
-	var use [model.Resources]float64 // a resource that is plentiful hardly matters
-	for r := range model.Resources {
-		use[r] = 1e-3 + slices.Max(p.TotalDemand(r))/max(p.TotalCapacity(r), 1e-9)
+func groupShapes(p *model.Problem, rules model.RuleSet) []Shape {
+	var weights [model.Resources]float64 // a resource that is plentiful hardly matters
+	uses := p.Uses(rules)
+	for r, u := range uses {
+		weights[r] = math.Pow(1e-3+u.Tightness/max(model.Binding(uses).Tightness, 1e-9), 2) / max(u.Capacity, 1e-9)
 	}
-	shapes := []Shape{newShape(p, p.InService())}
+	shapes, least := []Shape{newShape(p, p.InService(), &weights)}, 0.0
+	if len(p.Shapes()) > fewShapes {
+		least = leastGain
+	}
 	for len(shapes) < mostShapes {
-		var best split
+		k := 0
 		for s := range shapes {
-			for r := range model.Resources {
-				next := bestSplit(p, shapes[s].Machines, r)
-				next.shape, next.gain = s, next.gain*use[r]*use[r]/math.Max(p.TotalCapacity(r), 1e-9)
-				if next.gain > best.gain {
-					best = next
-				}
+			if shapes[s].split.gain > shapes[k].split.gain {
+				k = s
 			}
 		}
-		if best.gain == 0 {
+		best := shapes[k].split
+		if best.gain <= least {
 			break
 		}
 		var small, large []model.MachineID
-		for _, m := range shapes[best.shape].Machines {
+		for _, m := range shapes[k].Machines {
 			if p.Machines[m].Capacity[best.resource] <= best.upTo {
 				small = append(small, m)
 			} else {
 				large = append(large, m)
 			}
 		}
-		shapes[best.shape] = newShape(p, small)
-		shapes = append(shapes, newShape(p, large))
+		shapes[k] = newShape(p, small, &weights)
+		shapes = append(shapes, newShape(p, large, &weights))
 	}
 	return shapes
 }
 
-func newShape(p *model.Problem, machines []model.MachineID) Shape {
-	s := Shape{Machines: machines}
-	for _, m := range machines {
-		for r, capacity := range p.Machines[m].Capacity {
-			s.Capacity[r] = max(s.Capacity[r], capacity)
+func newShape(p *model.Problem, machines []model.MachineID, weights *[model.Resources]float64) Shape {
+	s, sizes := Shape{Machines: machines}, make([]model.Amount, len(machines))
+	for r := range model.Resources {
+		for k, m := range machines {
+			sizes[k] = p.Machines[m].Capacity[r]
+		}
+		slices.Sort(sizes)
+		s.Capacity[r] = sizes[len(sizes)-1]
+		for k, size := range sizes {
+			if gain := float64(k+1) * (s.Capacity[r] - size).Float() * weights[r]; gain > s.split.gain {
+				s.split = split{r, size, gain}
+			}
 		}
 	}
 	return s
@@ -64,23 +77,7 @@ func newShape(p *model.Problem, machines []model.MachineID) Shape {
 
 // split parts a shape's machines by whether they have up to so much of a resource.
 type split struct {
-	shape    int
 	resource model.Resource
 	upTo     model.Amount
-	gain     float64 // capacity that is no longer overstated
-}
-
-func bestSplit(p *model.Problem, machines []model.MachineID, r model.Resource) split {
-	sizes := make([]model.Amount, len(machines))
-	for k, m := range machines {
-		sizes[k] = p.Machines[m].Capacity[r]
-	}
-	slices.Sort(sizes)
-	best := split{resource: r}
-	for k, size := range sizes {
-		if gain := float64(k+1) * (sizes[len(sizes)-1] - size).Float(); gain > best.gain {
-			best.upTo, best.gain = size, gain
-		}
-	}
-	return best
+	gain     float64 // capacity that is no longer overstated, weighted
 }
