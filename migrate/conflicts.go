@@ -80,6 +80,8 @@ func (c *conflicts) link(app, other model.AppID) (link, bool) {
 func (c *conflicts) barred(stays []stay, app model.AppID) stages {
 	var barred stages
 	filter, ownCounted := &c.filters[app], false
+	// A machine may hold thousands of one app, which must not each be counted anew.
+	counted, crowded := model.AppID(-1), stages(0)
 	for _, s := range stays {
 		other := s.app()
 		if !filter.mayHave(other) || other == app && ownCounted {
@@ -91,8 +93,11 @@ func (c *conflicts) barred(stays []stay, app model.AppID) stages {
 		} else if rule, ok := c.link(app, other); ok && min(rule.mostOwn, rule.mostOther) == 0 {
 			barred |= s.held()
 		} else if ok {
-			barred |= s.held() & atLeast(stays, app, rule.mostOwn)
-			barred |= atLeast(stays, other, min(rule.mostOther, unlimited-1)+1)
+			if other != counted {
+				counted, crowded = other, atLeast(stays, app, rule.mostOwn)
+				barred |= atLeast(stays, other, min(rule.mostOther, unlimited-1)+1)
+			}
+			barred |= s.held() & crowded
 		}
 	}
 	return barred

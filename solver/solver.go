@@ -54,6 +54,10 @@ type Result struct {
 // grace is how long the search for a first valid plan outlasts an interrupt or a very short deadline.
 const grace = 3 * time.Second
 
+// The seed's time is the measure of what later stages need to go over the fleet. A hard repair
+// says nothing of that, so it counts for no more than setting up so many ledgers.
+const ledgersPerSeed = 10
+
 // Solve returns a valid plan, or a *NoPlanError. When ctx ends, it stops
 // searching and completes the plan that it has.
 func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) (*Result, error) {
@@ -66,6 +70,7 @@ func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	s.report(Seeding, 0, 0)
 	started := time.Now()
 	start, order := migrate.NewLedger(p, rules, s.kernel), s.order
+	mostSeedTime := ledgersPerSeed * time.Since(started)
 	if start.Frugal {
 		order = usedFirst(heldAtStart(p), slices.Clone(order))
 	}
@@ -73,7 +78,7 @@ func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	if len(s.seeded.Waiting()) > 0 {
 		return nil, explainWaiting(s.seeded, rules)
 	}
-	s.seedTime = time.Since(started)
+	s.seedTime = min(time.Since(started), mostSeedTime)
 	if s.seeded.Breaches() > 0 && s.hasJobs() {
 		s.unmended = s.seeded.Clone()
 	}

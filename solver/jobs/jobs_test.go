@@ -98,3 +98,16 @@ func TestTakesAHugeCountInStride(t *testing.T) {
 	f.Tasks[0].CPU = 1
 	assert.Less(t, len(schedule(t, f).Batches), 10)
 }
+
+func TestSchedulesAJobThatFansOutAndIn(t *testing.T) {
+	f := proptest.NewFlat()
+	for range 40 {
+		f.Instance(1, 1, f.Machine(20, 10))
+	}
+	root, middle := f.Task(1, 1, 2), []model.TaskID(nil)
+	for k := range 2000 {
+		middle = append(middle, f.Task(model.Amount(1+k%3), 1, 1+k%5, root))
+	}
+	f.Task(1, 1, 2, middle...)
+	assert.InDelta(t, 40, schedule(t, f).Cost, 1e-3) // all fit under the line
+}

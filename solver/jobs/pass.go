@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"place/internal/kernel"
 	"place/model"
 )
 
@@ -16,12 +15,12 @@ type pass struct {
 	priority []float64 // by task; lower goes first
 	left     []int     // pieces not yet started
 	waits    []int     // predecessors not yet ended
-	ready    []model.TaskID
+	ready    queue
 
 	batches  []model.Batch
 	endings  [][]ending       // by minute
 	finishes [][]model.TaskID // by minute
-	misses   []kernel.Query   // that found no room in this minute
+	misses   misses           // that found no room in this minute
 	bids     bids
 }
 
@@ -41,10 +40,9 @@ func runPass(ctx context.Context, s *Site, supply supply, priority []float64) (*
 	}
 	for id, t := range s.tasks {
 		if p.left[id], p.waits[id] = t.count, t.predecessors; t.predecessors == 0 {
-			p.ready = append(p.ready, model.TaskID(id))
+			p.ready.add(model.TaskID(id), &t, priority[id])
 		}
 	}
-	slices.SortFunc(p.ready, p.byPriority)
 
 	schedule := &Schedule{}
 	for minute := range day {
@@ -64,10 +62,6 @@ func runPass(ctx context.Context, s *Site, supply supply, priority []float64) (*
 	return schedule, nil
 }
 
-func (p *pass) byPriority(a, b model.TaskID) int {
-	return cmp.Or(cmp.Compare(p.priority[a], p.priority[b]), cmp.Compare(a, b))
-}
-
 // advance ends what ends in a minute, and readies what waited for it.
 func (p *pass) advance(minute int) {
 	p.minute, p.slot, p.misses = minute, minute/p.Problem.SlotMinutes, p.misses[:0]
@@ -78,47 +72,44 @@ func (p *pass) advance(minute int) {
 	for _, id := range p.finishes[minute] {
 		for _, next := range p.tasks[id].successors {
 			if p.waits[next]--; p.waits[next] == 0 {
-				at, _ := slices.BinarySearchFunc(p.ready, next, p.byPriority)
-				p.ready = slices.Insert(p.ready, at, next)
+				p.ready.add(next, &p.tasks[next], p.priority[next])
 			}
 		}
 	}
+	p.ready.merge()
 }
 
 func (p *pass) startTasks() error {
-	for _, id := range p.ready {
-		if p.tasks[id].latest <= p.minute {
-			if p.fill(id); !p.force(id) {
-				return &NoRoomError{Task: id, Pieces: p.left[id], Minute: p.minute}
+	tasks := p.ready.tasks
+	for k := 0; k < len(tasks) && p.ready.latest <= p.minute; k++ {
+		if t := &tasks[k]; int(t.latest) <= p.minute {
+			if !p.misses.cover(t.needs) {
+				p.fill(t.id)
+			}
+			if !p.force(t.id) {
+				return &NoRoomError{Task: t.id, Pieces: p.left[t.id], Minute: p.minute}
 			}
 		}
 	}
-	p.ready = slices.DeleteFunc(p.ready, func(id model.TaskID) bool {
-		p.fill(id)
-		return p.left[id] == 0
-	})
+	p.ready.keep(func(t *entry) bool { return int(t.latest) > p.minute && (p.misses.cover(t.needs) || !p.fill(t.id)) })
 	return nil
 }
 
-// fill starts as much of a task as fits under the hosts' levels.
-func (p *pass) fill(id model.TaskID) {
+// fill starts as much of a task as fits under the hosts' levels, and reports whether that is all.
+func (p *pass) fill(id model.TaskID) bool {
 	t := &p.tasks[id]
-	slots := p.slots(t)
-	for k := range p.misses {
-		if miss := &p.misses[k]; t.cpu >= miss.NeedCPU && t.memory >= miss.NeedMemory && slots >= miss.Slots {
-			return
-		}
-	}
 	q := p.query(t)
 	for k := 0; p.left[id] > 0; k++ {
 		if k = p.Kernel.FirstFit(&q, k); k == q.Hosts {
-			p.misses = append(p.misses, q)
-			return
+			reaching := max(1, (p.slot+q.Slots-1)*p.Problem.SlotMinutes-p.minute+1) // the same last slot
+			p.misses.add(needs{t.cpu, t.memory, int32(reaching)})
+			return false
 		}
-		n := min(p.left[id], t.pieces(p.room(k, slots)))
-		p.take(k, slots, t, n)
+		n := min(p.left[id], t.pieces(p.room(k, q.Slots)))
+		p.take(k, q.Slots, t, n)
 		p.record(id, k, n)
 	}
+	return true
 }
 
 // record notes a batch that starts now, and has taken its room.

@@ -20,13 +20,13 @@ type task struct {
 	bulk   float64 // how many minutes sooner it should be served for being hard to fit
 }
 
-// bulkFirst is the head start, in days, of a task that fills the largest machine.
+// bulkFirst is the head start, in days, of a task that fills a large machine.
 // More gives large tasks the deep valleys; less keeps to the critical path.
 const bulkFirst = 3
 
 func newTasks(l *migrate.Ledger, memoryUnit model.Amount) []task {
 	p := l.Problem
-	mostCPU, mostMemory := p.Largest(model.CPU).Float(), max(p.Largest(model.Memory), 1).Float()
+	mostCPU, mostMemory := p.Large(model.CPU).Float(), max(p.Large(model.Memory), 1).Float()
 	allCPU, allMemory := p.TotalCapacity(model.CPU), p.TotalCapacity(model.Memory)
 	successors, order := p.Successors(), p.TaskOrder()
 

@@ -112,6 +112,7 @@ func (s *seeder) clearWay(i model.InstanceID, to model.MachineID) bool {
 func (s *seeder) evict(instances []model.InstanceID) {
 	for _, i := range instances {
 		if s.l.Route(i).To != model.NoMachine {
+			s.freed = append(s.freed, s.l.Route(i).To)
 			s.shard.Evict(i)
 			s.queue = append(s.queue, i)
 		}

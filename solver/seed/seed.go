@@ -63,12 +63,15 @@ type seeder struct {
 	queue    []model.InstanceID // those that must move; served from the back
 	cursor   int                // in order: where the last one found room
 	setbacks []int              // how often each instance has found none
+
+	freed   []model.MachineID   // by evictions, in order
+	shutOut map[model.AppID]int // for an app that fits no other machine, those freed from here on
 }
 
 func newSeeder(l *migrate.Ledger, order []model.MachineID, stream *random.Stream) *seeder {
 	s := &seeder{
 		l: l, shard: l.Whole(stream), order: order, sizes: l.Problem.AppShares(), random: stream,
-		setbacks: make([]int, len(l.Problem.Instances)),
+		setbacks: make([]int, len(l.Problem.Instances)), shutOut: map[model.AppID]int{},
 	}
 	s.shard.ParkTries = parkTries
 	return s
@@ -105,7 +108,6 @@ func (s *seeder) serve(ctx context.Context) {
 
 // place looks for a machine that takes no parking first, if moves are dear.
 func (s *seeder) place(i model.InstanceID) bool {
-	anywhere := func(model.MachineID) bool { return true }
 	if s.l.Frugal {
 		home := s.l.Home(i)
 		if home != model.NoMachine && s.shard.Move(migrate.Transfer{Instance: i, To: home}) {
@@ -115,12 +117,40 @@ func (s *seeder) place(i model.InstanceID) bool {
 			return false
 		}
 		s.shard.Parks = 0
-		placed := s.firstFit(i, anywhere)
+		placed := s.anywhere(i)
 		if s.shard.Parks = math.MaxInt; placed {
 			return true
 		}
 	}
-	return s.firstFit(i, anywhere)
+	return s.anywhere(i)
+}
+
+// shortScan is so few machines that scanning them all each time is worth the variety.
+const shortScan = 100
+
+// anywhere does not scan the fleet again for each instance of an app that it has no room for.
+func (s *seeder) anywhere(i model.InstanceID) bool {
+	app := s.app(i)
+	if next, shutOut := s.shutOut[app]; shutOut {
+		for next < len(s.freed) && !s.l.Fits(s.freed[next], app) {
+			next++
+		}
+		if s.shutOut[app] = next; next == len(s.freed) {
+			return false
+		}
+		if s.shard.Move(migrate.Transfer{Instance: i, To: s.freed[next]}) {
+			return true
+		}
+	}
+	fitted := false
+	placed := s.firstFit(i, func(m model.MachineID) bool {
+		fitted = fitted || s.l.Fits(m, app)
+		return fitted
+	})
+	if !fitted && len(s.order) > shortScan {
+		s.shutOut[app] = len(s.freed)
+	}
+	return placed
 }
 
 // firstFit starts where the last search ended, so that full machines are not scanned again and again.

@@ -2,6 +2,7 @@ package seed_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -56,6 +57,20 @@ func planted(r *rand.Rand, machines int) *model.Problem {
 		f.Machine(cpu, memory)
 	}
 	return &f.Problem
+}
+
+func TestMakesRoomForALargeAppOnAFullFleet(t *testing.T) {
+	const machines = 300
+	f := proptest.NewFlat()
+	for range machines {
+		m := f.Machine(10, 10)
+		f.Instance(3, 1, m)
+		f.Instance(2, 1, m)
+	}
+	f.Instance(6, 1, model.NoMachine)
+	f.Instances = append(f.Instances, slices.Repeat(f.Instances[2*machines:], machines/2)...)
+	_, placed := repair(t, &f.Problem, model.Semifinal())
+	assert.True(t, placed)
 }
 
 func TestRepairsStartsThatHaveAWayOut(t *testing.T) {

@@ -1,0 +1,79 @@
+package jobs
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"place/model"
+)
+
+// queue is the tasks that are ready, by priority. A pass reads all of it in
+// every minute, so an entry has all that it takes to pass over a task.
+type queue struct {
+	tasks  []entry
+	fresh  []entry // not yet merged
+	latest int     // no task's latest start is sooner
+}
+
+type entry struct {
+	needs
+	latest   int32
+	id       model.TaskID
+	priority float64
+}
+
+type needs struct{ cpu, memory, minutes int32 }
+
+func (n needs) reach(other needs) bool {
+	return (n.cpu-other.cpu)|(n.memory-other.memory)|(n.minutes-other.minutes) >= 0
+}
+
+func byPriority(a, b entry) int {
+	return cmp.Or(cmp.Compare(a.priority, b.priority), cmp.Compare(a.id, b.id))
+}
+
+func (q *queue) add(id model.TaskID, t *task, priority float64) {
+	q.fresh = append(q.fresh, entry{needs{t.cpu, t.memory, int32(t.minutes)}, int32(t.latest), id, priority})
+	q.latest = min(q.latest, t.latest)
+}
+
+// merge takes in all that were added at once: a task may have thousands of successors.
+func (q *queue) merge() {
+	slices.SortFunc(q.fresh, byPriority)
+	old := len(q.tasks)
+	q.tasks = append(q.tasks, q.fresh...)
+	for k, e := range slices.Backward(q.fresh) {
+		at, _ := slices.BinarySearchFunc(q.tasks[:old], e, byPriority)
+		copy(q.tasks[at+k+1:], q.tasks[at:old])
+		q.tasks[at+k], old = e, at
+	}
+	q.fresh = q.fresh[:0]
+}
+
+// keep drops the others, in order.
+func (q *queue) keep(waits func(*entry) bool) {
+	kept, latest := 0, int32(math.MaxInt32)
+	for k := range q.tasks {
+		if t := &q.tasks[k]; waits(t) {
+			q.tasks[kept], kept, latest = *t, kept+1, min(latest, t.latest)
+		}
+	}
+	q.tasks, q.latest = q.tasks[:kept], int(latest)
+}
+
+// misses are the least needs that have found no room.
+type misses []needs
+
+func (m misses) cover(n needs) bool {
+	for _, miss := range m {
+		if n.reach(miss) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *misses) add(n needs) {
+	*m = append(slices.DeleteFunc(*m, func(larger needs) bool { return larger.reach(n) }), n)
+}
