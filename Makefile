@@ -1,7 +1,7 @@
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GEN := internal/kernel/gen
 
-.PHONY: build demo test race lint generate bench bench-kernels
+.PHONY: build demo test fuzz race lint generate bench bench-kernels
 
 build:
 	go build -o bin/place ./cmd/place
@@ -13,6 +13,12 @@ demo: build
 
 test:
 	go test ./...
+
+FUZZTIME := 5m
+fuzz:
+	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ target; do \
+	  go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; \
+	done
 
 # The race detector cannot see into assembly, so this runs the portable path.
 # It leaves out gonum and the tests of long searches, which would take ten minutes and share no other state.

@@ -63,7 +63,9 @@ func (c *curve) UnmarshalCSV(text string) error {
 	*c = make(curve, 0, points)
 	for point := range strings.SplitSeq(text, "|") {
 		var d demand
-		if err := d.UnmarshalCSV(strings.TrimSpace(point)); err != nil {
+		if err := d.UnmarshalCSV(strings.TrimSpace(point)); err != nil && points == 1 {
+			return err
+		} else if err != nil {
 			return fmt.Errorf("point %d: %w", len(*c)+1, err)
 		}
 		*c = append(*c, Amount(d))

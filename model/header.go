@@ -68,7 +68,7 @@ func (t table) headerLayout(row record) (layout, error) {
 		case t.tail != nil && t.tail.isNamed(strings.TrimRight(cell, "0123456789")):
 			l.isTail[k] = true
 		default:
-			return l, fmt.Errorf("the header has the unknown column %s: use the names %s", quote(cell), t.form())
+			return l, fmt.Errorf("the header has the unknown column %s: remove it, or use the names %s", quote(cell), t.form())
 		}
 	}
 	for c, column := range t.columns {

@@ -32,6 +32,14 @@ func (s *ids) define(id name, at place) {
 	s.lines = append(s.lines, at.line)
 }
 
+// needSome reports an empty table once.
+func (s *ids) needSome() {
+	if len(s.lines) == 0 && !s.partial {
+		s.faults.add(place{file: s.file}, "", "it lists no %ss: export the table again", s.kind)
+		s.partial = true
+	}
+}
+
 func (s *ids) find(id name, at place, field string) (int32, bool) {
 	k, known := s.index.find(string(id))
 	if known || s.partial || s.faults.full() || slices.Contains(s.spoiled, string(id)) {

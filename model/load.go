@@ -124,14 +124,21 @@ func (l *loader) loadMachines(s *sheet[machineRow]) {
 		}})
 	}
 	l.withinPoints(s.path, len(s.rows))
-	if len(s.rows) == 0 && len(s.faults) == 0 {
-		l.faults.add(place{file: s.path}, "", "it lists no machines: export the table again")
-	}
+	l.machines.needSome()
 }
+
+// fewApps may stand in a fleet that runs only jobs. Beside more, an empty instance table is what a failed export leaves.
+const fewApps = 10
 
 func (l *loader) loadInstances(s *sheet[instanceRow]) {
 	l.faults.join(s.faults...)
 	instances := l.newIDs("instance", &s.tableReader, len(s.rows))
+	if len(s.rows) > 0 {
+		l.apps.needSome()
+	} else if len(s.first) == 0 && !s.partial && len(l.p.Apps) > fewApps {
+		l.faults.add(place{file: s.path}, "", "it is empty, though there are %d apps: export the table again, or if none runs, give it the header %s",
+			len(l.p.Apps), s.table.form())
+	}
 	l.p.Instances = make([]Instance, 0, len(s.rows))
 	for _, r := range s.rows {
 		f := r.fields

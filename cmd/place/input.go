@@ -89,6 +89,9 @@ func (f *inputFlags) load(cmd *cobra.Command, dirs []string) (*input, error) {
 		if doubt := doubtDay(p.Problem, in.rules); doubt != "" && !cmd.Flags().Changed("slot-minutes") && f.made == nil {
 			p.Warnings = append(p.Warnings, doubt)
 		}
+		if len(p.Instances) == 0 && len(p.Apps) > 0 {
+			p.Warnings = append(p.Warnings, files.Instances+" lists no instances: if the fleet has some, export the table again")
+		}
 		for _, warning := range p.Warnings {
 			if len(sets) > 1 {
 				warning = "set " + set + ": " + warning

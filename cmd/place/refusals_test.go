@@ -55,6 +55,7 @@ func TestABadFileGivesItsOneFault(t *testing.T) {
 		{machineFile, cleanFleet[machineFile] + "m1,1,1,1,0,0,0\n", `:3: field machine: "m1" is on line 1 too`},
 		{machineFile, cleanFleet[machineFile] + "Total,124,352,3897,0,0,0\n", `:3: field machine: the last row, "Total", looks like`},
 		{machineFile, "Our fleet,,,,,,\n" + cleanFleet[machineFile], `:1: the row holds only "Our fleet"`},
+		{appFile, "app,cpu,mem\n", ": it lists no apps"},
 		{machineFile, "", ": it lists no machines"},
 		{instanceFile, edited(instanceFile, "web", "wbe"), `:1: field app: unknown app "wbe"`},
 		{instanceFile, edited(instanceFile, "web", "w\xe9b"), `:1: field app: unknown app "w\xe9b": it is not in UTF-8`},
@@ -89,6 +90,17 @@ func TestABadFileGivesItsOneFault(t *testing.T) {
 		assert.Equal(t, 1, strings.Count(fault, "\n"), fault)
 		assert.Empty(t, result.stdout)
 	}
+}
+
+func TestAFailedExportIsNoEmptyFleet(t *testing.T) {
+	fleet := cleanFleet.with(appFile, cleanFleet[appFile]+repeated(20, "a%d,1,1,0,0,0,0\n"))
+	result := runIn(t, fleet.with(instanceFile, "").write(t), "check .")
+	assert.Equal(t, 2, result.code)
+	assert.Contains(t, result.stderr, instanceFile+": it is empty, though there are 22 apps")
+
+	result = runIn(t, fleet.with(instanceFile, headers[instanceFile]).write(t), "check .")
+	assert.Equal(t, 0, result.code)
+	assert.Contains(t, result.stderr, "warning: instance_deploy.csv lists no instances")
 }
 
 func TestATypoInAPlansFirstRowIsNoTitle(t *testing.T) {

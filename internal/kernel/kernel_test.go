@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unsafe"
@@ -153,13 +154,17 @@ func benchmarkEach(b *testing.B, run func(b *testing.B, k Kernel, r *rand.Rand))
 }
 
 func BenchmarkPrice(b *testing.B) {
-	benchmarkEach(b, func(b *testing.B, k Kernel, r *rand.Rand) {
-		pair, table, trials := pricing(r, Pad(98), 32)
-		for b.Loop() {
-			k.Price(pair, table, trials)
-		}
-		b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(trials)), "ns/trial")
-	})
+	for _, points := range []int{24, 96, 98, 288} {
+		b.Run(strconv.Itoa(points), func(b *testing.B) {
+			benchmarkEach(b, func(b *testing.B, k Kernel, r *rand.Rand) {
+				pair, table, trials := pricing(r, Pad(points), 32)
+				for b.Loop() {
+					k.Price(pair, table, trials)
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(trials)), "ns/trial")
+			})
+		})
+	}
 }
 
 func BenchmarkTradeShortfall(b *testing.B) {
