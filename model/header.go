@@ -47,7 +47,7 @@ func misplaced(top []record, isData func(record) bool) (found faults) {
 // isHeader goes by names alone, so that a typo in a first row of data is never skipped.
 func (t table) isHeader(row record) bool {
 	known := 0
-	for _, cell := range row.fields[:row.filled] {
+	for _, cell := range row.lead() {
 		if t.columnNamed(cell) >= 0 {
 			known++
 		}

@@ -54,10 +54,10 @@ func ReadLabels(path string, p *Problem) (*LabelFile, error) {
 }
 
 func idColumn(header record) int {
-	if k := slices.IndexFunc(header.fields, textColumn("machine").isNamed); k >= 0 {
+	if k := slices.IndexFunc(header.lead(), textColumn("machine").isNamed); k >= 0 {
 		return k
 	}
-	return slices.IndexFunc(header.fields, machineTable.columns[0].isNamed)
+	return slices.IndexFunc(header.lead(), machineTable.columns[0].isNamed)
 }
 
 type labelReader struct {

@@ -26,8 +26,11 @@ func (row record) clone() record {
 // namesAny reports whether a row holds one of some ids, as a title would not.
 func (row record) namesAny(ids *index) bool { return slices.ContainsFunc(row.fields, ids.has) }
 
+// lead is enough of a row to tell what it is. A row may have millions of fields.
+func (row record) lead() []string { return row.fields[:min(row.filled, 2*maxLabels)] }
+
 func (row record) numbers() (n int) {
-	for _, cell := range row.fields[:row.filled] {
+	for _, cell := range row.lead() {
 		if isNumeric(cell) {
 			n++
 		}
