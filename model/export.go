@@ -26,6 +26,7 @@ func ReadExport(path string, p *Problem, isLost func(machine string) bool) (*Exp
 	e, l := &Export{path: path}, loader{faults: s.faults}
 	instances := l.newIDs("instance", &s.tableReader, len(s.rows))
 	apps, machines := p.appIndex(), p.machineIndex()
+	l.faults.checkTitles(s.titles, apps, machines)
 	for _, r := range s.rows {
 		f, home := r.fields, NoMachine
 		instances.define(f.Name, r.at)
@@ -46,7 +47,13 @@ func ReadExport(path string, p *Problem, isLost func(machine string) bool) (*Exp
 			stranger("app", string(f.App))
 		}
 	}
-	l.faults = s.explain(l.faults)
+	found := slices.Clone(l.faults)
+	for _, stranger := range e.Strangers[:min(len(e.Strangers), maxFaults)] {
+		found = append(found, stranger.InputError)
+	}
+	if cause := s.mistaken(found); cause != nil {
+		return nil, cause
+	}
 	return e, l.faults.err()
 }
 

@@ -14,8 +14,9 @@ import (
 // Files are the paths of one fleet's tables. Interference, Jobs and Labels may be empty.
 type Files struct {
 	Apps, Machines, Instances, Interference, Jobs string
-	// Labels is read only for a policy that needs it.
-	Labels string
+	// Labels is read only for a policy that needs it, or if ReadLabels is set.
+	Labels     string
+	ReadLabels bool
 
 	// IsLost, if set, tells the machines whose instances count as unplaced. The machine table need not list them.
 	IsLost func(machine string) bool

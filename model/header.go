@@ -11,7 +11,6 @@ type layout struct {
 	header int    // its line, or 0
 	cell   []int  // for each column, or -1 if it is left out
 	width  int    // cells that a row must have
-	filled int    // up to the last that may not be empty
 	named  int    // cells after these are the tail
 	isTail []bool // by named cell
 }
@@ -33,17 +32,6 @@ func (l layout) nameOf(t table, cell int) string {
 	return t.columns[slices.Index(l.cell, cell)].names[0]
 }
 
-// misplaced are the faults of the rows above a header, which is the last of top, that are no titles.
-func misplaced(top []record, isData func(record) bool) (found faults) {
-	header := top[len(top)-1]
-	for _, row := range top[:len(top)-1] {
-		if isData(row) {
-			found.add(row.place, "", "the row could be data, but the header is below it, on line %d: move the row down, or remove it", header.line)
-		}
-	}
-	return found
-}
-
 // isHeader goes by names alone, so that a typo in a first row of data is never skipped.
 func (t table) isHeader(row record) bool {
 	known := 0
@@ -62,9 +50,7 @@ func (t table) headerLayout(row record) (layout, error) {
 		case c >= 0 && l.cell[c] >= 0:
 			return l, fmt.Errorf("the header names %s twice: remove one", t.columns[c].names[0])
 		case c >= 0:
-			if l.cell[c], l.width = k, k+1; !t.columns[c].mayBeEmpty {
-				l.filled = k + 1
-			}
+			l.cell[c], l.width = k, k+1
 		case t.tail != nil && t.tail.isNamed(strings.TrimRight(cell, "0123456789")):
 			l.isTail[k] = true
 		default:
@@ -85,7 +71,7 @@ func (t table) columnNamed(cell string) int {
 
 var withoutPunctuation = strings.NewReplacer(" ", "", "_", "", "-", "", "#", "")
 
-// isNamed ignores case, punctuation and a closing "id", so "Machine ID" is "machine".
+// isNamed ignores case, punctuation and a closing "id" or "name", so "Machine ID" is "machine".
 func (c column) isNamed(cell string) bool {
 	const longestName = 40
 	if len(cell) > longestName {
@@ -94,7 +80,7 @@ func (c column) isNamed(cell string) bool {
 	cell = withoutPunctuation.Replace(strings.ToLower(cell))
 	return slices.ContainsFunc(c.names, func(name string) bool {
 		name = withoutPunctuation.Replace(name)
-		return cell == name || cell == name+"id"
+		return cell == name || cell == name+"id" || cell == name+"name"
 	})
 }
 

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -46,9 +47,14 @@ func (s *ids) find(id name, at place, field string) (int32, bool) {
 		return k, known
 	}
 	advice := "correct it, or add it to " + s.file
-	if s.rival != nil && s.rival.index.has(string(id)) {
+	switch {
+	case s.rival != nil && s.rival.index.has(string(id)):
 		advice = "it is in " + s.rival.file + ", so check the order of the files and of the columns"
-	} else if !utf8.ValidString(string(id)) {
+	case strings.EqualFold(string(id), "null") || id == `\N`:
+		advice = "if it stands for nothing, leave the field empty"
+	case s.kind == "task" && strings.ContainsAny(string(id), ",; |"):
+		advice = "if these are several, give each a field of its own"
+	case !utf8.ValidString(string(id)):
 		advice = "it is not in UTF-8, so save all tables in that encoding"
 	}
 	s.faults.add(at, field, "unknown %s %s: %s", s.kind, quote(string(id)), advice)

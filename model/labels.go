@@ -24,7 +24,7 @@ type LabelFile struct {
 
 // ReadLabels reads a table whose header names the machine's column and the labels.
 func ReadLabels(path string, p *Problem) (*LabelFile, error) {
-	recs, fault := openRecords(path, 2, math.MaxInt)
+	recs, fault := openRecords(path, form{2, math.MaxInt, isLabelHeader})
 	if fault != nil {
 		return nil, fault
 	}
@@ -32,11 +32,20 @@ func ReadLabels(path string, p *Problem) (*LabelFile, error) {
 		file: &LabelFile{Digest: recs.digest}, lines: map[string]int{},
 		machines: p.machineIndex(),
 	}
-	top, headed := recs.top(func(row record) bool { return row.filled > 1 && idColumn(row) >= 0 })
+	// Labels have any names, so a title can pass for a header. The last one above the data is meant.
+	top, endsInData := recs.top(func(row record) bool { return slices.ContainsFunc(row.lead(), r.machines.has) })
+	if endsInData && len(top) > 1 {
+		top = top[:len(top)-1]
+	}
+	for len(top) > 0 && !isLabelHeader(top[len(top)-1]) {
+		top = top[:len(top)-1]
+	}
 	switch {
-	case headed:
-		r.faults = misplaced(top, func(row record) bool { return row.namesAny(r.machines) })
-		r.readHeader(top[len(top)-1])
+	case len(top) > 0:
+		header := top[len(top)-1]
+		recs.rewind(recs.separator)
+		recs.top(func(row record) bool { return row.line == header.line })
+		r.readHeader(header)
 	case recs.failure == nil:
 		r.faults.add(place{path, 1}, "", "it has no header with a column machine: start it with a line such as %s", labelsForm)
 	}
@@ -52,6 +61,8 @@ func ReadLabels(path string, p *Problem) (*LabelFile, error) {
 	}
 	return r.file, r.faults.err()
 }
+
+func isLabelHeader(row record) bool { return row.filled > 1 && idColumn(row) >= 0 }
 
 func idColumn(header record) int {
 	if k := slices.IndexFunc(header.lead(), textColumn("machine").isNamed); k >= 0 {
@@ -99,7 +110,7 @@ func (r *labelReader) readRow(row record) {
 		return
 	}
 	if len(row.fields) < len(r.columns) || row.filled > len(r.columns) {
-		r.faults.add(at, "", "the row has %d fields, and the header %d: write one for each column, empty if need be", row.filled, len(r.columns))
+		r.faults.add(at, "", "the row has %d fields, and the header %d: write one for each column, empty if need be", max(row.filled, min(len(row.fields), len(r.columns))), len(r.columns))
 		return
 	}
 	id := row.fields[r.idAt]

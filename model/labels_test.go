@@ -31,6 +31,12 @@ func TestLabelsInAnyForm(t *testing.T) {
 	}
 }
 
+func TestALabelMayHaveAHeadersName(t *testing.T) {
+	file, err := readLabels(t, "machine,kind\nm1,machine\n")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"", "machine"}, file.Labels[0].Values)
+}
+
 func TestBadLabels(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                           "it has no header",

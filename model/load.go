@@ -12,7 +12,7 @@ import (
 const (
 	// DefaultSlotMinutes is how long a point of the contest's curves holds.
 	DefaultSlotMinutes = 15
-	// DefaultSlots is the length of the contest's curves, and of the day when every curve is flat.
+	// DefaultSlots is the length of the contest's curves. Where every curve is flat, the day has the slots that fit in theirs.
 	DefaultSlots = 98
 )
 
@@ -47,10 +47,14 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 		l.checkLeftOut(&machines.tableReader)
 		l.checkTotals(files)
 	}
+	var all faults
 	for _, r := range []*tableReader{&apps.tableReader, &machines.tableReader, &instances.tableReader, &rules.tableReader, &tasks.tableReader} {
-		l.faults = r.explain(l.faults)
+		if cause := r.mistaken(slices.Concat(l.faults, r.faults)); cause != nil {
+			all.join(cause)
+		}
 	}
-	if err := l.faults.err(); err != nil {
+	all.join(l.faults...)
+	if err := all.err(); err != nil {
 		return nil, err
 	}
 	if slotMinutes < 1 || slotMinutes > MaxMinutes/l.p.Slots {
@@ -69,7 +73,8 @@ type loader struct {
 func (l *loader) loadApps(s *sheet[appRow]) {
 	l.faults.join(s.faults...)
 	l.apps = l.newIDs("app", &s.tableReader, len(s.rows))
-	l.p.Slots = commonLength(s.rows)
+	l.faults.checkTitles(s.titles)
+	l.p.Slots = cmp.Or(commonLength(s.rows), max(1, DefaultSlots*DefaultSlotMinutes/max(1, l.p.SlotMinutes)))
 	if !l.withinPoints(s.path, len(s.rows)) {
 		l.apps.partial = true
 		return
@@ -85,9 +90,9 @@ func (l *loader) loadApps(s *sheet[appRow]) {
 	}
 }
 
-// commonLength goes by the majority, so that a bad first row is blamed and not all the others.
+// commonLength goes by the majority, so that a bad first row is blamed and not all the others. It is 0 if all are flat.
 func commonLength(rows []row[appRow]) int {
-	votes, common := map[int]int{}, DefaultSlots
+	votes, common := map[int]int{}, 0
 	for _, r := range rows {
 		for _, points := range []int{len(r.fields.CPU), len(r.fields.Memory)} {
 			if votes[points]++; points > 1 && votes[points] > votes[common] {
@@ -112,6 +117,7 @@ func (l *loader) dayLong(c curve, at place, r Resource) []Amount {
 func (l *loader) loadMachines(s *sheet[machineRow]) {
 	l.faults.join(s.faults...)
 	l.machines = l.newIDs("machine", &s.tableReader, len(s.rows))
+	l.faults.checkTitles(s.titles)
 	l.apps.rival, l.machines.rival = l.machines, l.apps
 	for _, r := range s.rows {
 		f := r.fields
@@ -125,6 +131,7 @@ func (l *loader) loadMachines(s *sheet[machineRow]) {
 	}
 	l.withinPoints(s.path, len(s.rows))
 	l.machines.needSome()
+	checkLastRow(&l.faults, s, func(f *machineRow) (name, [2]Amount) { return f.Name, [2]Amount{Amount(f.CPU), Amount(f.Memory)} })
 }
 
 // fewApps may stand in a fleet that runs only jobs. Beside more, an empty instance table is what a failed export leaves.
@@ -132,6 +139,7 @@ const fewApps = 10
 
 func (l *loader) loadInstances(s *sheet[instanceRow]) {
 	l.faults.join(s.faults...)
+	l.faults.checkTitles(s.titles, l.apps.index, l.machines.index)
 	instances := l.newIDs("instance", &s.tableReader, len(s.rows))
 	if len(s.rows) > 0 {
 		l.apps.needSome()
@@ -154,6 +162,7 @@ func (l *loader) loadInstances(s *sheet[instanceRow]) {
 
 func (l *loader) loadRules(s *sheet[ruleRow]) {
 	l.faults.join(s.faults...)
+	l.faults.checkTitles(s.titles, l.apps.index)
 	lines := make(map[[2]int32]int, len(s.rows))
 	for _, r := range s.rows {
 		f := r.fields
@@ -173,6 +182,8 @@ func (l *loader) loadRules(s *sheet[ruleRow]) {
 
 func (l *loader) loadTasks(s *sheet[taskRow]) {
 	l.faults.join(s.faults...)
+	l.faults.checkTitles(s.titles)
+	checkLastRow(&l.faults, s, func(f *taskRow) (name, [2]Amount) { return f.Name, [2]Amount{Amount(f.CPU), Amount(f.Count) * One} })
 	rows := s.rows
 	tasks := l.newIDs("task", &s.tableReader, len(rows))
 	for _, r := range rows {

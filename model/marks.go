@@ -7,8 +7,8 @@ import "strings"
 type marks struct{ point, comma mark }
 
 type mark struct {
-	sure     bool
-	doubtful faults
+	sure  bool
+	doubt *InputError // about the first number that could be either
 }
 
 // read returns a cell of one or more numbers with decimal points.
@@ -28,8 +28,8 @@ func (m *marks) read(cell string, at place, field string) string {
 		}
 		if k < 1 || k > 3 || len(number) != k+4 || number[0] == '0' || strings.ContainsAny(number, "eE") {
 			seen.sure = true
-		} else if !seen.doubtful.full() {
-			seen.doubtful.add(at, field, "%s could be a decimal or thousands: save the file with commas between the fields, and no thousands marks", quote(number))
+		} else if seen.doubt == nil {
+			seen.doubt = at.fault(field, "%s could be a decimal or thousands: save the file with commas between the fields, and no thousands marks", quote(number))
 		}
 	}
 	return strings.ReplaceAll(cell, ",", ".")
@@ -37,11 +37,10 @@ func (m *marks) read(cell string, at place, field string) string {
 
 // doubts are the numbers that the whole file leaves open.
 func (m *marks) doubts() (open faults) {
-	if !m.point.sure || m.comma.sure {
-		open.join(m.point.doubtful...)
-	}
-	if !m.comma.sure || m.point.sure {
-		open.join(m.comma.doubtful...)
+	for _, seen := range []mark{m.point, m.comma} {
+		if seen.doubt != nil && (!seen.sure || m.point.sure && m.comma.sure) {
+			open.join(seen.doubt)
+		}
 	}
 	return open
 }

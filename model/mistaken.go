@@ -5,28 +5,27 @@ import (
 	"strings"
 )
 
-// explain puts the cause first, and drops most of its effects, if the file has faults because it is another table.
-func (r *tableReader) explain(all faults) faults {
+// mistaken is the cause of a file's faults if its first rows all have one, and look like another table's. It is nil otherwise.
+func (r *tableReader) mistaken(found []*InputError) *InputError {
 	const enough = 5
 	first := slices.DeleteFunc(slices.Clone(r.first), func(row record) bool { return row.filled < 2 })
 	if first = first[:min(len(first), enough)]; len(first) == 0 {
-		return all
+		return nil
 	}
-	other, atFault := resembles(first[0]), 0
+	other := resembles(first[0])
+	if other == "" || other == r.table.name || r.table.hasCurves && other == machineTable.name && r.layout.header == 0 { // as flat curves do
+		return nil
+	}
 	for _, row := range first {
-		if resembles(row) != other {
-			return all
-		}
-		if slices.ContainsFunc(all, func(e *InputError) bool { return e.File == r.path && e.Line == row.line }) {
-			atFault++
+		if resembles(row) != other || !slices.ContainsFunc(found, func(e *InputError) bool { return e.File == r.path && e.Line == row.line }) {
+			return nil
 		}
 	}
-	if other == "" || other == r.table.name || 2*atFault <= len(first) {
-		return all
-	}
-	explained := faults{first[0].fault("", "it looks like a file of %s, not of %s: check the order and the names of the files", other, r.table.name)}
-	explained.join(slices.DeleteFunc(all, func(e *InputError) bool { return e.File == r.path && e.Line > first[0].line })...)
-	return explained
+	return wrongFile(first[0], other, r.table.name)
+}
+
+func wrongFile(row record, is, wanted string) *InputError {
+	return row.fault("", "it looks like a file of %s, not of %s: check the order and the names of the files", is, wanted)
 }
 
 // resembles names what a row is one of, by a header's names or by where it has numbers.
@@ -36,18 +35,18 @@ func resembles(row record) string {
 			return t.name
 		}
 	}
-	var form strings.Builder
+	var kinds strings.Builder
 	for _, cell := range row.fields[:min(row.filled, len(appTable.columns))] {
 		switch {
 		case !isNumeric(cell):
-			form.WriteByte('t')
+			kinds.WriteByte('t')
 		case strings.Contains(cell, "|"):
-			form.WriteByte('c')
+			kinds.WriteByte('c')
 		default:
-			form.WriteByte('n')
+			kinds.WriteByte('n')
 		}
 	}
-	switch form.String() {
+	switch kinds.String() {
 	case "tccnnnn", "tcnnnnn", "tncnnnn":
 		return appTable.name
 	case "tnnnnnn":
@@ -58,10 +57,8 @@ func resembles(row record) string {
 		return ruleTable.name
 	case "tnnnn", "tnnnnt", "tnnnntt":
 		return taskTable.name
-	case "ntt":
-		return planTables[moveFields].name
-	case "ttnn":
-		return planTables[batchFields].name
+	case "ntt", "ttnn":
+		return planRows
 	}
 	return ""
 }

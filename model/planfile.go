@@ -1,6 +1,9 @@
 package model
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // PlanFile is a file of one plan for each set.
 type PlanFile struct {
@@ -15,7 +18,7 @@ type PlanFile struct {
 // ReadPlans reads a plan for each problem. A line that makes no sense goes to its plan's
 // BadLines: the error is only for a file that cannot be read.
 func ReadPlans(path string, problems []*Problem, rules RuleSet) (*PlanFile, error) {
-	recs, fault := openRecords(path, sequenceFields, batchFields)
+	recs, fault := openRecords(path, form{sequenceFields, batchFields, func(row record) bool { return planHeader(row) != nil }})
 	if fault != nil {
 		return nil, fault
 	}
@@ -51,20 +54,22 @@ type planOrder [len(planTables)][]int
 type planReader struct {
 	*records
 	rules   RuleSet
+	p       *Problem
 	plan    *Plan
 	batches int // that there is room for, once the first comes
 	marks   marks
 
 	instances, machines, tasks *index
 
-	order  *planOrder
-	titles int // the first of the BadLines, which are none if a header follows
-	begun  bool
+	order *planOrder
+	rows  int // that have been read
+	// The last titleRows could be titles. Their faults, the BadLines from titlesFrom on, are dropped if a header follows.
+	titleRows, titlesFrom int
 }
 
 func newPlanReader(recs *records, p *Problem, rules RuleSet, rows int) *planReader {
 	return &planReader{
-		records: recs, rules: rules, plan: &Plan{}, batches: min(rows, p.Pieces()),
+		records: recs, p: p, rules: rules, plan: &Plan{}, batches: min(rows, p.Pieces()),
 		instances: p.instanceIndex(), machines: p.machineIndex(), tasks: p.taskIndex(),
 	}
 }
@@ -88,29 +93,41 @@ func (r *planReader) readRow(row record) {
 	} else {
 		r.readLine(row.line, r.arrange(row))
 	}
-	switch {
-	case len(r.plan.BadLines) == before:
-		r.begun = true
-	case r.readHeader(row):
-		r.plan.BadLines, r.titles, r.begun = r.plan.BadLines[r.titles:before], 0, true
+	if r.rows++; r.titleRows == 0 {
+		r.titlesFrom = before
+	}
+	if len(r.plan.BadLines) == before {
+		r.titleRows = 0
+	} else if order := planHeader(row); order != nil {
+		r.order[row.filled], r.plan.BadLines, r.titleRows = order, r.plan.BadLines[:r.titlesFrom], 0
 		r.note(row.line, "a header")
-	case r.begun || row.namesAny(r.machines) || row.namesAny(r.instances) || row.namesAny(r.tasks):
-		r.begun = true
-	default:
-		r.titles = len(r.plan.BadLines)
+	} else if r.titleRows++; r.titleRows == topRows || row.couldBeData(r.machines, r.instances, r.tasks) {
+		r.titleRows = 0
+		r.checkIsPlan(row)
 	}
 }
 
-// readHeader reports whether a row is one.
-func (r *planReader) readHeader(row record) bool {
+// checkIsPlan fails on a file that starts with a row of one of the fleet's own tables.
+func (r *planReader) checkIsPlan(row record) {
+	if r.rows > 1 || len(row.fields) < moveFields || r.machines.has(row.fields[1]) || r.instances.has(row.fields[1]) {
+		return
+	}
+	isOwn := slices.ContainsFunc([]*index{r.instances, r.machines, r.tasks, r.p.appIndex()}, func(ids *index) bool { return ids.has(row.fields[0]) })
+	if table := resembles(row); isOwn && table != "" && table != planRows {
+		r.failure = wrongFile(row, table, planRows)
+	}
+}
+
+// planHeader is where a header has each column, or nil for any other row.
+func planHeader(row record) []int {
 	if row.filled < sequenceFields || row.filled > batchFields {
-		return false
+		return nil
 	}
 	layout, err := planTables[row.filled].headerLayout(row)
-	if err == nil {
-		r.order[row.filled] = layout.cell
+	if err != nil {
+		return nil
 	}
-	return err == nil
+	return layout.cell
 }
 
 // arrange puts a row's fields in the judge's order.
@@ -130,6 +147,8 @@ func (r *planReader) readLine(line int, f []string) {
 	switch sequential := r.rules.Sequential(); {
 	case len(f) == sequenceFields && sequential:
 		r.addMove(before, Move{Line: line}, f)
+	case len(f) == moveFields && r.rules.Jobs && r.tasks.has(f[0]) && r.machines.has(f[1]) && !r.instances.has(f[1]):
+		r.reject(line, "count", "it is missing: write task,machine,start,count, or copy the file again if it is cut short")
 	case len(f) == moveFields && !sequential:
 		r.addMove(before, Move{Line: line, Round: r.number(line, "round", f[0])}, f[1:])
 	case len(f) == batchFields && r.rules.Jobs:

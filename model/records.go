@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,28 +15,14 @@ type record struct {
 	place
 	fields []string    // trimmed; good until the next record is read
 	filled int         // fields up to the last one that is not empty
-	broken *InputError // if the row is not CSV; it then has no fields
+	broken *InputError // if the row is not CSV; it then has no fields,
+	raw    string      // but this text
 }
 
 func (row record) clone() record {
 	const padding = 16 // is more than any table has columns
 	row.fields = slices.Clone(row.fields[:min(len(row.fields), row.filled+padding)])
 	return row
-}
-
-// namesAny reports whether a row holds one of some ids, as a title would not.
-func (row record) namesAny(ids *index) bool { return slices.ContainsFunc(row.fields, ids.has) }
-
-// lead is enough of a row to tell what it is. A row may have millions of fields.
-func (row record) lead() []string { return row.fields[:min(row.filled, 2*maxLabels)] }
-
-func (row record) numbers() (n int) {
-	for _, cell := range row.lead() {
-		if isNumeric(cell) {
-			n++
-		}
-	}
-	return n
 }
 
 // records reads the rows of a table or plan, however a spreadsheet saved it.
@@ -53,20 +40,26 @@ type records struct {
 	irregular *InputError
 }
 
-// openRecords reads a file whose rows should have from least to most fields.
-func openRecords(path string, least, most int) (*records, *InputError) {
+// endMark is what Windows' copy puts after files that it joins.
+const endMark = "\x1a"
+
+func openRecords(path string, f form) (*records, *InputError) {
 	file, fault := readText(path)
 	if fault != nil {
 		return nil, fault
 	}
-	r := &records{path: path, digest: file.Digest, text: file.Bytes}
-	onlyCR := bytes.IndexByte(r.text, '\n') < 0 && bytes.IndexByte(r.text, '\r') >= 0 // Excel's "CSV (Macintosh)"
+	r := &records{path: path, digest: file.Digest, text: bytes.TrimSuffix(file.Bytes, []byte(endMark))}
+	lines := bytes.TrimRight(r.text, "\r\n")
+	onlyCR := bytes.IndexByte(lines, '\n') < 0 && bytes.IndexByte(lines, '\r') >= 0 // Excel's "CSV (Macintosh)"
 	if onlyCR {
 		r.text = bytes.ReplaceAll(r.text, []byte("\r"), []byte("\n"))
 	}
-	r.rewind(r.findSeparator(least, most))
+	r.rewind(r.findSeparator(f))
 	if file.Marked {
 		r.note(1, "a byte-order mark")
+	}
+	if len(r.text) < len(file.Bytes) {
+		r.note(lineAt(r.text, len(r.text)), "an end-of-file mark")
 	}
 	if onlyCR {
 		r.note(1, "a carriage return as its end")
@@ -79,46 +72,19 @@ func openRecords(path string, least, most int) (*records, *InputError) {
 
 func (r *records) rewind(separator rune) {
 	r.separator, r.source, r.failure, r.irregular = separator, &io.LimitedReader{R: bytes.NewReader(r.text)}, nil, nil
-	r.csv = csv.NewReader(r.source)
-	r.csv.Comma = separator
-	r.csv.FieldsPerRecord = -1
-	r.csv.ReuseRecord = true
-	r.csv.TrimLeadingSpace = separator != '\t' // it would swallow empty fields between tabs
+	r.csv = newCSV(r.source, separator)
 }
 
-// topRows is how many show a file's separator, and may stand above its header.
-const topRows = 20
-
-// top reads the first rows, or up to one that is the last wanted.
-func (r *records) top(isLast func(record) bool) (rows []record, found bool) {
-	for len(rows) < topRows && !found {
-		row, more := r.next()
-		if !more {
-			break
-		}
-		rows, found = append(rows, row.clone()), isLast(row)
-	}
-	return rows, found
+func newCSV(source io.Reader, separator rune) *csv.Reader {
+	reader := csv.NewReader(source)
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.ReuseRecord = true
+	reader.TrimLeadingSpace = separator != '\t' // it would swallow empty fields between tabs
+	return reader
 }
 
-// findSeparator picks the one that gives the first rows a fitting width, and most numbers: decimal commas can give that width too.
-func (r *records) findSeparator(least, most int) rune {
-	best, bestScore := ',', []int{0, 0}
-	for _, separator := range ",;\t" {
-		r.rewind(separator)
-		rows, _ := r.top(func(record) bool { return false })
-		sense, fields := 0, 0
-		for _, row := range rows {
-			if fields += len(row.fields); len(row.fields) >= least && row.filled <= most {
-				sense += 1 + row.numbers()
-			}
-		}
-		if score := []int{sense, fields}; slices.Compare(score, bestScore) > 0 {
-			best, bestScore = separator, score
-		}
-	}
-	return best
-}
+var spacedQuotes = regexp.MustCompile(` *("(?:[^"]|"")*") *`)
 
 // next is false after the last row, or a failure.
 func (r *records) next() (record, bool) {
@@ -132,18 +98,26 @@ func (r *records) next() (record, bool) {
 				"the row is above the limit of %d MiB: look for missing line ends, or an open quotation mark", maxRowBytes>>20)
 			break
 		}
-		if parseErr, ok := errors.AsType[*csv.ParseError](err); ok {
-			at := place{r.path, parseErr.StartLine}
-			return record{place: at, broken: at.fault("", `a quotation mark is out of place: quote the whole field, and write "" for a mark inside it`)}, true
-		}
-		if err != nil {
+		var row record
+		switch parseErr, bad := errors.AsType[*csv.ParseError](err); {
+		case bad: // the library takes no space after a quoted field
+			row.place = place{r.path, parseErr.StartLine}
+			again, _ := newCSV(bytes.NewReader(spacedQuotes.ReplaceAll(raw, []byte("$1"))), r.separator).ReadAll()
+			if len(again) != 1 {
+				row.raw, row.broken = string(raw), row.fault("", `a quotation mark is out of place: quote the whole field, and write "" for a mark inside it`)
+				return row, true
+			}
+			fields = again[0]
+		case err != nil:
 			if len(raw) > 0 {
 				r.note(lineAt(r.text, int(from)), "a blank line")
 			}
-			break
+			return record{}, false
+		default:
+			row.file = r.path
+			row.line, _ = r.csv.FieldPos(0)
 		}
-		line, _ := r.csv.FieldPos(0)
-		row := record{place: place{r.path, line}, fields: fields, filled: trim(fields)}
+		row.fields, row.filled = fields, trim(fields)
 		if r.irregular == nil {
 			r.noteForm(row, raw)
 		}
@@ -166,30 +140,6 @@ func trim(fields []string) (filled int) {
 		}
 	}
 	return filled
-}
-
-// noteForm compares a row with the text that it came from.
-func (r *records) noteForm(row record, raw []byte) {
-	plain := len(row.fields) - 1
-	for _, field := range row.fields {
-		plain += len(field)
-	}
-	switch {
-	case raw[0] == '\n' || raw[0] == '\r':
-		r.note(row.line-1, "a blank line")
-	case row.filled == 0:
-		r.note(row.line, "a blank line")
-	case row.filled < len(row.fields):
-		r.note(row.line, "empty cells")
-	case len(bytes.TrimRight(raw, "\r\n")) != plain:
-		r.note(row.line, "spaces or quotes around a field")
-	}
-}
-
-func (r *records) note(line int, what string) {
-	if r.irregular == nil {
-		r.irregular = &InputError{File: r.path, Line: line, Cause: what}
-	}
 }
 
 // expect fails at once if more than so many rows are left, and is otherwise room enough for a slice of them.

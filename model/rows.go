@@ -5,9 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"math"
-	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/gocarina/gocsv"
 )
@@ -30,14 +28,13 @@ type tableReader struct {
 	table        table
 	path, digest string
 	layout       layout
-	first        []record // rows as they were written, a header included
+	first        []record // the header, or else the first rows, as they were written
+	titles       []record // the rows above the header
 
 	faults  faults
 	spoiled []string // the ids of bad rows
 	partial bool     // some rows, or all, gave no id
 }
-
-var totalLabel = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum):?$`)
 
 // read takes no path as no rows.
 func (s *sheet[T]) read(path string, t table) {
@@ -51,7 +48,6 @@ func (s *sheet[T]) read(path string, t table) {
 	}
 	s.rows = make([]row[T], 0, recs.expect(t.most, t.name))
 	var marks marks
-	var lastID string
 	converted, cells, links := make([]T, 1), make([]string, len(t.columns)), 0
 	for rec, more := recs.next(); more && !s.faults.full(); rec, more = recs.next() {
 		tail, fits := s.arrange(rec, cells)
@@ -64,7 +60,7 @@ func (s *sheet[T]) read(path string, t table) {
 			}
 		}
 		if id := cells[0]; fits && s.convert(rec, cells, &converted) {
-			s.rows, lastID = append(s.rows, row[T]{rec.place, converted[0], tail}), id
+			s.rows = append(s.rows, row[T]{rec.place, converted[0], tail})
 		} else {
 			s.spoiled = append(s.spoiled, id)
 		}
@@ -72,9 +68,6 @@ func (s *sheet[T]) read(path string, t table) {
 	if recs.failure != nil {
 		s.faults.join(recs.failure)
 		s.rows = nil
-	} else if totalLabel.MatchString(lastID) { // it would pass for a huge machine or task
-		s.faults.add(s.rows[len(s.rows)-1].at, t.columns[0].names[0],
-			"the last row, %s, looks like a spreadsheet's total: remove it, or move it up if it is data", quote(lastID))
 	}
 	s.faults.join(marks.doubts()...)
 	s.partial = s.partial || len(s.rows) == 0 && len(s.faults) > 0
@@ -88,7 +81,7 @@ func (r *tableReader) open() *records {
 	if t.tail != nil {
 		least, most = len(t.columns), math.MaxInt
 	}
-	recs, fault := openRecords(r.path, least, most)
+	recs, fault := openRecords(r.path, form{least, most, t.isHeader})
 	if fault != nil {
 		r.faults.join(fault)
 		return nil
@@ -108,13 +101,13 @@ func (r *tableReader) open() *records {
 		r.faults.add(header.place, "", "%v", err)
 		return nil
 	}
-	r.faults.join(misplaced(top, func(row record) bool { return len(row.fields) >= layout.width && row.filled >= layout.filled })...)
+	r.titles = top[:len(top)-1]
 	return recs
 }
 
 // arrange puts a row's cells in the table's order, and reports whether it has them all. The id is set in any case.
 func (r *tableReader) arrange(rec record, cells []string) (tail []string, fits bool) {
-	l, form := r.layout, r.table.form
+	l := r.layout
 	for c, k := range l.cell {
 		if cells[c] = "0"; k >= 0 && k < len(rec.fields) {
 			cells[c] = rec.fields[k]
@@ -125,12 +118,12 @@ func (r *tableReader) arrange(rec record, cells []string) (tail []string, fits b
 		r.faults.join(rec.broken)
 		r.partial = true
 	case rec.filled == 1 && l.header == 0 && rec.line == r.first[0].line:
-		r.faults.add(rec.place, "", "the row holds only %s: write %s, or if it is a title, put that header below it", quote(rec.fields[0]), form())
+		r.faults.add(rec.place, "", "the row holds only %s: write %s, or if it is a title, put that header below it", quote(rec.fields[0]), r.table.form())
 	case len(rec.fields) < l.width:
 		r.faults.add(rec.place, l.nameOf(r.table, len(rec.fields)),
-			"it is missing, as the row has %d of %d fields: write %s, or copy the file again if it is cut short", len(rec.fields), l.width, form())
+			"it is missing, as the row has %d of %d fields: write %s, or copy the file again if it is cut short", len(rec.fields), l.width, r.table.form())
 	case rec.filled > l.named && r.table.tail == nil:
-		r.faults.add(rec.place, strconv.Itoa(rec.filled), "the row has %d fields, not %d: write %s", rec.filled, l.named, form())
+		r.faults.add(rec.place, strconv.Itoa(rec.filled), "the row has %d fields, not %d: write %s", rec.filled, l.named, r.table.form())
 	default:
 		for k, cell := range rec.fields {
 			if cell != "" && (k >= l.named || l.isTail[k]) {
@@ -157,12 +150,6 @@ func (r *tableReader) convert(rec record, cells []string, into any) bool {
 		r.faults.add(rec.place, r.table.columns[c].names[0], "%v", bad.Err)
 		cells[c] = "1"
 	}
-}
-
-// isNumeric is true of a number or a curve, with either decimal mark.
-func isNumeric(cell string) bool {
-	first, _, _ := strings.Cut(cell, "|")
-	return decimal.MatchString(strings.Replace(strings.TrimSpace(first), ",", ".", 1))
 }
 
 // oneRow is a gocsv.CSVReader.

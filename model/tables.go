@@ -10,10 +10,9 @@ type table struct {
 }
 
 type column struct {
-	names      []string // as a header may spell it; messages use the first
-	numeric    bool
-	optional   bool // a header may leave it out, which means 0
-	mayBeEmpty bool
+	names    []string // as a header may spell it; messages use the first
+	numeric  bool
+	optional bool // a header may leave it out, which means 0
 }
 
 func textColumn(names ...string) column   { return column{names: names} }
@@ -43,7 +42,7 @@ type machineRow struct {
 }
 
 var instanceTable = table{name: "instances", most: maxInstances, columns: []column{
-	textColumn("instance", "inst", "id", "name"), textColumn("app"), {names: []string{"machine"}, mayBeEmpty: true},
+	textColumn("instance", "inst", "id", "name"), textColumn("app"), textColumn("machine"),
 }}
 
 type instanceRow struct {
@@ -82,9 +81,11 @@ const (
 	batchFields    = 4
 )
 
+const planRows = "moves and batches"
+
 // planTables are those kinds, by width.
 var planTables = [...]table{
-	sequenceFields: {name: "moves", columns: []column{textColumn("instance", "inst"), textColumn("machine")}},
-	moveFields:     {name: "moves", columns: []column{numberColumn("round"), textColumn("instance", "inst"), textColumn("machine")}},
-	batchFields:    {name: "batches", columns: []column{textColumn("task"), textColumn("machine"), numberColumn("start"), numberColumn("count")}},
+	sequenceFields: {name: planRows, columns: []column{textColumn("instance", "inst"), textColumn("machine")}},
+	moveFields:     {name: planRows, columns: []column{numberColumn("round"), textColumn("instance", "inst"), textColumn("machine")}},
+	batchFields:    {name: planRows, columns: []column{textColumn("task"), textColumn("machine"), numberColumn("start"), numberColumn("count")}},
 }

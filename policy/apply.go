@@ -22,7 +22,7 @@ func (s Settings) Load(files model.Files, slotMinutes int) (*Fleet, error) {
 		return nil, err
 	}
 	a := &applier{p: p}
-	if err := a.readLabels(s, files.Labels); err != nil {
+	if err := a.readLabels(s, files); err != nil {
 		return nil, err
 	}
 	return a.apply(s)

@@ -18,8 +18,9 @@ func (s Settings) usesLabels() bool {
 	return false
 }
 
-func (a *applier) readLabels(s Settings, path string) error {
-	if !s.usesLabels() {
+func (a *applier) readLabels(s Settings, files model.Files) error {
+	path := files.Labels
+	if !s.usesLabels() && (!files.ReadLabels || path == "") {
 		return nil
 	}
 	if path == "" {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"place/model"
 	"place/solver"
 )
 
@@ -33,6 +32,7 @@ It exits 2 for a bad file, and 1 if there is plainly no plan. A start that break
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
+	f.input.files.ReadLabels = true // a later policy may need them
 	in, err := f.input.load(cmd, args)
 	if err != nil {
 		return err
@@ -40,11 +40,6 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	result := &profiles{Rules: in.rules.Name, Version: version(), Warnings: in.warnings}
 	var hopeless error
 	for _, fleet := range in.fleets {
-		if fleet.files.Labels != "" && fleet.Digests["labels"] == "" { // a later policy may need them
-			if _, err := model.ReadLabels(fleet.files.Labels, fleet.Problem); err != nil {
-				return err
-			}
-		}
 		p := newProfile(fleet, in.rules)
 		if err := solver.Precheck(fleet.Problem, in.rules); err != nil {
 			p.Reasons, hopeless = failedVerdict(fleet, err).Reasons, errors.Join(hopeless, inSet(fleet, err))

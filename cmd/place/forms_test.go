@@ -90,30 +90,33 @@ func TestEveryInputReadsTheSameHoweverItWasSaved(t *testing.T) {
 			})
 			want := understood(t, name, clean)
 			for form, text := range map[string]string{
-				"byte-order mark":      "\ufeff" + clean,
-				"UTF-16LE":             utf16(unicode.LittleEndian)(clean),
-				"UTF-16BE":             utf16(unicode.BigEndian)(clean),
-				"CRLF":                 replacing("\n", "\r\n")(clean),
-				"CR":                   replacing("\n", "\r")(clean),
-				"no final newline":     strings.TrimSpace(clean),
-				"empty rows":           "\n,,\n" + replacing("\n", "\n\n,,,\n \n")(clean),
-				"spaces":               replacing(",", " , ", "|", " | ")(clean),
-				"quotes":               quoted(clean),
-				"padded rows":          replacing("\n", ",,,\n")(clean),
-				"60.0":                 wholes("%s.0")(clean),
-				"060":                  wholes("0%s")(clean),
-				"exponents":            wholes("%s0E-1")(clean),
-				"semicolons":           replacing(",", ";")(clean),
-				"tabs":                 replacing(",", "\t")(clean),
-				"decimal commas":       european(clean),
-				"separator hint":       "sep=;\n" + replacing(",", ";")(clean),
-				"header":               headed,
-				"header in capitals":   strings.ToUpper(header) + "\n" + body,
-				"columns reversed":     reversed,
-				"title":                "Our fleet\n\n" + headed,
-				"padded titles":        "\"Fleet, as of 3 May\",,,,\nPage 1,,,,\n,,,,\n" + headed,
-				"title with a comma":   "Our fleet, east\n" + headed,
-				"Excel's Unicode text": utf16(unicode.LittleEndian)("Our fleet\t\t\r\n" + replacing(";", "\t", "\n", "\t\r\n")(european(reversed))),
+				"byte-order mark":       "\ufeff" + clean,
+				"UTF-16LE":              utf16(unicode.LittleEndian)(clean),
+				"UTF-16BE":              utf16(unicode.BigEndian)(clean),
+				"CRLF":                  replacing("\n", "\r\n")(clean),
+				"CR":                    replacing("\n", "\r")(clean),
+				"no final newline":      strings.TrimSpace(clean),
+				"empty rows":            "\n,,\n" + replacing("\n", "\n\n,,,\n \n")(clean),
+				"spaces":                replacing(",", " , ", "|", " | ")(clean),
+				"quotes":                quoted(clean),
+				"spaces and quotes":     replacing(",", " , ", "\n", " \n")(quoted(clean)),
+				"end-of-file mark":      clean + "\x1a",
+				"date above the header": "Exported,2025-01-01,,\nFleet export, Monday, 3 March\n" + headed,
+				"padded rows":           replacing("\n", ",,,\n")(clean),
+				"60.0":                  wholes("%s.0")(clean),
+				"060":                   wholes("0%s")(clean),
+				"exponents":             wholes("%s0E-1")(clean),
+				"semicolons":            replacing(",", ";")(clean),
+				"tabs":                  replacing(",", "\t")(clean),
+				"decimal commas":        european(clean),
+				"separator hint":        "sep=;\n" + replacing(",", ";")(clean),
+				"header":                headed,
+				"header in capitals":    strings.ToUpper(header) + "\n" + body,
+				"columns reversed":      reversed,
+				"title":                 "Our fleet\n\n" + headed,
+				"padded titles":         "\"Fleet, as of 3 May\",,,,\nPage 1,,,,\n,,,,\n" + headed,
+				"title with a comma":    "Our fleet, east\n" + headed,
+				"Excel's Unicode text":  utf16(unicode.LittleEndian)("Our fleet\t\t\r\n" + replacing(";", "\t", "\n", "\t\r\n")(european(reversed))),
 			} {
 				assert.Equal(t, want, understood(t, name, text), form)
 			}
@@ -130,10 +133,21 @@ func TestOtherFormsOfOneTable(t *testing.T) {
 		{appFile, "web;15,500|20|2,25;8;60;0;0;0\nдб;4|4|4,500;16;100;0;0;0\n"},
 		{appFile, strings.Replace(cleanFleet[appFile], "15.5", "15.4999991", 1)},
 		{machineFile, strings.Replace(cleanFleet[machineFile], "64.5", "64.5000009", 1)},
+		{appFile, "app;cpu;mem;disk\nweb;15,5|20,0|2,25;8,0;60\nдб;4,0|4,0|4,5;16,0;100\n"},
+		{labelFile, "Name,Rack list\nmachine;rack;gpus\nm1;east;0,1,2\n机器2;west;0,1,2\n"},
+		{labelFile, "Name,Rack list\n" + cleanFleet[labelFile]},
+		{instanceFile, "instance_name,app_name,machine_name\n" + cleanFleet[instanceFile]},
 		{instanceFile, "i1,web,m1\n\ufeffمثيل,дб,\ni3,web,机器2\n"},
 		{jobFile, "task,after1,after2,cpu,memory,count,minutes\n7-2,7-1,7-3,1,0.25,3,10\n7-1,,,0.5,0.25,13,12\n7-3,,,1,1,1,1\n"},
 	} {
 		assert.Equal(t, want, understood(t, form[0], form[1]), form[1])
+	}
+}
+
+func TestFlatCurvesMakeAboutADayInAnySlots(t *testing.T) {
+	dir := cleanFleet.with(appFile, "web,1,8,0,0,0,0\nдб,1,8,0,0,0,0\n").with(jobFile, "map,1,1,9,5\nsum,1,1,1,5\n").write(t)
+	for minutes, want := range map[int]string{15: "98 slots", 60: "24 slots", 1440: "1 slot of"} {
+		assert.Contains(t, runIn(t, dir, fmt.Sprint("check . --slot-minutes ", minutes)).stdout, want)
 	}
 }
 

@@ -86,7 +86,11 @@ func (p *Profile) text(rules string) string {
 	if p.Binding == model.CPU {
 		of = fmt.Sprintf("what lies under the %.4g%% line", 100*p.line)
 	}
-	row("binding resource", "%v, which needs %.1f%% of %s", p.Binding, 100*p.Uses[p.Binding].Tightness, of)
+	if binding := p.Uses[p.Binding]; binding.Capacity == 0 {
+		row("binding resource", "%v, which no machine has", p.Binding)
+	} else {
+		row("binding resource", "%v, which needs %.1f%% of %s", p.Binding, 100*binding.Tightness, of)
+	}
 	row("start", "%s in use, at a cost of %.6f without jobs", plural(p.MachinesUsed, "machine"), p.Cost)
 	row("  unplaced", "%d", p.Unplaced)
 	row.list("  violations", p.Violations, "%d", p.ViolationCount)

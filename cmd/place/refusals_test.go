@@ -54,6 +54,14 @@ func TestABadFileGivesItsOneFault(t *testing.T) {
 		{machineFile, "host,vcpus,ram,gb,x,y,z\n" + cleanFleet[machineFile], `:1: field cpu: "vcpus" is not a number: write it like 1234.5; or if the row is a header`},
 		{machineFile, cleanFleet[machineFile] + "m1,1,1,1,0,0,0\n", `:3: field machine: "m1" is on line 1 too`},
 		{machineFile, cleanFleet[machineFile] + "Total,124,352,3897,0,0,0\n", `:3: field machine: the last row, "Total", looks like`},
+		{machineFile, cleanFleet[machineFile] + "合计,124,352.5,3897,0,0,0\n", `:3: field machine: the last row, "合计", looks like`},
+		{machineFile, "m0,32,64,1440,0,0,\n" + headers[machineFile] + "\n" + cleanFleet[machineFile], ":1: the row could be data"},
+		{instanceFile, "i0,web\ninstance,app,machine\n", ":1: the row could be data"},
+		{instanceFile, "i0,web,NULL\n", `:1: field machine: unknown machine "NULL": if it stands for nothing`},
+		{ruleFile, "web;web;0\napp_a,app_b,k\n", ":1: the row could be data"},
+		{jobFile, "s,1,1,1,5,\nt,1,1,1,5,\nu,1,1,1,5,\"s,t\"\n", `:3: field predecessors: unknown task "s,t": if these are several`},
+		{planFile, cleanFleet[instanceFile], ":1: it looks like a file of instances, not of moves and batches"},
+		{targetFile, cleanFleet[planFile], ":1: it looks like a file of moves and batches, not of instances"},
 		{machineFile, "Our fleet,,,,,,\n" + cleanFleet[machineFile], `:1: the row holds only "Our fleet"`},
 		{appFile, "app,cpu,mem\n", ": it lists no apps"},
 		{machineFile, "", ": it lists no machines"},
@@ -77,7 +85,7 @@ func TestABadFileGivesItsOneFault(t *testing.T) {
 		{jobFile, ring.String(), ":1: field predecessors: a cycle (t0 waits for t1 waits for t2 "},
 		{jobFile, "t,1e9,1,1e6,5,\n", ": field cpu: the tasks' use adds up to more than the limit"},
 		{labelFile, cleanFleet[labelFile] + "m1,north\n", `:4: field machine: "m1" is on line 2 too`},
-		{labelFile, "m1,east\nmachine,rack\n", ":1: the row could be data"},
+		{labelFile, "m1,east\nmachine,rack\n", ":1: it has no header"},
 		{labelFile + ".gz", cut(labelFile), ":"},
 		{planFile + ".gz", cut(planFile), ":"},
 		{targetFile + ".gz", cut(targetFile), ":"},
@@ -103,11 +111,20 @@ func TestAFailedExportIsNoEmptyFleet(t *testing.T) {
 	assert.Contains(t, result.stderr, "warning: instance_deploy.csv lists no instances")
 }
 
-func TestATypoInAPlansFirstRowIsNoTitle(t *testing.T) {
-	for _, text := range []string{edited(planFile, "1,i1", "l,i1"), "l,i1,机器2\nround,instance,machine\n" + cleanFleet[planFile]} {
-		result := runIn(t, cleanFleet.with(planFile, text).write(t), readerOf(planFile))
-		assert.Equal(t, 1, result.code)
-		assert.Contains(t, result.stdout, `line 1: field round: "l" is not a number`)
+func TestABadLineInAPlanIsNeverSkipped(t *testing.T) {
+	const header = "\nround,instance,machine\n"
+	for first, want := range map[string]string{
+		"l,i1,m1\n":           `field round: "l" is not a number`,
+		"l,i1,m1" + header:    `field round: "l" is not a number`,
+		"1,I1,M1" + header:    `field instance: unknown instance "I1"`,
+		"1;i1;m1" + header:    "the line has the wrong number of fields",
+		`1,i"1,m1` + header:   "a quotation mark is out of place",
+		"7-1,m1,0" + header:   "field count: it is missing",
+		"Moves for tonight\n": "the line has the wrong number of fields",
+	} {
+		result := runIn(t, cleanFleet.with(planFile, first+cleanFleet[planFile]).write(t), readerOf(planFile))
+		assert.Equal(t, 1, result.code, first)
+		assert.Contains(t, result.stdout, "line 1: "+want)
 	}
 }
 

@@ -58,7 +58,7 @@ func relax(p *model.Problem, rules model.RuleSet) *relaxation {
 	}
 	for r := range x.jobScale {
 		if x.jobLoad[r] > 0 {
-			x.jobScale[r] = inverse(p.Large(model.Resource(r)).Float())
+			x.jobScale[r] = inverse(p.LargestUsual(model.Resource(r)).Float())
 		}
 	}
 	for r := range model.Resources {

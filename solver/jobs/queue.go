@@ -25,7 +25,7 @@ type entry struct {
 
 type needs struct{ cpu, memory, minutes int32 }
 
-func (n needs) reach(other needs) bool {
+func (n needs) atLeast(other needs) bool {
 	return (n.cpu-other.cpu)|(n.memory-other.memory)|(n.minutes-other.minutes) >= 0
 }
 
@@ -66,14 +66,9 @@ func (q *queue) keep(waits func(*entry) bool) {
 type misses []needs
 
 func (m misses) cover(n needs) bool {
-	for _, miss := range m {
-		if n.reach(miss) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(m, n.atLeast)
 }
 
 func (m *misses) add(n needs) {
-	*m = append(slices.DeleteFunc(*m, func(larger needs) bool { return larger.reach(n) }), n)
+	*m = append(slices.DeleteFunc(*m, func(larger needs) bool { return larger.atLeast(n) }), n)
 }

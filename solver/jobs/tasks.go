@@ -26,7 +26,7 @@ const bulkFirst = 3
 
 func newTasks(l *migrate.Ledger, memoryUnit model.Amount) []task {
 	p := l.Problem
-	mostCPU, mostMemory := p.Large(model.CPU).Float(), max(p.Large(model.Memory), 1).Float()
+	mostCPU, mostMemory := p.LargestUsual(model.CPU).Float(), max(p.LargestUsual(model.Memory), 1).Float()
 	allCPU, allMemory := p.TotalCapacity(model.CPU), p.TotalCapacity(model.Memory)
 	successors, order := p.Successors(), p.TaskOrder()
 

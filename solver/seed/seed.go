@@ -65,7 +65,7 @@ type seeder struct {
 	setbacks []int              // how often each instance has found none
 
 	freed   []model.MachineID   // by evictions, in order
-	shutOut map[model.AppID]int // for an app that fits no other machine, those freed from here on
+	shutOut map[model.AppID]int // the apps that a scan found no room for: only freed[shutOut[app]:] can have some now
 }
 
 func newSeeder(l *migrate.Ledger, order []model.MachineID, stream *random.Stream) *seeder {

@@ -1,0 +1,52 @@
+package model
+
+import "slices"
+
+// Largest is the most of r that any one machine has.
+func (p *Problem) Largest(r Resource) Amount {
+	var most Amount
+	for m := range p.Machines {
+		most = max(most, p.Machines[m].Capacity[r])
+	}
+	return most
+}
+
+// LargestUsual is Largest without a few giants: those that together hold up to a tenth of all r.
+func (p *Problem) LargestUsual(r Resource) Amount {
+	sizes := make([]Amount, len(p.Machines))
+	for m := range sizes {
+		sizes[m] = p.Machines[m].Capacity[r]
+	}
+	slices.Sort(sizes)
+	k := len(sizes) - 1
+	for giants := p.TotalCapacity(r) / 10; k > 0 && giants >= sizes[k].Float(); k-- {
+		giants -= sizes[k].Float()
+	}
+	return sizes[k]
+}
+
+// Shapes lists each capacity that some machine has, once.
+func (p *Problem) Shapes() (shapes [][Resources]Amount) {
+	seen := map[[Resources]Amount]bool{}
+	for _, m := range p.Machines {
+		if !seen[m.Capacity] {
+			seen[m.Capacity], shapes = true, append(shapes, m.Capacity)
+		}
+	}
+	return shapes
+}
+
+// CanHold reports whether one instance of app fits on the machine when it is empty.
+func (m *Machine) CanHold(app *App) bool {
+	for r, demand := range app.Demand {
+		if slices.Max(demand) > m.Capacity[r] {
+			return false
+		}
+	}
+	return true
+}
+
+// CanRun reports whether one piece of task fits on the machine when it is empty.
+func (m *Machine) CanRun(task *Task) bool {
+	return task.CPU <= m.Capacity[CPU] && task.Memory <= m.Capacity[Memory]
+}
