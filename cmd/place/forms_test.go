@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"place/internal/generate"
+	"place/model"
 )
 
 var headers = map[string]string{
@@ -172,4 +176,35 @@ func TestCurvesOfAnyLength(t *testing.T) {
 			assert.Contains(t, runIn(t, dir, "check .").stderr, "for 24 hours, give --slot-minutes 60")
 		}
 	}
+}
+
+func TestOtherUnitsGiveAPlanAsGood(t *testing.T) {
+	cost := func(perCore, perGigabyte model.Amount) float64 {
+		p := generate.Fleet(100, 1)
+		p.Machines[0].Capacity[model.Memory] = 4096 * model.One
+		for r, factor := range []model.Amount{model.CPU: perCore, model.Memory: perGigabyte} {
+			for m := range p.Machines {
+				p.Machines[m].Capacity[r] *= factor
+			}
+			for _, app := range p.Apps {
+				for slot := range app.Demand[r] {
+					app.Demand[r][slot] *= factor
+				}
+			}
+		}
+		for k := range p.Tasks {
+			p.Tasks[k].CPU *= perCore
+			p.Tasks[k].Memory *= perGigabyte
+		}
+		tables, err := p.Tables()
+		require.NoError(t, err)
+		fleet := folder{}
+		for name, text := range tables {
+			fleet[name] = string(text)
+		}
+		var result struct{ Cost float64 }
+		require.NoError(t, json.Unmarshal([]byte(runIn(t, fleet.write(t), "solve . --steps 2000000 --threads 1 -o plan.csv --json").stdout), &result))
+		return result.Cost
+	}
+	assert.InEpsilon(t, cost(1, 1), cost(1000, 1024), 0.03)
 }
