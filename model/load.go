@@ -74,6 +74,7 @@ func (l *loader) loadApps(s *sheet[appRow]) {
 	l.faults.join(s.faults...)
 	l.apps = l.newIDs("app", &s.tableReader, len(s.rows))
 	l.faults.checkTitles(s.titles)
+	checkLastRow(&l.faults, s, func(f *appRow) (name, [2]Amount) { return f.Name, [2]Amount{f.CPU[0], f.Memory[0]} })
 	l.p.Slots = cmp.Or(commonLength(s.rows), max(1, DefaultSlots*DefaultSlotMinutes/max(1, l.p.SlotMinutes)))
 	if !l.withinPoints(s.path, len(s.rows)) {
 		l.apps.partial = true

@@ -8,7 +8,7 @@ import (
 
 var totalLabel = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum):?$`)
 
-// checkLastRow refuses a spreadsheet's total, which would pass for a huge machine or task. It has such
+// checkLastRow refuses a spreadsheet's total, which would pass for a huge app, machine or task. It has such
 // a name and outweighs the others, or else has their sums, and a name without digits in any language.
 func checkLastRow[T any](f *faults, s *sheet[T], read func(*T) (name, [2]Amount)) {
 	const manyRows, rounding = 2, 0.001

@@ -34,6 +34,7 @@ func TestABadFileGivesItsOneFault(t *testing.T) {
 		{appFile, edited(appFile, "15.5|", ""), ":1: field cpu: the curve has 2 points and others have 3"},
 		{appFile, cleanFleet[appFile] + "\nweb,1,1,0,0,0,0\n", `:4: field app: "web" is on line 1 too`},
 		{appFile, cleanFleet[appFile] + "db,1|1|1,2|", ":3: field disk: it is missing, as the row has 3 of 7 fields"},
+		{appFile, cleanFleet[appFile] + "Total,0,24,160,0,0,0\n", `:3: field app: the last row, "Total", looks like`},
 		{appFile + ".gz", cut(appFile), ":1: cannot be read: the gzip data is cut short"},
 		{appFile + ".gz", cleanFleet[appFile], ": cannot be read: gzip: invalid header"},
 		{appFile, gzipped(t, cleanFleet[appFile]), ":1: cannot be read: it is not plain text"},
@@ -204,6 +205,7 @@ func TestPastALimit(t *testing.T) {
 		assert.Contains(t, result.stderr, c[0]+c[2])
 	}
 	dir := cleanFleet.write(t)
+	assert.Contains(t, runIn(t, dir, "check . --slot-minutes 14881").stderr, "the day must last from 1 to 44640 minutes")
 	require.NoError(t, os.Truncate(filepath.Join(dir, planFile), 1<<30+1))
 	assert.Contains(t, runIn(t, dir, readerOf(planFile)).stderr, "above the limit of 1024 MiB")
 }
