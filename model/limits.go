@@ -2,7 +2,7 @@ package model
 
 import "slices"
 
-// The limits on what is read. The counts are over thirty times the contest's, and a fleet at all of them fits in 16 GiB.
+// The limits on what is read. The counts are over 25 times the contest's, and a fleet at all of them fits in 16 GiB.
 const (
 	// MaxMachines is the most in a fleet.
 	MaxMachines  = 250_000

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -211,19 +210,6 @@ func (l *loader) loadTasks(s *sheet[taskRow]) {
 	if cycle := l.p.taskCycle(); cycle != nil {
 		l.faults.add(rows[cycle[0]].at, "predecessors", "a cycle (%s): remove one of its links", l.p.describeCycle(cycle))
 	}
-}
-
-// describeCycle leaves out the middle of a long one.
-func (p *Problem) describeCycle(cycle []TaskID) string {
-	const shown = 20
-	var names []string
-	for _, id := range cycle[:min(len(cycle), shown)] {
-		names = append(names, p.Tasks[id].Name)
-	}
-	if len(cycle) > shown {
-		names[shown-1] = fmt.Sprintf("a chain of %d more, which", len(cycle)-shown+1)
-	}
-	return strings.Join(append(names, names[0]), " waits for ")
 }
 
 // checkLeftOut refuses a machine table without a resource that apps need. It could mean none, or no limit.

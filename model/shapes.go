@@ -11,13 +11,19 @@ func (p *Problem) Largest(r Resource) Amount {
 	return most
 }
 
-// LargestUsual is Largest without a few giants: those that together hold up to a tenth of all r.
-func (p *Problem) LargestUsual(r Resource) Amount {
+// Sizes is what each machine has of r, from least to most.
+func (p *Problem) Sizes(r Resource) []Amount {
 	sizes := make([]Amount, len(p.Machines))
 	for m := range sizes {
 		sizes[m] = p.Machines[m].Capacity[r]
 	}
 	slices.Sort(sizes)
+	return sizes
+}
+
+// LargestUsual is Largest without a few giants: those that together hold up to a tenth of all r.
+func (p *Problem) LargestUsual(r Resource) Amount {
+	sizes := p.Sizes(r)
 	k := len(sizes) - 1
 	for giants := p.TotalCapacity(r) / 10; k > 0 && giants >= sizes[k].Float(); k-- {
 		giants -= sizes[k].Float()

@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Successors lists, for each task, the tasks that wait for it.
 func (p *Problem) Successors() [][]TaskID {
@@ -81,4 +85,17 @@ func (p *Problem) taskCycle() []TaskID {
 		id = after[slices.IndexFunc(after, func(t TaskID) bool { return !ordered[t] })]
 	}
 	return path[slices.Index(path, id):]
+}
+
+// describeCycle leaves out the middle of a long one.
+func (p *Problem) describeCycle(cycle []TaskID) string {
+	const shown = 20
+	var names []string
+	for _, id := range cycle[:min(len(cycle), shown)] {
+		names = append(names, p.Tasks[id].Name)
+	}
+	if len(cycle) > shown {
+		names[shown-1] = fmt.Sprintf("a chain of %d more, which", len(cycle)-shown+1)
+	}
+	return strings.Join(append(names, names[0]), " waits for ")
 }

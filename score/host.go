@@ -23,7 +23,7 @@ type host struct {
 	instances int
 	blamed    map[limit]bool
 	minutes   []model.Amount // scratch: a day and one more minute
-	apps      []model.AppID  // scratch
+	apps      []model.AppID  // of each event
 	fetched   int            // keeps the compiler from dropping fetch's reads
 }
 
@@ -46,8 +46,11 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 		clear(load)
 	}
 	h.noteStart()
-	h.fetch(events)
-	var apps []model.AppID
+	h.apps = h.apps[:0]
+	for _, e := range events {
+		h.apps = append(h.apps, h.p.Instances[e.instance].App)
+	}
+	h.fetch()
 	for _, e := range events {
 		inst := &h.p.Instances[e.instance]
 		if e.kind == departure {
@@ -55,7 +58,6 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 			continue
 		}
 		h.add(inst.App, 1)
-		apps = append(apps, inst.App)
 		if e.kind == present {
 			h.noteStart()
 			continue
@@ -69,7 +71,7 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 
 	h.checkCapacity(atTheEnd)
 	h.checkCeilings()
-	for _, app := range apps {
+	for _, app := range h.apps {
 		for _, rule := range h.rulesOf[app] {
 			h.checkRule(rule, atTheEnd)
 		}
@@ -80,12 +82,8 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 
 // fetch reads a word of each cache line that the events will need. A large fleet's
 // apps are not in the cache, and this waits for all of them at once, not for each in turn.
-func (h *host) fetch(events []event) {
+func (h *host) fetch() {
 	const perLine = 8
-	h.apps = h.apps[:0]
-	for _, e := range events {
-		h.apps = append(h.apps, h.p.Instances[e.instance].App)
-	}
 	sum := 0
 	for _, app := range h.apps {
 		demand := &h.p.Apps[app].Demand

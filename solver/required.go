@@ -104,13 +104,9 @@ func atHome(p *model.Problem) func(model.InstanceID) model.MachineID {
 func tooFewMachines(p *model.Problem) (reasons []string) {
 	most := p.Policy.MaxMachines.Cap(len(p.Machines))
 	for r := model.CPU; r < model.Resources && most < len(p.Machines); r++ {
-		sizes, room := make([]float64, len(p.Machines)), 0.0
-		for m := range sizes {
-			sizes[m] = p.Machines[m].Capacity[r].Float()
-		}
-		slices.Sort(sizes)
+		sizes, room := p.Sizes(r), 0.0
 		for _, size := range sizes[len(sizes)-most:] {
-			room += size
+			room += size.Float()
 		}
 		if peak := slices.Max(p.TotalDemand(r)); peak > room*sumRounding {
 			reasons = append(reasons, fmt.Sprintf("the instances need %.10g %v at their peak, and the %d machines that max-machines allows have at most %.10g", peak, r, most, room))

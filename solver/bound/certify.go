@@ -45,14 +45,9 @@ func (x *relaxation) leastMachines() float64 {
 	const rounding = 1 - 1e-9
 	least := min(1, len(x.apps))
 	for r := range model.Resources {
-		sizes := make([]float64, len(x.p.Machines))
-		for m := range sizes {
-			sizes[m] = x.p.Machines[m].Capacity[r].Float()
-		}
-		slices.Sort(sizes)
-		n := 0
+		sizes, n := x.p.Sizes(r), 0
 		for left := rounding * slices.Max(x.p.TotalDemand(r)); left > 0 && n < len(sizes); n++ {
-			left -= sizes[len(sizes)-1-n]
+			left -= sizes[len(sizes)-1-n].Float()
 		}
 		least = max(least, n)
 	}

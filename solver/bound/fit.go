@@ -47,7 +47,7 @@ func newFit(x *relaxation, m *market) *fit {
 	}
 	goods, rents, jobs := x.parts(f.knobs)
 	// A giant starts at the prices of a large machine, or it would draw all instances.
-	large := x.p.LargestUsual(model.CPU).Float()
+	large := x.large[model.CPU].Float()
 	worth := func(shape int) float64 { return max(1, x.shapes[shape].Capacity[model.CPU].Float()/large) }
 	for s := range rents {
 		rents[s] += worth(s) - 1

@@ -48,7 +48,7 @@ func newMarket(x *relaxation, k kernel.Kernel, threads int) *market {
 	m.rows = (len(x.classes) + kernel.TileRows - 1) / kernel.TileRows * kernel.TileRows
 	m.prices, m.bought = kernel.NewFloats(m.rows*m.columns), kernel.NewFloats(m.rows*m.columns)
 	for _, g := range x.goods {
-		m.unit = append(m.unit, g.part*max(x.p.LargestUsual(g.resource), 1).Float())
+		m.unit = append(m.unit, g.part*max(x.large[g.resource], 1).Float())
 	}
 	sizes := x.sizes()
 	for first := 0; first < len(x.apps); first += blockApps {

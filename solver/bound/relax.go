@@ -15,8 +15,9 @@ type relaxation struct {
 	shapes  []Shape
 	classes []class
 	goods   []good
-	apps    []app                    // those that have instances
-	jobLoad [model.Resources]float64 // means over the day
+	apps    []app                         // those that have instances
+	jobLoad [model.Resources]float64      // means over the day
+	large   [model.Resources]model.Amount // the machine that sets the scale of prices
 	// jobScale turns the jobs' knob for a resource into the price of one unit.
 	jobScale [model.Memory + 1]float64
 }
@@ -56,9 +57,12 @@ func relax(p *model.Problem, rules model.RuleSet) *relaxation {
 	if rules.Jobs {
 		x.jobLoad[model.CPU], x.jobLoad[model.Memory] = p.JobLoad()
 	}
+	for r := range model.Resources {
+		x.large[r] = p.LargestUsual(r)
+	}
 	for r := range x.jobScale {
 		if x.jobLoad[r] > 0 {
-			x.jobScale[r] = inverse(p.LargestUsual(model.Resource(r)).Float())
+			x.jobScale[r] = inverse(x.large[r].Float())
 		}
 	}
 	for r := range model.Resources {
