@@ -90,6 +90,24 @@ func ScanFolder(dir string) (Folder, error) {
 	return folder, nil
 }
 
+// LoadFolder reads a set from dir, or its only one if set is empty, with the rules that its file names call for.
+// It takes the default slots, and reads no policy: for that, see policy.Settings.Load.
+func LoadFolder(dir, set string) (*Problem, RuleSet, error) {
+	var files Files
+	folder, err := ScanFolder(dir)
+	if err == nil && set == "" {
+		set, err = folder.DefaultSet(files)
+	}
+	if err == nil {
+		files, err = folder.Files(set, files)
+	}
+	if err != nil {
+		return nil, RuleSet{}, err
+	}
+	p, err := Load(files, DefaultSlotMinutes)
+	return p, files.RuleSet(), err
+}
+
 // Paths lists the tables of every set.
 func (f Folder) Paths() []string {
 	var paths []string

@@ -46,6 +46,9 @@ func (p *Problem) Pieces() (pieces int) {
 	return pieces
 }
 
+// Work is the CPU time of so many pieces, in units times minutes.
+func (t *Task) Work(pieces int) float64 { return t.CPU.Float() * float64(pieces) * float64(t.Minutes) }
+
 // JobLoad is the CPU and memory that the jobs use on average over the day, in whole units.
 func (p *Problem) JobLoad() (cpu, memory float64) {
 	for _, task := range p.Tasks {
@@ -60,7 +63,7 @@ func (p *Problem) JobLoad() (cpu, memory float64) {
 func (p *Problem) TypicalTaskCPU() float64 {
 	var sum, load float64
 	for _, task := range p.Tasks {
-		work := task.CPU.Float() * float64(task.Count) * float64(task.Minutes)
+		work := task.Work(task.Count)
 		sum, load = sum+work*task.CPU.Float(), load+work
 	}
 	return sum / max(load, 1e-9)

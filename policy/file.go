@@ -12,6 +12,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"place/internal/suggest"
 	"place/model"
 )
 
@@ -101,8 +102,8 @@ func unknownKey(key toml.Key) string {
 	last := key[len(key)-1]
 	switch inApps := len(key) > 2 && key[0] == "apps"; {
 	case !inApps:
-		return fmt.Sprintf("unknown key: the nearest is %s", nearest(key[0], general))
-	case nearest(last, general) == last:
+		return fmt.Sprintf("unknown key: the nearest is %s", suggest.Nearest(key[0], general))
+	case suggest.Nearest(last, general) == last:
 		return "unknown key for an app: move it above the first [apps] table"
 	default:
 		return fmt.Sprintf("unknown key for an app: use %s, and quote an id that has a dot", strings.Join(ofApps, ", "))

@@ -2,11 +2,10 @@ package policy
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"place/internal/suggest"
 )
 
 // names are the ids of one kind that a policy may refer to.
@@ -70,18 +69,8 @@ func (l List) Matches() func(id string) bool {
 
 func (n *names) missing(word Word) string {
 	text := fmt.Sprintf("no %s matches %q", n.kind, word)
-	if near := nearest(string(word), n.all); near != "" {
+	if near := suggest.Nearest(string(word), n.all); near != "" {
 		text += fmt.Sprintf("; the nearest is %q", near)
 	}
 	return text
-}
-
-func nearest(word string, among []string) (best string) {
-	least := math.MaxInt
-	for _, name := range among {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name)); distance < least && name != "" {
-			best, least = name, distance
-		}
-	}
-	return best
 }

@@ -48,11 +48,12 @@ func (h *host) checkCeilings() {
 				worse = slot
 			}
 		}
-		when := func(slot int) string { return fmt.Sprintf("in minute %d", slot*h.p.SlotMinutes) }
 		if peak := slices.Max(load); worse >= 0 {
-			h.reportCeiling(&h.findings, Violation{}, resource, load[worse], when(worse)+fmt.Sprintf(", up from %v at the start", before[worse]))
+			v := Violation{}.at(worse*h.p.SlotMinutes, h.p)
+			h.reportCeiling(&h.findings, v, resource, load[worse], fmt.Sprintf("in minute %d, up from %v at the start", *v.Minute, before[worse]))
 		} else if peak > ceiling {
-			h.reportCeiling(&h.breaches.findings, Violation{}, resource, peak, when(slices.Index(load, peak)))
+			v := Violation{}.at(slices.Index(load, peak)*h.p.SlotMinutes, h.p)
+			h.reportCeiling(&h.breaches.findings, v, resource, peak, fmt.Sprintf("in minute %d", *v.Minute))
 		}
 	}
 }

@@ -79,6 +79,7 @@ func (h *host) checkMinutes(resource model.Resource, load []model.Amount, batche
 			v = Violation{Line: b.Line, Task: task.Name}
 		}
 	}
+	v = v.at(worst, h.p)
 	if when := fmt.Sprintf("in minute %d while %s runs", worst, v.Task); peak > h.Capacity[resource] {
 		h.reportOverload(v, resource, peak, when)
 	} else {

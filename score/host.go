@@ -146,11 +146,12 @@ func (h *host) checkCapacity(when moment) {
 		if peak <= h.Capacity[resource] || !h.isNews(limit{resource: resource}, when) {
 			continue
 		}
-		at := when.String()
+		v, at := Violation{Line: when.line, Instance: when.instance}, when.String()
 		if slices.Min(load) < peak {
-			at = fmt.Sprintf("in minute %d of the day, %s", slices.Index(load, peak)*h.p.SlotMinutes, at)
+			v = v.at(slices.Index(load, peak)*h.p.SlotMinutes, h.p)
+			at = fmt.Sprintf("in minute %d of the day, %s", *v.Minute, at)
 		}
-		h.reportOverload(Violation{Line: when.line, Instance: when.instance}, resource, peak, at)
+		h.reportOverload(v, resource, peak, at)
 	}
 }
 

@@ -56,9 +56,9 @@ func TestAgreesWithTheContestJudge(t *testing.T) {
 func TestSaysWhatIsBrokenWhereAndByHowMuch(t *testing.T) {
 	const one = model.One
 	for name, want := range map[string]score.Violation{
-		"a-millionth-over":        {Kind: score.Capacity, Line: 1, Machine: "m1", Instance: "i2", Resource: "memory", By: 1},
+		"a-millionth-over":        {Kind: score.Capacity, Line: 1, Machine: "m1", Instance: "i2", Resource: "memory", Slot: new(97), Minute: new(1455), By: 1},
 		"self-rule-broken":        {Kind: score.Interference, Line: 1, Machine: "m1", Instance: "i3", Rule: "A,A,1", By: one},
-		"batch-meets-a-peak":      {Kind: score.Capacity, Line: 1, Machine: "m1", Task: "7-1", Resource: "cpu", By: one / 2},
+		"batch-meets-a-peak":      {Kind: score.Capacity, Line: 1, Machine: "m1", Task: "7-1", Resource: "cpu", Slot: new(1), Minute: new(15), By: one / 2},
 		"batch-past-midnight":     {Kind: score.Batch, Line: 1, Machine: "m2", Task: "7-1", By: one},
 		"one-late-batch":          {Kind: score.Precedence, Line: 3, Machine: "m1", Task: "7-2", By: one},
 		"too-many-started":        {Kind: score.TaskCount, Line: 1, Task: "7-1", By: one},

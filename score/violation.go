@@ -45,6 +45,9 @@ type Violation struct {
 	Task     string `json:"task,omitempty"`
 	Resource string `json:"resource,omitempty"`
 	Rule     string `json:"rule,omitempty"` // as in the table: A,B,k
+	// Slot and Minute say when a load is worst, if it varies. Both count from 0.
+	Slot   *int `json:"slot,omitempty"`
+	Minute *int `json:"minute,omitempty"`
 	// By is how far the limit is missed: in the resource's unit, in instances or in minutes.
 	By      model.Amount `json:"by,omitempty"`
 	Message string       `json:"message"`
@@ -55,6 +58,11 @@ func (v Violation) String() string {
 		return v.Message
 	}
 	return fmt.Sprintf("line %d: %s", v.Line, v.Message)
+}
+
+func (v Violation) at(minute int, p *model.Problem) Violation {
+	v.Slot, v.Minute = new(minute/p.SlotMinutes), &minute
+	return v
 }
 
 // MaxViolations is how many a Result describes. The rest are only counted.

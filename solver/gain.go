@@ -14,10 +14,7 @@ const requiredShare = 0.1
 
 // planRequired makes the plan with only the moves that are required, against which the others must show their gain.
 func (s *search) planRequired(ctx, lastChance context.Context) {
-	s.complete(ctx, lastChance, s.seeded, anneal.Measure(s.seeded, s.rules), budget.Budget{})
-	if s.best != nil {
-		s.jobsBefore = s.best.cost - anneal.Measure(s.seeded, s.rules).Cost
-	}
+	s.planSeed(ctx, lastChance)
 	if s.p.Policy.MinGain > 0 && s.seeded.Lines() > 0 && s.hasBudget(ctx) {
 		config, l := s.plain(s.left().Part(requiredShare*(1-s.jobShare()))), s.seeded.Clone()
 		config.Nearby, l.MaxLines = true, model.AtMost(l.Lines())
@@ -26,6 +23,14 @@ func (s *search) planRequired(ctx, lastChance context.Context) {
 		s.complete(ctx, lastChance, l, state, budget.Budget{})
 	}
 	s.required = s.best
+}
+
+// planSeed gives the seed a first list schedule, and notes what the jobs add.
+func (s *search) planSeed(ctx, lastChance context.Context) {
+	state := anneal.Measure(s.seeded, s.rules)
+	if s.complete(ctx, lastChance, s.seeded, state, budget.Budget{}) {
+		s.jobsBefore = s.best.cost - state.Cost
+	}
 }
 
 // pays reports whether a candidate saves enough for its further moves. Its jobs must

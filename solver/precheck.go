@@ -70,14 +70,11 @@ func shortages(p *model.Problem, rules model.RuleSet) (reasons []string) {
 }
 
 func longChain(p *model.Problem) []string {
-	ends := make([]int, len(p.Tasks))
+	before, _ := p.Chains()
 	for _, id := range p.TaskOrder() {
 		task := &p.Tasks[id]
-		for _, before := range task.After {
-			ends[id] = max(ends[id], ends[before])
-		}
-		if ends[id] += task.Minutes; ends[id] > p.Minutes() {
-			return []string{fmt.Sprintf("task %s and the chain that it waits for take %d minutes, and the day has %d", task.Name, ends[id], p.Minutes())}
+		if end := before[id] + task.Minutes; end > p.Minutes() {
+			return []string{fmt.Sprintf("task %s and the chain that it waits for take %d minutes, and the day has %d", task.Name, end, p.Minutes())}
 		}
 	}
 	return nil

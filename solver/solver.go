@@ -67,28 +67,35 @@ func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	}
 	lastChance, stop := withGrace(ctx, options.Deadline)
 	defer stop()
-	s.report(Seeding, 0, 0)
-	started := time.Now()
-	start, order := migrate.NewLedger(p, rules, s.kernel), s.order
-	mostSeedTime := ledgersPerSeed * time.Since(started)
-	if start.Frugal {
-		order = usedFirst(heldAtStart(p), slices.Clone(order))
+	if err := s.seed(lastChance); err != nil {
+		return nil, err
 	}
-	s.seeded = seed.Run(lastChance, start, rules, order, &s.random)
-	if len(s.seeded.Waiting()) > 0 {
-		return nil, explainWaiting(s.seeded, rules)
-	}
-	s.seedTime = min(time.Since(started), mostSeedTime)
-	if s.seeded.Breaches() > 0 && s.hasJobs() {
-		s.unmended = s.seeded.Clone()
-	}
-	seed.Mend(lastChance, s.seeded, rules, order, &s.random)
-
 	relaxed := s.price(ctx)
 	if err := s.run(ctx, lastChance); err != nil {
 		return nil, err
 	}
 	return s.result(relaxed), nil
+}
+
+// seed finds a first valid migration, and mends the breaches that it can.
+func (s *search) seed(ctx context.Context) error {
+	s.report(Seeding, 0, 0)
+	started := time.Now()
+	start, order := migrate.NewLedger(s.p, s.rules, s.kernel), s.order
+	mostSeedTime := ledgersPerSeed * time.Since(started)
+	if start.Frugal {
+		order = usedFirst(heldAtStart(s.p), slices.Clone(order))
+	}
+	s.seeded = seed.Run(ctx, start, s.rules, order, &s.random)
+	if len(s.seeded.Waiting()) > 0 {
+		return explainWaiting(s.seeded, s.rules)
+	}
+	s.seedTime = min(time.Since(started), mostSeedTime)
+	if s.seeded.Breaches() > 0 && s.hasJobs() {
+		s.unmended = s.seeded.Clone()
+	}
+	seed.Mend(ctx, s.seeded, s.rules, order, &s.random)
+	return nil
 }
 
 func newSearch(p *model.Problem, rules model.RuleSet, options Options) (*search, error) {
