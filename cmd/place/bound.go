@@ -78,7 +78,7 @@ func (f *boundFlags) run(cmd *cobra.Command, args []string) error {
 		result.setBound, result.Sets = result.Sets[0], nil
 	}
 	result.Seconds, result.Interrupted = seconds(time.Since(started)), ctx.Err() != nil
-	return errors.Join(failure, report(cmd.OutOrStdout(), result, f.json))
+	return errors.Join(failure, show(cmd.OutOrStdout(), result, f.json))
 }
 
 func (b *bounds) text() string {

@@ -49,5 +49,5 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if len(result.Sets) == 1 {
 		result.Profile, result.Sets = result.Sets[0], nil
 	}
-	return errors.Join(hopeless, report(cmd.OutOrStdout(), result, f.json))
+	return errors.Join(hopeless, show(cmd.OutOrStdout(), result, f.json))
 }

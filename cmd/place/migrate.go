@@ -18,7 +18,8 @@ func migrateCommand() *cobra.Command {
 and schedule the jobs there. If some cannot be brought there, name them and exit 1.
 
 The policy holds, except that the moves need not save anything.`,
-		Example: "  place migrate demo wanted.csv -o plan.csv",
+		Example: `  place apply demo demo/plan.csv -o wanted.csv
+  place migrate demo wanted.csv --time 10s -o plan.csv`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dirs, target, err := splitLast(cmd, args)
 			if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"place/model"
+	"place/policy"
 )
 
 // checkOutput finds out, before the work starts, whether its result can be saved.
@@ -33,6 +34,35 @@ func checkOutput(path string, inputs []string) error {
 		return cannotWrite(path, err)
 	}
 	return probe.Cleanup()
+}
+
+// checkSideOutput finds out whether a file can be saved without harm to a plan, to what lies beside that, or to any of the others.
+func checkSideOutput(path, plan string, others []string) error {
+	absolute := func(path string) string {
+		path, _ = filepath.Abs(followLinks(path)) // it fails only without a working directory, and so does writing
+		return filepath.Join(followLinks(filepath.Dir(path)), filepath.Base(path))
+	}
+	if path == "" {
+		return nil
+	}
+	if err := checkNewOutput(path, others); err != nil {
+		return err
+	}
+	for _, taken := range append([]string{plan, summaryPath(plan), lockPath(plan)}, others...) {
+		if absolute(path) == absolute(taken) {
+			return fmt.Errorf("writing %s would overwrite %s: name another file", path, taken)
+		}
+	}
+	return nil
+}
+
+// checkNewOutput is checkOutput for a file that is no table.
+func checkNewOutput(path string, inputs []string) error {
+	err := checkOutput(path, inputs)
+	if err == nil && (model.IsTableName(path) || filepath.Base(path) == policy.FileName) {
+		return fmt.Errorf("%s would later be read as a table or policy: name another file", path)
+	}
+	return err
 }
 
 func sameFile(a, b string) bool {

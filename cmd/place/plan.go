@@ -16,9 +16,9 @@ import (
 // planFlags are those of the commands that make a plan.
 type planFlags struct {
 	searchFlags
-	output, metrics string
-	quiet           bool
-	alsoRead        []string
+	output, metrics, report string
+	quiet                   bool
+	alsoRead                []string
 }
 
 // planner finds the plan for one set.
@@ -32,6 +32,7 @@ func (f *planFlags) register(cmd *cobra.Command) {
 	flags.Uint64Var(&f.options.Seed, "seed", 1, "the seed of the search's random choices")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print nothing on success")
 	flags.StringVar(&f.metrics, "metrics", "", "write Prometheus metrics to this `file`, on failure too")
+	flags.StringVar(&f.report, "report", "", "write the plan's HTML report to this `file`")
 }
 
 func (f *planFlags) checkOwn(cmd *cobra.Command) error {
@@ -41,6 +42,8 @@ func (f *planFlags) checkOwn(cmd *cobra.Command) error {
 		return err
 	case f.output == "" || f.output == "-":
 		return usageError(cmd, "-o is missing: name the file to write the plan to")
+	case f.report != "" && len(f.input.sets) > 1:
+		return usageError(cmd, "a report is for one set: name one")
 	case bySteps && cmd.Flags().Changed("time"):
 		return usageError(cmd, "give --time or --steps, not both")
 	case f.options.Steps < 0:
@@ -80,8 +83,11 @@ func (f *planFlags) planAll(ctx context.Context, in *input, plan planner, displa
 		if display.end(); err != nil {
 			return nil, append(verdicts, failedVerdict(fleet, err)), inSet(fleet, err)
 		}
-		v := newVerdict(fleet, score.Check(fleet.Problem, in.rules, result.Plan))
-		v.addSearch(result)
+		checked := score.Check(fleet.Problem, in.rules, result.Plan)
+		v := newVerdict(fleet, checked)
+		if v.addSearch(result); f.report != "" {
+			v.fresh = &planned{input: in, Problem: fleet.Problem, plan: result.Plan, result: checked}
+		}
 		if verdicts = append(verdicts, v); !v.Valid {
 			return nil, verdicts, inSet(fleet, fmt.Errorf("%w: %v", errOwnPlan, v.Violations[0]))
 		}
@@ -99,8 +105,11 @@ func (f *planFlags) planAll(ctx context.Context, in *input, plan planner, displa
 func (f *planFlags) optionsFor(fleet fleet, display *display) solver.Options {
 	options, end := f.options, time.Now().Add(f.time-fleet.loadTime)
 	if f.time > 0 {
-		// Checking and writing a plan take about twice as long as loading its tables.
+		// Checking and writing a plan take about twice as long as loading its tables, and a report more.
 		options.Deadline = end.Add(-2*fleet.loadTime - f.time/200)
+		if f.report != "" {
+			options.Deadline = options.Deadline.Add(-5*fleet.loadTime - 100*time.Millisecond)
+		}
 	}
 	display.begin(fleet.set, end, f.time, options.Steps)
 	options.Progress = display.update

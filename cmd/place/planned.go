@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 
@@ -11,16 +12,31 @@ import (
 	"place/score"
 )
 
-// planned is a fleet with a plan that is safe to carry out.
+// planned is a fleet with a plan, and the verdict on it.
 type planned struct {
 	*input
 	*model.Problem
-	plan *model.Plan
-	path string
+	plan         *model.Plan
+	path, digest string
+	result       *score.Result
+	made         *receipt // the plan's summary, if it has one that holds
+	stale        error    // why it does not hold
 }
 
-// loadPlanned reads DIR and PLAN. It refuses a plan that is invalid, or whose summary is for other inputs.
+// loadPlanned reads DIR and PLAN, to carry the plan out. It refuses one that is invalid, or whose summary is for other inputs.
 func (f *inputFlags) loadPlanned(cmd *cobra.Command, args []string) (*planned, error) {
+	p, err := f.readPlanned(cmd, args, true)
+	if err != nil {
+		return nil, err
+	}
+	if p.made == nil {
+		cmd.PrintErrf("note: there is no %s, so nothing shows which inputs the plan was made for\n", summaryPath(p.path))
+	}
+	return p, p.checkValid(cmd)
+}
+
+// readPlanned takes the rules and the policy from the plan's summary, as far as that holds. If strict, a stale one is an error.
+func (f *inputFlags) readPlanned(cmd *cobra.Command, args []string, strict bool) (*planned, error) {
 	dirs, path, err := splitLast(cmd, args)
 	if err != nil {
 		return nil, err
@@ -28,40 +44,50 @@ func (f *inputFlags) loadPlanned(cmd *cobra.Command, args []string) (*planned, e
 	if len(f.sets) > 1 {
 		return nil, usageError(cmd, "name one set")
 	}
+	p := &planned{path: path}
 	if f.made, err = readReceipt(path); err != nil {
 		return nil, err
 	}
 	if f.made != nil {
-		if err := f.made.vouches(); err != nil {
-			return nil, err
-		}
 		if f.rules = cmp.Or(f.rules, f.made.Rules); !cmd.Flags().Changed("slot-minutes") {
-			f.slotMinutes = f.made.SlotMinutes
+			f.slotMinutes = cmp.Or(f.made.SlotMinutes, f.slotMinutes)
 		}
+		err = f.made.vouches()
 	}
-	in, err := f.load(cmd, dirs)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		p.input, err = f.load(cmd, dirs)
 	}
-	p := in.fleets[0].Problem
-	file, err := model.ReadPlans(path, []*model.Problem{p}, in.rules)
-	switch {
-	case err != nil:
-	case f.made == nil:
-		cmd.PrintErrf("note: there is no %s, so nothing shows which inputs the plan was made for\n", summaryPath(path))
-	case file.Digest != f.made.PlanDigest:
-		err = f.made.stale("it is not the file that its summary describes")
-	default:
-		err = f.made.checkInputs(p.Digests)
+	if errors.Is(err, errStale) && !strict {
+		p.stale, f.made = err, nil
+		p.input, err = f.load(cmd, dirs)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if v := newVerdict(in.fleets[0], score.Check(p, in.rules, file.Plans[0])); !v.Valid {
-		cmd.PrintErr(summarize(in, []verdict{v}).text())
-		return nil, errInvalid
+	p.Problem = p.fleets[0].Problem
+	file, err := model.ReadPlans(path, []*model.Problem{p.Problem}, p.rules)
+	if err != nil {
+		return nil, err
 	}
-	return &planned{in, p, file.Plans[0], path}, nil
+	if f.made != nil {
+		p.stale = f.made.describes(file.Digest, p.Digests)
+	}
+	if p.stale == nil {
+		p.made = f.made
+	} else if strict {
+		return nil, p.stale
+	}
+	p.plan, p.digest, p.result = file.Plans[0], file.Digest, score.Check(p.Problem, p.rules, file.Plans[0])
+	return p, nil
+}
+
+// checkValid prints the violations, if there are any.
+func (p *planned) checkValid(cmd *cobra.Command) error {
+	if p.result.Valid() {
+		return nil
+	}
+	cmd.PrintErr(summarize(p.input, []verdict{newVerdict(p.fleets[0], p.result)}).text())
+	return errInvalid
 }
 
 // checkRound refuses a round that the rules lack. A sequence has only round 0, which no flag names.

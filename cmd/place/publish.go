@@ -2,10 +2,10 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"place/model"
-	"place/policy"
 )
 
 // run makes a plan and publishes it, with nobody watching: however it ends, the summary and the metrics say so.
@@ -34,7 +33,7 @@ func (f *planFlags) run(cmd *cobra.Command, dirs []string, plan planner) (err er
 		}()
 	}
 	inputs := slices.Concat(f.input.inReach(dirs), f.alsoRead)
-	badMetrics := f.checkMetrics(inputs)
+	badMetrics := checkSideOutput(f.metrics, f.output, inputs)
 	if badMetrics != nil {
 		f.metrics = ""
 	}
@@ -52,13 +51,12 @@ func (f *planFlags) run(cmd *cobra.Command, dirs []string, plan planner) (err er
 	defer stop()
 	var text []byte
 	s := &summary{Version: version()}
-	if err = badMetrics; err == nil {
+	if err = cmp.Or(badMetrics, checkSideOutput(f.report, f.output, append(inputs, f.metrics))); err == nil {
 		text, s, err = f.makePlan(ctx, cmd, dirs, plan, display)
 	}
 	if err == nil {
 		s.Run = f.record(started, ctx.Err() != nil, nil)
-		s.Plan, s.PlanDigest = f.output, model.Digest(text)
-		err = writeFiles(file{f.output, text}, file{summaryPath(f.output), s.json()})
+		err = f.publish(text, s)
 	}
 	code := codeOf(err)
 	if err != nil {
@@ -67,7 +65,7 @@ func (f *planFlags) run(cmd *cobra.Command, dirs []string, plan planner) (err er
 	}
 	s.Seconds = seconds(time.Since(started))
 	if err = errors.Join(err, f.writeMetrics(s)); code == exitDone && !f.quiet || code != exitBadInput && f.json {
-		err = errors.Join(err, report(cmd.OutOrStdout(), s, f.json))
+		err = errors.Join(err, show(cmd.OutOrStdout(), s, f.json))
 	}
 	return err
 }
@@ -76,11 +74,8 @@ var errLocked = errors.New("another run holds the lock")
 
 // claimOutput finds out whether the plan can be saved, and locks it. The lock's file stays, because removing it would race with the next run.
 func (f *planFlags) claimOutput(inputs []string) (*flock.Flock, error) {
-	if err := checkOutput(f.output, inputs); err != nil {
+	if err := checkNewOutput(f.output, inputs); err != nil {
 		return nil, err
-	}
-	if model.IsTableName(f.output) || filepath.Base(f.output) == policy.FileName {
-		return nil, fmt.Errorf("-o %s would later be read as a table or policy: name another file", f.output)
 	}
 	if err := checkOutput(summaryPath(f.output), inputs); err != nil {
 		return nil, err
@@ -97,20 +92,18 @@ func (f *planFlags) claimOutput(inputs []string) (*flock.Flock, error) {
 
 func lockPath(plan string) string { return followLinks(plan) + ".lock" }
 
-func (f *planFlags) checkMetrics(inputs []string) error {
-	if f.metrics == "" {
-		return nil
-	}
-	absolute := func(path string) string {
-		path, _ = filepath.Abs(followLinks(path)) // it fails only without a working directory, and so does writing
-		return path
-	}
-	for _, taken := range []string{f.output, summaryPath(f.output), lockPath(f.output)} {
-		if absolute(f.metrics) == absolute(taken) {
-			return fmt.Errorf("--metrics would overwrite %s: name another file", taken)
+// publish writes the plan, its summary and its report, or none of them.
+func (f *planFlags) publish(plan []byte, s *summary) error {
+	s.Plan, s.PlanDigest, s.Report = f.output, model.Digest(plan), f.report
+	files := []file{{f.output, plan}, {summaryPath(f.output), s.json()}}
+	if f.report != "" {
+		page, err := ownReport(s)
+		if err != nil {
+			return err
 		}
+		files = append(files, file{f.report, page})
 	}
-	return checkOutput(f.metrics, inputs)
+	return writeFiles(files...)
 }
 
 // record describes a run that has ended so.

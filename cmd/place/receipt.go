@@ -34,6 +34,8 @@ type receipt struct {
 	Policy      policyInForce     `json:"policy"`
 	Rules       string            `json:"rules"`
 	SlotMinutes int               `json:"slot_minutes"`
+	CostBefore  *float64          `json:"cost_before"`
+	LowerBound  *float64          `json:"lower_bound"`
 	Sets        []json.RawMessage `json:"sets"`
 
 	plan string
@@ -78,7 +80,11 @@ func (r *receipt) vouches() error {
 	return nil
 }
 
-func (r *receipt) checkInputs(inputs map[string]string) error {
+// describes fails unless the summary is of this plan and these tables.
+func (r *receipt) describes(planDigest string, inputs map[string]string) error {
+	if planDigest != r.PlanDigest {
+		return r.stale("it is not the file that its summary describes")
+	}
 	for _, table := range slices.Concat(slices.Sorted(maps.Keys(inputs)), slices.Sorted(maps.Keys(r.Inputs))) {
 		if inputs[table] != r.Inputs[table] {
 			return r.stale("it was made for other inputs: the table of " + table + " differs")

@@ -25,7 +25,7 @@ func FuzzSummary(f *testing.F) {
 		}
 		require.Equal(t, summaryFormat, r.Format)
 		require.Equal(t, r.Status == statusOK && len(r.Sets) == 0, r.vouches() == nil)
-		require.NoError(t, r.checkInputs(r.Inputs))
+		require.NoError(t, r.describes(r.PlanDigest, r.Inputs))
 		require.NotEmpty(t, r.Policy.String())
 		rules, _ := r.Policy.Settings.Rules(model.Semifinal())
 		require.Positive(t, rules.Rounds)

@@ -54,7 +54,7 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 		s.JudgeValid = false
 		cmd.PrintErrf("note: the contest's judge would not read this plan: line %d has %s\n", odd.Line, odd.Cause)
 	}
-	if err := report(cmd.OutOrStdout(), s, f.json); err != nil || s.Valid {
+	if err := show(cmd.OutOrStdout(), s, f.json); err != nil || s.Valid {
 		return err
 	}
 	return errInvalid

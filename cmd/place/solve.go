@@ -19,7 +19,7 @@ schedule for its jobs, within the policy. The plan is checked before it is writt
 and PLAN.summary.json records how the run ended.
 
 Ctrl-C or SIGTERM ends the search and writes the best plan so far. A second one aborts.`,
-		Example: `  place solve demo --time 10s -o demo/plan.csv
+		Example: `  place solve demo --time 10s -o demo/plan.csv --report demo/report.html
   place solve demo --max-moves 5% --drain machine_7 -o plan.csv --quiet --metrics place.prom
   place solve gsac --set a,b,c,d,e --time 60s -o submission.csv
   place solve demo --steps 50000000 --seed 7 --threads 2 -o plan.csv --json`,

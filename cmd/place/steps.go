@@ -27,7 +27,7 @@ or whose summary is for other inputs, is refused.
 
 With --current, leave out what is done, and check the rest against the fleet as it is now.`,
 		Example: `  place steps demo demo/plan.csv --round 1
-  place steps demo demo/plan.csv --round 2 --current now.csv --json`,
+  place steps demo demo/plan.csv --round 1 --current demo/instance_deploy.csv --json`,
 		RunE: f.run,
 	}
 	f.input.register(cmd)
@@ -59,7 +59,7 @@ func (f *stepsFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		cmd.PrintErrf("%s done, %d to go\n", plural(round.Done, "step"), len(round.Steps))
 	}
-	return report(cmd.OutOrStdout(), steps{f.round, round}, f.json)
+	return show(cmd.OutOrStdout(), steps{f.round, round}, f.json)
 }
 
 // steps is the command's result, and the shape of its --json.

@@ -35,6 +35,7 @@ type Run struct {
 	LastSuccess time.Time `json:"last_success,omitzero"`
 	PlanDigest  string    `json:"plan_sha256,omitempty"`
 	Plan        string    `json:"plan,omitempty"`
+	Report      string    `json:"report,omitempty"`
 	Seed        uint64    `json:"seed"`
 	Steps       *int64    `json:"steps"`
 	TimeLimit   float64   `json:"time_limit_seconds,omitempty"`
@@ -68,6 +69,7 @@ type verdict struct {
 	Inputs          map[string]string        `json:"inputs,omitempty"`
 
 	problem *model.Problem
+	fresh   *planned // the plan, if it has just been made
 }
 
 type costParts struct {
@@ -152,12 +154,12 @@ func combine(sets []verdict) verdict {
 
 func (s *summary) json() []byte {
 	var text bytes.Buffer
-	_ = report(&text, s, true) // neither a Buffer nor these types can fail
+	_ = show(&text, s, true) // neither a Buffer nor these types can fail
 	return text.Bytes()
 }
 
-// report prints a command's result for people, or as JSON.
-func report(out io.Writer, result interface{ text() string }, asJSON bool) error {
+// show prints a command's result for people, or as JSON.
+func show(out io.Writer, result interface{ text() string }, asJSON bool) error {
 	if !asJSON {
 		_, err := io.WriteString(out, result.text())
 		return err

@@ -34,7 +34,11 @@ func (s *summary) text() string {
 		if s.Interrupted {
 			stopped = ", interrupted"
 		}
-		fmt.Fprintf(&b, "wrote %s in %.1f s (seed %d, %s, %s kernel%s)\n", s.Plan, s.Seconds, s.Seed, plural(s.Threads, "thread"), s.Kernel, stopped)
+		written := s.Plan
+		if s.Report != "" {
+			written += " and " + s.Report
+		}
+		fmt.Fprintf(&b, "wrote %s in %.1f s (seed %d, %s, %s kernel%s)\n", written, s.Seconds, s.Seed, plural(s.Threads, "thread"), s.Kernel, stopped)
 	}
 	return b.String()
 }
@@ -104,14 +108,18 @@ func (row rows) list(label string, violations []score.Violation, format string, 
 	}
 }
 
-// gap rounds the bound down and the percentage up, so that both stay true.
 func (v *verdict) gap() string {
+	return fmt.Sprintf("%s (the cost is at most %s above optimal)", roundDown(*v.LowerBound), gap(*v.Cost, *v.LowerBound))
+}
+
+// gap is rounded up, as the bound is down, so that both stay true.
+func gap(cost, bound float64) string {
 	const noise = 1e-6 // in the last digit shown, so that a plan that meets its bound says 0
 	percent := 0.0
-	if *v.LowerBound > 0 {
-		percent = max(0, math.Ceil(10_000*(*v.Cost / *v.LowerBound - 1)-noise)/100)
+	if bound > 0 {
+		percent = max(0, math.Ceil(10_000*(cost/bound-1)-noise)/100)
 	}
-	return fmt.Sprintf("%s (the cost is at most %.2f%% above optimal)", roundDown(*v.LowerBound), percent)
+	return fmt.Sprintf("%.2f%%", percent)
 }
 
 func roundDown(bound float64) string { return fmt.Sprintf("%.2f", math.Floor(100*bound)/100) }

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"place/model"
+)
+
+// addCompletions gives cobra's completion command examples, and teaches it folders and the values of flags.
+func addCompletions(root *cobra.Command) {
+	values := map[string]cobra.CompletionFunc{
+		"rules":  cobra.FixedCompletions([]string{model.Semifinal().Name, model.Preliminary().Name}, cobra.ShellCompDirectiveNoFileComp),
+		"kernel": cobra.FixedCompletions([]string{"auto", "avx512", "avx2", "portable"}, cobra.ShellCompDirectiveNoFileComp),
+		"set":    completeSets,
+	}
+	for _, cmd := range root.Commands() {
+		if strings.Contains(cmd.Use, " DIR") {
+			cmd.ValidArgsFunction = completeFolderFirst
+		}
+		for flag, complete := range values {
+			_ = cmd.RegisterFlagCompletionFunc(flag, complete) // it fails for the commands that lack the flag
+		}
+	}
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Example = "  place completion bash"
+	for _, shell := range completion.Commands() {
+		shell.Example = "  " + shell.CommandPath()
+	}
+}
+
+func completeFolderFirst(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	}
+	return nil, cobra.ShellCompDirectiveDefault
+}
+
+func completeSets(_ *cobra.Command, args []string, _ string) (sets []string, _ cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		folder, _ := model.ScanFolder(args[0]) // one that cannot be read has no sets
+		sets = folder.Sets()
+	}
+	return sets, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"cmp"
+
+	"place/explain"
+)
+
+func (row rows) instance(inst *explain.Instance) {
+	row("start", "%s", cmp.Or(inst.Start, "unplaced"))
+	for k, hop := range inst.Route {
+		if k+1 < len(inst.Route) {
+			row(when(hop.Round, hop.Line), "parks on %s", hop.To)
+		} else {
+			row(when(hop.Round, hop.Line), "moves to %s", hop.To)
+		}
+	}
+	switch stay := inst.Staying; {
+	case len(inst.Route) == 0 && inst.Pinned:
+		row("route", "it stays, and is pinned")
+	case len(inst.Route) == 0:
+		row("route", "it stays")
+	case stay == nil:
+		row("why it moves", "every instance must be placed")
+	default:
+		if tidy(stay.CostChange) > 0 {
+			row("the move saves", "%.6f against staying%s", stay.CostChange, switches(stay))
+		} else {
+			row("the move saves", "nothing by itself: staying would cost %s%s", moreOrLess(stay.CostChange), switches(stay))
+		}
+		row.trial("staying", stay.Trial)
+	}
+	if direct := inst.Direct; direct != nil && direct.Valid {
+		way := direct.Ways[len(direct.Ways)-1]
+		row("why it parks", "it need not: one direct move is valid too (%s)", when(way.Round, way.Line))
+	} else if direct != nil {
+		row("why it parks", "no direct move to %s is valid", inst.End)
+		row.ways(direct.Ways)
+	}
+	if to := inst.To; to != nil && to.Machine == inst.End {
+		row("why not there", "it does end on %s", to.Machine)
+	} else if to != nil {
+		row.trial("why not there", to.Trial)
+		if len(to.Obstacles) == 0 {
+			row("", "on %s the plan would cost %s%s", to.Machine, moreOrLess(to.CostChange), switches(to))
+		}
+	}
+}
+
+func switches(a *explain.Alternative) string {
+	switch {
+	case a.Opens && !a.Closes:
+		return ", with 1 for keeping " + a.Machine + " on"
+	case a.Closes && !a.Opens:
+		return ", with one machine fewer in use"
+	}
+	return ""
+}

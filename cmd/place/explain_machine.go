@@ -1,0 +1,81 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"place/explain"
+	"place/score"
+)
+
+func (row rows) machine(m *explain.Machine) {
+	if m.InUse {
+		row("cost", "%.6f (1, online excess %.6f, job excess %.6f); %.6f before", m.Cost, m.OnlineExcess, m.JobExcess, m.CostBefore)
+		for _, peak := range m.Peaks {
+			row("peak "+peak.Resource.String(), "%s", describePeak(peak))
+		}
+		row("tightest", "%v, with %v to spare", m.Tightest.Resource, m.Tightest.Limit-m.Tightest.Peak)
+		row.emptying(m.Emptying)
+	} else {
+		row("cost", "0, because it ends empty; %.6f before", m.CostBefore)
+	}
+	row.journeys("instances", m.Instances)
+	row.journeys("leaving", m.Leaving)
+	row.journeys("parking", m.Parking)
+	listRows(row, "tasks", m.Tasks, 10, func(s explain.Share) string {
+		return fmt.Sprintf("%s: %s in minutes %d to %d", s.Task, plural(s.Pieces, "piece"), s.Start, s.End)
+	})
+}
+
+func describePeak(p explain.Peak) string {
+	text := fmt.Sprintf("%v of %v (%.1f%%)", p.Peak, p.Capacity, 100*p.Peak.Float()/p.Capacity.Float())
+	if p.Minute != nil {
+		text += fmt.Sprintf(" in minute %d", *p.Minute)
+	}
+	if p.Limit < p.Capacity {
+		text += fmt.Sprintf("; its ceiling is %v", p.Limit)
+	}
+	return text
+}
+
+func (row rows) emptying(e *explain.Emptying) {
+	const label = "why not emptied"
+	others := plural(e.Others, "other machine") + " in use"
+	if e.Tried < e.Others {
+		others = fmt.Sprintf("%d tried of the %s", e.Tried, others)
+	}
+	switch t := e.Trial; {
+	case e.Others == 0:
+		row(label, "no other machine is in use")
+	case t == nil:
+		row(label, "not all of its contents find a place on the %s", others)
+		for _, stuck := range e.Stuck {
+			row("", "%s", describeStuck(stuck))
+		}
+	case tidy(t.CostChange) >= 0:
+		row(label, "its contents fit on the %s, but the plan would cost %s", others, moreOrLess(t.CostChange))
+	case -t.CostChange < e.MoveCost:
+		row(label, "that would save %.6f, and under move-cost the moves must save %.6f", -t.CostChange, e.MoveCost)
+	case t.Valid:
+		row(label, "the search missed it: its contents fit on the %s, and the plan would cost %s", others, moreOrLess(t.CostChange))
+	default:
+		row(label, "its contents fit on the %s, and the plan would cost %s, but", others, moreOrLess(t.CostChange))
+		row.trial("", t)
+	}
+}
+
+var refusals = map[string]string{string(score.Unavailable): "status", string(score.Label): "labels", string(score.Interference): "interference rules"}
+
+func describeStuck(s explain.Stuck) string {
+	if s.Pinned {
+		return s.Instance + " is pinned"
+	}
+	var counts []string
+	for _, reason := range slices.SortedFunc(maps.Keys(s.Refusals), func(a, b string) int { return cmp.Or(s.Refusals[b]-s.Refusals[a], cmp.Compare(a, b)) }) {
+		counts = append(counts, fmt.Sprintf("%d by %s", s.Refusals[reason], cmp.Or(refusals[reason], reason)))
+	}
+	return fmt.Sprintf("no place for %s; machines ruled out: %s", cmp.Or(s.Instance, "task "+s.Task), strings.Join(counts, ", "))
+}

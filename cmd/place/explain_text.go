@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"place/explain"
+	"place/model"
+	"place/score"
+)
+
+func (e explanation) text() string {
+	var b strings.Builder
+	row := rowsOf(&b)
+	if inst := e.Instance; inst != nil {
+		fmt.Fprintf(&b, "instance %s of app %s\n", inst.ID, inst.App)
+		row.instance(inst)
+	}
+	if m := e.Machine; m != nil {
+		fmt.Fprintf(&b, "machine %s, %s\n", m.ID, m.Status)
+		row.machine(m)
+	}
+	if t := e.Task; t != nil {
+		fmt.Fprintf(&b, "task %s: %s of %s, each with %v cpu and %v memory\n", t.ID, plural(t.Pieces, "piece"), plural(t.Minutes, "minute"), t.CPU, t.Memory)
+		row.task(t)
+	}
+	if app := e.App; app != nil {
+		fmt.Fprintf(&b, "app %s\n", app.ID)
+		row("peak of each", "%v cpu, %v memory, %v disk", app.Peak[model.CPU], app.Peak[model.Memory], app.Peak[model.Disk])
+		row.journeys("instances", app.Instances)
+	}
+	return b.String()
+}
+
+// trial says whether a change is valid, or what stands in its way.
+func (row rows) trial(label string, t *explain.Trial) {
+	var way explain.Way
+	if len(t.Ways) > 0 {
+		way = t.Ways[len(t.Ways)-1]
+	}
+	switch {
+	case len(t.Obstacles) > 0:
+		row(label, "the end state would not be valid")
+		row.obstacles("", t.Obstacles)
+	case !t.Valid && way.Round == 0 && len(t.Ways) == 1:
+		row(label, "the end state would be valid, but not the way there")
+		row.obstacles("", way.Obstacles)
+	case !t.Valid:
+		row(label, "the end state would be valid, but no direct move is")
+		row.ways(t.Ways)
+	case way.Round+way.Line > 0:
+		row(label, "it would be valid, by a direct move (%s)", when(way.Round, way.Line))
+	default:
+		row(label, "it would be valid")
+	}
+}
+
+func (row rows) ways(ways []explain.Way) {
+	for _, way := range ways {
+		row.obstacles("  "+when(way.Round, way.Line), way.Obstacles)
+	}
+}
+
+func (row rows) obstacles(label string, violations []score.Violation) {
+	const shown = 4
+	for _, v := range violations[:min(len(violations), shown)] {
+		if v.Slot != nil {
+			v.Message += fmt.Sprintf(" (slot %d)", *v.Slot)
+		}
+		row(label, "%s", v.Message)
+		label = ""
+	}
+	if len(violations) > shown {
+		row("", "and more, which --json lists")
+	}
+}
+
+func (row rows) journeys(label string, journeys []explain.Journey) {
+	listRows(row, label, journeys, 50, func(j explain.Journey) string {
+		stops := []string{cmp.Or(j.Start, "unplaced")}
+		for _, hop := range j.Route {
+			stops = append(stops, fmt.Sprintf("%s (%s)", hop.To, when(hop.Round, hop.Line)))
+		}
+		if len(j.Route) == 0 {
+			stops[0] += ", stays"
+		}
+		return fmt.Sprintf("%s of %s: %s", j.ID, j.App, strings.Join(stops, " -> "))
+	})
+}
+
+// listRows prints how many items there are, if any, and the first few.
+func listRows[T any](row rows, label string, items []T, shown int, describe func(T) string) {
+	if len(items) > 0 {
+		row(label, "%d", len(items))
+	}
+	for _, item := range items[:min(len(items), shown)] {
+		row("", "%s", describe(item))
+	}
+	if len(items) > shown {
+		row("", "and %d more, which --json lists", len(items)-shown)
+	}
+}
+
+// when names a round, or a place in a sequence.
+func when(round, line int) string {
+	switch {
+	case round > 0:
+		return fmt.Sprintf("round %d", round)
+	case line > 0:
+		return fmt.Sprintf("line %d", line)
+	}
+	return "at the end"
+}
+
+// tidy rounds a change in cost to the digits shown, so that noise has no sign.
+func tidy(change float64) float64 { return math.Round(change*1e6) / 1e6 }
+
+func moreOrLess(change float64) string {
+	switch change = tidy(change); {
+	case change > 0:
+		return fmt.Sprintf("%.6f more", change)
+	case change < 0:
+		return fmt.Sprintf("%.6f less", -change)
+	}
+	return "the same"
+}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"place/internal/report"
+	"place/solver"
+)
+
+type reportFlags struct {
+	input  inputFlags
+	output string
+}
+
+func reportCommand() *cobra.Command {
+	var f reportFlags
+	cmd := &cobra.Command{
+		Use:   "report DIR PLAN -o FILE",
+		Short: "Draw a plan as one HTML page, for whoever approves it",
+		Long: `Write one page that opens offline: cost and gap, CPU over the day, every machine and
+job, the apps most disturbed, the machines that can be switched off, and a search.
+
+A plan that is invalid or out of date gets a page that says so first, and exit code 1.`,
+		Example: "  place report demo demo/plan.csv -o demo/report.html",
+		RunE:    f.run,
+	}
+	f.input.register(cmd)
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "the `file` to write the page to")
+	return cmd
+}
+
+func (f *reportFlags) run(cmd *cobra.Command, args []string) error {
+	if f.output == "" || f.output == "-" {
+		return usageError(cmd, "-o is missing: name the file to write the page to")
+	}
+	p, err := f.input.readPlanned(cmd, args, false)
+	if err != nil {
+		return err
+	}
+	if err := checkSideOutput(f.output, p.path, f.input.inReach(args[:len(args)-1])); err != nil {
+		return err
+	}
+	in := p.reportInput()
+	if p.made != nil {
+		in.Made = p.made.Time
+	}
+	if p.result.Valid() {
+		p.addCosts(cmd.Context(), &in)
+	}
+	page, err := report.Page(in)
+	if err == nil {
+		err = writeFile(f.output, page)
+	}
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "wrote %s (%.1f MB)\n", f.output, float64(len(page))/1e6)
+	return cmp.Or(err, p.stale, p.checkValid(cmd))
+}
+
+func (p *planned) reportInput() report.Input {
+	in := report.Input{
+		Problem: p.Problem, Rules: p.rules, Plan: p.plan, Result: p.result, Name: filepath.Base(p.path), Set: p.fleets[0].set,
+		Digest: p.digest, Version: version(), Policy: p.policy.Settings.Describe(), Warnings: p.warnings,
+	}
+	if p.stale != nil {
+		in.Stale = p.stale.Error()
+	}
+	return in
+}
+
+// boundTime is how long a plan without a summary waits for a bound, beyond a few times the loading of its tables.
+const boundTime = 1500 * time.Millisecond
+
+// addCosts takes the cost before and the bound from the summary, if that was made under the same terms, and else works them out.
+func (p *planned) addCosts(ctx context.Context, in *report.Input) {
+	cost := p.result.Cost.Total()
+	if r := p.made; r != nil && r.LowerBound != nil && r.Policy.Digest == p.policy.Digest && r.Rules == p.rules.Name && r.SlotMinutes == p.SlotMinutes {
+		in.Before, in.Bound, in.Gap = r.CostBefore, roundDown(*r.LowerBound), gap(cost, *r.LowerBound)
+		return
+	}
+	// Both fail only where the solver finds no plan. The page then goes without.
+	options := func() solver.Options {
+		return solver.Options{Seed: 1, Deadline: time.Now().Add(boundTime + 4*p.fleets[0].loadTime)}
+	}
+	if len(p.plan.Moves) == 0 {
+		in.Before = &cost
+	} else if before, err := solver.Before(ctx, p.Problem, p.rules, options()); err == nil {
+		in.Before = &before
+	}
+	if bound, err := solver.Bound(ctx, p.Problem, p.rules, options()); err == nil {
+		in.Bound, in.Gap = roundDown(bound), gap(cost, bound)
+	}
+}
+
+// ownReport is the page for a plan that has just been made.
+func ownReport(s *summary) ([]byte, error) {
+	p := s.fresh
+	p.path, p.digest = s.Plan, s.PlanDigest
+	in := p.reportInput()
+	in.Made, in.Before, in.Bound, in.Gap = s.Time, s.CostBefore, roundDown(*s.LowerBound), gap(*s.Cost, *s.LowerBound)
+	return report.Page(in)
+}

@@ -1,0 +1,106 @@
+// Package report draws a plan as one HTML page that needs no other file and no network.
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"io/fs"
+	"sync"
+	"time"
+
+	"place/model"
+	"place/score"
+)
+
+// Input is a plan, and what is known of it.
+type Input struct {
+	Problem *model.Problem
+	Rules   model.RuleSet
+	Plan    *model.Plan
+	Result  *score.Result
+
+	Name, Set, Digest string
+	Made              time.Time // zero if the plan has no summary
+	Version           string
+	Policy, Warnings  []string
+	Stale             string // why steps and apply would refuse the plan, if it is out of date
+
+	Before     *float64 // the cost, if it is known
+	Bound, Gap string   // rounded so that they stay true; empty if they are not known
+}
+
+// page is what the template shows.
+type page struct {
+	Input
+	Before, After *state
+	CostBefore    *float64
+	Machines      machineChanges
+	Disturbance   disturbance
+	Shapes        []shapePanel
+	Timeline      *timeline // nil without jobs
+	Frame, Ruler  chart     // for the script to draw in
+	Scale         chart
+	Data          *data // nil for a fleet that is too large to search
+
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string
+}
+
+//go:embed page
+var files embed.FS
+
+// Page returns the HTML.
+func Page(in Input) ([]byte, error) {
+	p, columns := in.Problem, newColumns(in.Problem)
+	pg := &page{Input: in, CostBefore: in.Before}
+	var surveys sync.WaitGroup
+	surveys.Go(func() { pg.Before = survey(p, in.Rules, &model.Plan{}, columns) })
+	pg.After = survey(p, in.Rules, in.Plan, columns)
+	surveys.Wait()
+
+	top := max(pg.Before.peak(), pg.After.peak(), in.Rules.Line)
+	for _, s := range []*state{pg.Before, pg.After} {
+		s.DayChart, s.HeatMap = dayChart(s, in.Rules.Line, top), heatMap(s, in.Rules.Line)
+	}
+	pg.Machines, pg.Disturbance = compareMachines(p, in.Plan, pg.Before, pg.After), measureDisturbance(p, in.Rules, pg.After.Trace)
+	pg.Shapes, pg.Scale = shapePanels(p, pg.Before, pg.After), heatScale(in.Rules.Line)
+	if in.Rules.Jobs && len(p.Tasks) > 0 {
+		pg.Timeline = newTimeline(p, pg.After.Trace)
+	}
+	if ids(p) <= MostIDs {
+		pg.Data, pg.Frame, pg.Ruler = newData(pg, columns), frame(p.Minutes()), ruler(p.Minutes())
+	}
+	return pg.render()
+}
+
+func (pg *page) render() ([]byte, error) {
+	style, noStyle := concat("page/*.css")
+	script, noScript := concat("page/*.js")
+	html, noHTML := template.New("page.html").Funcs(formats).ParseFS(files, "page/*.html")
+	if err := cmp.Or(noStyle, noScript, noHTML); err != nil {
+		return nil, err
+	}
+	hash := sha256.Sum256(script)
+	pg.Style, pg.Script, pg.ScriptHash = template.CSS(style), template.JS(script), base64.StdEncoding.EncodeToString(hash[:])
+	var out bytes.Buffer
+	err := html.Execute(&out, pg)
+	return out.Bytes(), err
+}
+
+// concat joins files in the order of their names.
+func concat(pattern string) (all []byte, err error) {
+	names, err := fs.Glob(files, pattern)
+	for _, name := range names {
+		text, err := files.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, text...)
+	}
+	return all, err
+}
