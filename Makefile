@@ -1,14 +1,14 @@
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GEN := internal/kernel/gen
 
-.PHONY: build demo test fuzz race lint generate bench bench-kernels
+.PHONY: build demo test fuzz race lint generate bench bench-kernels dist extras
 
 build:
 	go build -o bin/place ./cmd/place
 
 demo: build
 	bin/place generate -o demo
-	bin/place solve demo --time 8s -o demo/plan.csv
+	bin/place solve demo --time 8s -o demo/plan.csv --report demo/report.html
 	bin/place score demo demo/plan.csv
 
 test:
@@ -22,7 +22,7 @@ fuzz:
 
 # The race detector cannot see into assembly, so this runs the portable path.
 # It leaves out gonum and the tests of long searches, which would take ten minutes and share no other state.
-LONG := TinyFleets|EveryPlanIsValid|TooFewOpen|EqualInstances|CouldStayHome|MigrateReaches|PlantedBreach|ThirtyNights|ABudgetBuys
+LONG := TinyFleets|EveryPlanIsValid|TooFewOpen|EqualInstances|CouldStayHome|MigrateReaches|PlantedBreach|ThirtyNights|ABudgetBuys|TrialsAgree|Browser
 race:
 	go test -race -tags purego -gcflags 'gonum.org/...=-race=false' -skip '$(LONG)' ./...
 
@@ -43,3 +43,17 @@ bench: build
 
 bench-kernels:
 	go test -run '^$$' -bench . ./internal/kernel ./solver/anneal
+
+# On a tagged commit, SNAPSHOT= gives the packages the tag's version.
+SNAPSHOT := --snapshot
+dist:
+	goreleaser release --clean $(SNAPSHOT)
+
+# What the packages hold beside the program: completions, and the licences of what is linked into it.
+extras: build
+	mkdir -p bin/extras/completions
+	for shell in bash zsh fish; do bin/place completion $$shell > bin/extras/completions/place.$$shell || exit; done
+	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/place | sort -u | \
+	  while read -r module dir; do \
+	    find "$$dir" -maxdepth 1 -type f \( -iname 'licen[sc]e*' -o -iname 'notice*' \) -exec printf '\n==== %s\n\n' "$$module" \; -exec cat {} \; ; \
+	  done > bin/extras/THIRD_PARTY.txt
