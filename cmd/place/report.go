@@ -80,9 +80,8 @@ const boundTime = 1500 * time.Millisecond
 
 // addCosts takes the cost before and the bound from the summary, if that was made under the same terms, and else works them out.
 func (p *planned) addCosts(ctx context.Context, in *report.Input) {
-	cost := p.result.Cost.Total()
 	if r := p.made; r != nil && r.LowerBound != nil && r.Policy.Digest == p.policy.Digest && r.Rules == p.rules.Name && r.SlotMinutes == p.SlotMinutes {
-		in.Before, in.Bound, in.Gap = r.CostBefore, roundDown(*r.LowerBound), gap(cost, *r.LowerBound)
+		in.CostBefore, in.Bound = r.CostBefore, r.LowerBound
 		return
 	}
 	// Both fail only where the solver finds no plan. The page then goes without.
@@ -90,12 +89,12 @@ func (p *planned) addCosts(ctx context.Context, in *report.Input) {
 		return solver.Options{Seed: 1, Deadline: time.Now().Add(boundTime + 4*p.fleets[0].loadTime)}
 	}
 	if len(p.plan.Moves) == 0 {
-		in.Before = &cost
+		in.CostBefore = new(p.result.Cost.Total())
 	} else if before, err := solver.Before(ctx, p.Problem, p.rules, options()); err == nil {
-		in.Before = &before
+		in.CostBefore = &before
 	}
 	if bound, err := solver.Bound(ctx, p.Problem, p.rules, options()); err == nil {
-		in.Bound, in.Gap = roundDown(bound), gap(cost, bound)
+		in.Bound = &bound
 	}
 }
 
@@ -104,6 +103,6 @@ func ownReport(s *summary) ([]byte, error) {
 	p := s.fresh
 	p.path, p.digest = s.Plan, s.PlanDigest
 	in := p.reportInput()
-	in.Made, in.Before, in.Bound, in.Gap = s.Time, s.CostBefore, roundDown(*s.LowerBound), gap(*s.Cost, *s.LowerBound)
+	in.Made, in.CostBefore, in.Bound = s.Time, s.CostBefore, s.LowerBound
 	return report.Page(in)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"place/model"
@@ -109,20 +108,10 @@ func (row rows) list(label string, violations []score.Violation, format string, 
 }
 
 func (v *verdict) gap() string {
-	return fmt.Sprintf("%s (the cost is at most %s above optimal)", roundDown(*v.LowerBound), gap(*v.Cost, *v.LowerBound))
+	return fmt.Sprintf("%s (the cost is at most %.2f%% above optimal)", roundDown(*v.LowerBound), score.Gap(*v.Cost, *v.LowerBound))
 }
 
-// gap is rounded up, as the bound is down, so that both stay true.
-func gap(cost, bound float64) string {
-	const noise = 1e-6 // in the last digit shown, so that a plan that meets its bound says 0
-	percent := 0.0
-	if bound > 0 {
-		percent = max(0, math.Ceil(10_000*(cost/bound-1)-noise)/100)
-	}
-	return fmt.Sprintf("%.2f%%", percent)
-}
-
-func roundDown(bound float64) string { return fmt.Sprintf("%.2f", math.Floor(100*bound)/100) }
+func roundDown(bound float64) string { return fmt.Sprintf("%.2f", score.RoundDown(bound)) }
 
 func describe(p *model.Problem) string {
 	return strings.Join([]string{

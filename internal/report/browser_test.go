@@ -37,7 +37,7 @@ func wholePage(t testing.TB) (path string) {
 	p, rules := generate.Fleet(40, 1), model.Semifinal()
 	found, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 20_000, Threads: 1})
 	require.NoError(t, err)
-	return write(t, Input{Problem: p, Rules: rules, Plan: found.Plan, Before: &found.Before})
+	return write(t, Input{Problem: p, Rules: rules, Plan: found.Plan, CostBefore: &found.Before, Bound: &found.Bound})
 }
 
 func TestBrowserFindsEachKindOfThing(t *testing.T) {

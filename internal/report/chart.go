@@ -112,7 +112,11 @@ var (
 
 func inline(p *plot.Plot, width, height vg.Length) chart {
 	svg := vgsvg.New(width, height)
-	canvas := draw.Crop(draw.New(svg), 8, -4, 2, -4)
+	margin := vg.Length(2)
+	if p.Y.Tick.Length == 0 { // without that axis, the first label needs the room
+		margin = 14
+	}
+	canvas := draw.Crop(draw.New(svg), margin, -4, 2, -4)
 	p.Draw(canvas)
 	var out strings.Builder
 	_, _ = svg.WriteTo(&out) // a Builder cannot fail

@@ -7,17 +7,21 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"place/score"
 )
 
 var formats = template.FuncMap{
-	"count":   count,
-	"plural":  plural,
-	"percent": percent,
-	"cost":    func(cost float64) string { return english("%.2f", cost) },
-	"change":  change,
-	"add":     func(a, b int) int { return a + b },
-	"sub":     func(a, b int) int { return a - b },
-	"share":   func(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) },
+	"count":     count,
+	"plural":    plural,
+	"percent":   percent,
+	"cost":      func(cost float64) string { return english("%.2f", cost) },
+	"gap":       score.Gap,
+	"roundDown": score.RoundDown,
+	"change":    change,
+	"add":       func(a, b int) int { return a + b },
+	"sub":       func(a, b int) int { return a - b },
+	"share":     func(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) },
 }
 
 func english(format string, args ...any) string {

@@ -29,15 +29,13 @@ type Input struct {
 	Policy, Warnings  []string
 	Stale             string // why steps and apply would refuse the plan, if it is out of date
 
-	Before     *float64 // the cost, if it is known
-	Bound, Gap string   // rounded so that they stay true; empty if they are not known
+	CostBefore, Bound *float64 // nil if they are not known
 }
 
 // page is what the template shows.
 type page struct {
 	Input
 	Before, After *state
-	CostBefore    *float64
 	Machines      machineChanges
 	Disturbance   disturbance
 	Shapes        []shapePanel
@@ -57,7 +55,7 @@ var files embed.FS
 // Page returns the HTML.
 func Page(in Input) ([]byte, error) {
 	p, columns := in.Problem, newColumns(in.Problem)
-	pg := &page{Input: in, CostBefore: in.Before}
+	pg := &page{Input: in}
 	var surveys sync.WaitGroup
 	surveys.Go(func() { pg.Before = survey(p, in.Rules, &model.Plan{}, columns) })
 	pg.After = survey(p, in.Rules, in.Plan, columns)
