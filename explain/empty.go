@@ -115,11 +115,15 @@ func (e *Explainer) cheapest(g *guest, hosts []*host, crowds *crowds) (best *hos
 		return nil, stuck
 	}
 	stuck.Refusals = map[string]int{}
-	least := math.Inf(1)
+	least := math.MaxFloat64
 	for _, h := range hosts {
+		price := h.price(g, e.rules, least) // first, because it soon gives up on most hosts
+		if best != nil && price >= least {
+			continue
+		}
 		if refusal := cmp.Or(e.forbids(h, g, crowds), h.lacks(g)); refusal != "" {
 			stuck.Refusals[refusal]++
-		} else if price := h.price(g, e.rules, least); price < least {
+		} else {
 			best, least = h, price
 		}
 		if least == 0 {

@@ -82,7 +82,7 @@ func (h *host) lacks(g *guest) string {
 	return ""
 }
 
-// price is what a guest adds to the host's cost. It gives up at enough.
+// price is what a guest would add to the host's cost, even if it does not fit. It gives up at enough.
 func (h *host) price(g *guest, rules model.RuleSet, enough float64) (price float64) {
 	loads := h.Total[model.CPU]
 	before, after := rules.Weight(h.instances)/float64(len(loads)), rules.Weight(h.instances)/float64(len(loads))

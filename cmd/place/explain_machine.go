@@ -61,6 +61,7 @@ func (row rows) emptying(e *explain.Emptying) {
 		row(label, "that would save %.6f, and under move-cost the moves must save %.6f", -t.CostChange, e.MoveCost)
 	case t.Valid:
 		row(label, "the search missed it: its contents fit on the %s, and the plan would cost %s", others, moreOrLess(t.CostChange))
+		row("", "such gains need not add up, because other machines may need the same room")
 	default:
 		row(label, "its contents fit on the %s, and the plan would cost %s, but", others, moreOrLess(t.CostChange))
 		row.trial("", t)

@@ -124,7 +124,7 @@ func TestBrowserShowsCurvesAndSlack(t *testing.T) {
 	}
 
 	assert.Contains(t, b.text("#job"), "takes 30 minutes. That leaves 30 minutes of slack")
-	assert.Regexp(t, `t1 ◆\s+1 × 20\s+0:00–0:20\s+5\s+30\s`, b.text("#job"))
+	assert.Regexp(t, `t1.◆\s+1 × 20\s+0:00–0:20\s+5\s+30\s`, b.text("#job"))
 	assert.Regexp(t, `>\s+1 × 5\s+0:02–0:07\s+18\s+45\s`, b.text("#job"))
 	b.clickIn("#timeline .area", 0.75)
 	assert.Equal(t, "Job of t0", b.text("#job h3"))

@@ -25,7 +25,7 @@ function taskRow(task, axis) {
   if (runs) lane.append(bar(`${ink} spread`, task.start, task.end), bar(ink, task.start, task.start + task.minutes), bar("slack", task.end, task.due));
   const waits = [list(after.slice(0, 3).map((t) => element("bdi", "", tasks[t].id))), after.length > 3 ? ` and ${number(after.length - 3)} more` : ""];
   const figures = [`${number(task.pieces)} × ${task.minutes}`, runs ? `${clock(task.start)}–${clock(task.end)}` : "never", runs ? number(task.due - task.end) : "", number(float(task))];
-  return element("tr", "", element("td", "", element("bdi", "", task.id), task.critical ? " ◆" : ""), element("td", "soft", ...waits),
+  return element("tr", "", element("td", "", element("bdi", "", task.id, task.critical ? "\u00a0◆" : "")), element("td", "soft", ...waits),
     ...figures.map((figure) => element("td", "n", figure)), element("td", "", lane));
 }
 
@@ -40,7 +40,7 @@ function showJob(j, chosen = -1) {
     const row = taskRow(tasks[t], areaOf(ruler));
     row.classList.toggle("selected", t === chosen);
     return row;
-  }, Math.max(25, order.indexOf(chosen) + 1));
+  }, Math.max(100, order.indexOf(chosen) + 1));
   byId("job").replaceChildren(
     title("Job of", jobName(j)),
     element("p", "", `Its critical path, the longest chain of tasks, takes ${plural(data.minutes - slack, "minute")}. That leaves ${plural(slack, "minute")} of slack in the day.`),
