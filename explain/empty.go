@@ -16,8 +16,6 @@ type Emptying struct {
 	// Stuck lists what has nowhere to go, up to MostStuck. If all has, Trial is the verdict on the plan with the machine emptied.
 	Stuck []Stuck `json:"stuck,omitempty"`
 	Trial *Trial  `json:"trial,omitempty"`
-	// MoveCost is what the policy asks the further moves to save.
-	MoveCost float64 `json:"move_cost,omitempty"`
 }
 
 // Stuck is an instance or a batch that no other machine takes.
@@ -70,9 +68,6 @@ func (e *Explainer) empty(m model.MachineID) *Emptying {
 		default:
 			c.ends = append(c.ends, model.Move{Instance: g.id, To: to.id})
 			crowds.add(g.instance.App, to.id)
-			if g.instance.Home == m && len(e.after.Route(g.id)) == 0 {
-				result.MoveCost += e.p.Policy.MoveCost
-			}
 		}
 		to.take(g)
 	}

@@ -19,13 +19,13 @@ type Explainer struct {
 	rules         model.RuleSet
 	plan          *model.Plan
 	before, after *score.Trace
-	cost          float64
+	result        *score.Result
 }
 
 // New follows a plan, which must be valid.
 func New(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Explainer {
 	return &Explainer{
-		p: p, rules: rules, plan: plan, cost: score.Check(p, rules, plan).Cost.Total(),
+		p: p, rules: rules, plan: plan, result: score.Check(p, rules, plan),
 		before: score.Follow(p, rules, &model.Plan{}), after: score.Follow(p, rules, plan),
 	}
 }
@@ -62,9 +62,11 @@ func (e *Explainer) About(id string) (*Answer, error) {
 
 // AboutMove explains an instance, and why it does not end on the machine.
 func (e *Explainer) AboutMove(instance, machine string) (*Answer, error) {
-	instances, machines, _, _ := e.ids()
+	instances, machines, tasks, apps := e.ids()
 	i, m := slices.Index(instances, instance), slices.Index(machines, machine)
 	switch {
+	case i < 0 && slices.Contains(slices.Concat(machines, tasks, apps), instance):
+		return nil, fmt.Errorf("%q is not an instance, and only an instance can be tried on another machine", instance)
 	case i < 0:
 		return nil, unknown("instance", instance, instances)
 	case m < 0:

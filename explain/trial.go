@@ -2,6 +2,7 @@ package explain
 
 import (
 	"slices"
+	"strings"
 
 	"place/model"
 	"place/score"
@@ -15,6 +16,13 @@ type Trial struct {
 	CostChange float64 `json:"cost_change"`
 	// Obstacles are what the end state would break.
 	Obstacles []score.Violation `json:"obstacles,omitempty"`
+	// WorsensBreach reports that more of the start's breaches would be left, which a plan mends before it saves anything.
+	// Breaches are those that would differ, of the first score.MaxViolations.
+	WorsensBreach bool              `json:"worsens_breach,omitempty"`
+	Breaches      []score.Violation `json:"breaches,omitempty"`
+	// MoveCost is what the policy asks the further moves to save, and MinGain what it asks of all that are not required.
+	MoveCost float64 `json:"move_cost,omitempty"`
+	MinGain  float64 `json:"min_gain,omitempty"`
 	// Ways are tried if there are no Obstacles, up to the first that is valid.
 	Ways []Way `json:"ways,omitempty"`
 }
@@ -37,7 +45,15 @@ type change struct {
 const ownLine = -1
 
 func (e *Explainer) try(c change) *Trial {
-	t := e.tryEnd(c)
+	t, more := e.tryEnd(c), 0
+	for _, end := range c.ends {
+		if more -= len(e.after.Route(end.Instance)); end.To != e.p.Instances[end.Instance].Home {
+			more++
+		}
+	}
+	if more > 0 {
+		t.MoveCost, t.MinGain = e.p.Policy.MoveCost*float64(more), e.p.Policy.MinGain
+	}
 	if t.Valid = len(t.Obstacles) == 0; t.Valid && len(c.ends) > 0 {
 		t.Ways = e.tryWays(c)
 		t.Valid = len(t.Ways[len(t.Ways)-1].Obstacles) == 0
@@ -52,20 +68,43 @@ func (e *Explainer) tryEnd(c change) *Trial {
 	if !rules.Sequential() {
 		rules.Rounds++
 	}
-	moves, firstStart, stays := slices.Clone(e.plan.Moves), map[string]bool{}, map[string]bool{}
+	moves, changed := slices.Clone(e.plan.Moves), map[string]model.Move{}
 	for _, end := range c.ends {
-		inst := &p.Instances[end.Instance]
-		firstStart[inst.Name], stays[inst.Name] = inst.Home == model.NoMachine, inst.Home == end.To && p.MayStay(inst)
 		if end.Round, end.Line = rules.Rounds, ownLine; end.To != e.after.End(end.Instance) {
-			moves = append(moves, end)
+			moves, changed[p.Instances[end.Instance].Name] = append(moves, end), end
 		}
 	}
 	result := score.Check(&p, rules, &model.Plan{Moves: moves, Batches: c.batches})
-	// These belong to the extra round, which the changed plan would not have.
-	violations := slices.DeleteFunc(result.Violations, func(v score.Violation) bool {
-		return v.Kind == score.PerRound || v.Kind == score.Pinned && firstStart[v.Instance] || v.Kind == score.Unavailable && stays[v.Instance]
-	})
-	return &Trial{CostChange: result.Cost.Total() - e.cost, Obstacles: distinct(violations)}
+	t := &Trial{CostChange: result.Cost.Total() - e.result.Cost.Total()}
+	for _, v := range result.Violations {
+		if end, own := changed[v.Instance]; !own || e.withoutExtraRound(&v, end) {
+			t.Obstacles = append(t.Obstacles, v)
+		}
+	}
+	const rounding = 1e-7
+	if t.Obstacles = distinct(t.Obstacles); result.BreachSize > e.result.BreachSize+rounding {
+		t.WorsensBreach, t.Breaches = true, slices.DeleteFunc(result.Breaches, func(v score.Violation) bool {
+			return slices.ContainsFunc(e.result.Breaches, func(known score.Violation) bool { return known.Message == v.Message })
+		})
+	}
+	return t
+}
+
+// withoutExtraRound reports whether a move's violation would stand if the instance went straight to its end, and words it so.
+func (e *Explainer) withoutExtraRound(v *score.Violation, end model.Move) bool {
+	inst := &e.p.Instances[end.Instance]
+	if inst.Home == end.To {
+		v.Message = strings.NewReplacer("when "+inst.Name+" arrives", "if "+inst.Name+" stays", inst.Name+" moves to", inst.Name+" would stay on").Replace(v.Message)
+	}
+	switch v.Kind {
+	case score.PerRound:
+		return false
+	case score.Pinned:
+		return inst.Home != model.NoMachine
+	case score.Unavailable:
+		return inst.Home != end.To || !e.p.MayStay(inst)
+	}
+	return true
 }
 
 // tryWays replaces the instances' routes with direct moves, at one time after another.

@@ -16,7 +16,7 @@ func checkGain(p *model.Problem, rules model.RuleSet, plan *model.Plan, result *
 	const rounding = 1e-9
 	idle := play(p, rules, &model.Plan{Batches: plan.Batches})
 	gain := idle.Cost.Total() - result.Cost.Total()
-	if gain >= due-rounding || idle.breachSize > result.breachSize {
+	if gain >= due-rounding || idle.BreachSize > result.BreachSize {
 		return
 	}
 	if rules.Jobs = false; idle.Valid() || play(p, rules, &model.Plan{}).Valid() && haveRoomAtTheStart(p, plan.Batches) {

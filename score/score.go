@@ -27,7 +27,7 @@ type Result struct {
 	Breaches        []Violation // the first MaxViolations that are left
 	BreachCount     int
 	BreachesAtStart int
-	breachSize      float64 // the sum of all that are left, over the day
+	BreachSize      float64 // the sum of all that are left, over the day
 }
 
 // Valid reports whether the plan breaks no rule.
@@ -100,6 +100,6 @@ func play(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
 	return &Result{
 		Cost: cost, Moves: len(plan.Moves), MovesPerRound: r.movesPerRound, Batches: len(plan.Batches),
 		Violations: r.first(), ViolationCount: r.total,
-		Breaches: r.breaches.first(), BreachCount: r.breaches.total, BreachesAtStart: r.breaches.atStart, breachSize: r.breaches.size,
+		Breaches: r.breaches.first(), BreachCount: r.breaches.total, BreachesAtStart: r.breaches.atStart, BreachSize: r.breaches.size,
 	}
 }

@@ -22,7 +22,7 @@ func boundCommand() *cobra.Command {
 
 The bound is true however soon it is stopped, by --time or by Ctrl-C. More time makes it tighter.`,
 		Example: `  place bound demo
-  place bound gsac --set a,b,c,d,e --json`,
+  place bound semifinal --set a,b,c,d,e --json`,
 		RunE: f.run,
 	}
 	f.register(cmd, 14*time.Second, "the most time for each set, loading included")

@@ -23,7 +23,7 @@ resource, the one that binds, and the violations at the start.
 
 It exits 2 for a bad file, and 1 if there is plainly no plan. A start that breaks rules is no error.`,
 		Example: `  place check demo
-  place check gsac --set a --json`,
+  place check semifinal --set a --json`,
 		RunE: f.run,
 	}
 	f.input.register(cmd)

@@ -23,12 +23,12 @@ func (row rows) instance(inst *explain.Instance) {
 	case stay == nil:
 		row("why it moves", "every instance must be placed")
 	default:
+		row.trial("why not stay", stay.Trial)
 		if tidy(stay.CostChange) > 0 {
 			row("the move saves", "%.6f against staying%s", stay.CostChange, switches(stay))
 		} else {
 			row("the move saves", "nothing by itself: staying would cost %s%s", moreOrLess(stay.CostChange), switches(stay))
 		}
-		row.trial("staying", stay.Trial)
 	}
 	if direct := inst.Direct; direct != nil && direct.Valid {
 		way := direct.Ways[len(direct.Ways)-1]
@@ -43,6 +43,7 @@ func (row rows) instance(inst *explain.Instance) {
 		row.trial("why not there", to.Trial)
 		if len(to.Obstacles) == 0 {
 			row("", "on %s the plan would cost %s%s", to.Machine, moreOrLess(to.CostChange), switches(to))
+			row.dues(to.Trial)
 		}
 	}
 }

@@ -55,16 +55,13 @@ func (row rows) emptying(e *explain.Emptying) {
 		for _, stuck := range e.Stuck {
 			row("", "%s", describeStuck(stuck))
 		}
-	case tidy(t.CostChange) >= 0:
-		row(label, "its contents fit on the %s, but the plan would cost %s", others, moreOrLess(t.CostChange))
-	case -t.CostChange < e.MoveCost:
-		row(label, "that would save %.6f, and under move-cost the moves must save %.6f", -t.CostChange, e.MoveCost)
-	case t.Valid:
-		row(label, "the search missed it: its contents fit on the %s, and the plan would cost %s", others, moreOrLess(t.CostChange))
-		row("", "such gains need not add up, because other machines may need the same room")
 	default:
-		row(label, "its contents fit on the %s, and the plan would cost %s, but", others, moreOrLess(t.CostChange))
-		row.trial("", t)
+		row(label, "with its contents on the %s, the plan would cost %s", others, moreOrLess(t.CostChange))
+		if row.dues(t) && t.Valid {
+			row("", "nothing prevents that, but other machines' contents may need the same room")
+		} else if !t.Valid && tidy(t.CostChange) < 0 {
+			row.trial("", t)
+		}
 	}
 }
 

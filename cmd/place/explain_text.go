@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"place/explain"
@@ -34,6 +35,20 @@ func (e explanation) text() string {
 	return b.String()
 }
 
+// dues names what the policy asks of a change that saves something, and reports whether it is worth making.
+func (row rows) dues(t *explain.Trial) bool {
+	switch saving := -tidy(t.CostChange); {
+	case saving <= 0:
+	case saving < t.MoveCost:
+		row("", "that is less than the %.6f that move-cost asks of the further moves", t.MoveCost)
+	case saving < t.MinGain:
+		row("", "under min-gain, the moves that are not required must together save %.6f", t.MinGain)
+	default:
+		return true
+	}
+	return false
+}
+
 // trial says whether a change is valid, or what stands in its way.
 func (row rows) trial(label string, t *explain.Trial) {
 	var way explain.Way
@@ -50,6 +65,9 @@ func (row rows) trial(label string, t *explain.Trial) {
 	case !t.Valid:
 		row(label, "the end state would be valid, but no direct move is")
 		row.ways(t.Ways)
+	case t.WorsensBreach:
+		row(label, "it would leave more of a breach, which a plan mends before it saves anything")
+		row.obstacles("", t.Breaches)
 	case way.Round+way.Line > 0:
 		row(label, "it would be valid, by a direct move (%s)", when(way.Round, way.Line))
 	default:
@@ -58,6 +76,11 @@ func (row rows) trial(label string, t *explain.Trial) {
 }
 
 func (row rows) ways(ways []explain.Way) {
+	sameCause := func(a, b score.Violation) bool { return a.Message == b.Message }
+	if len(ways) > 1 && len(slices.CompactFunc(slices.Clone(ways), func(a, b explain.Way) bool { return slices.EqualFunc(a.Obstacles, b.Obstacles, sameCause) })) == 1 {
+		row.obstacles("  at any time", ways[0].Obstacles)
+		return
+	}
 	for _, way := range ways {
 		row.obstacles("  "+when(way.Round, way.Line), way.Obstacles)
 	}

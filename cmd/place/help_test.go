@@ -26,7 +26,7 @@ func TestEveryCommandHasExamplesThatRun(t *testing.T) {
 		for line := range strings.Lines(cmd.Example) {
 			line = strings.TrimPrefix(strings.TrimSpace(line), "place ")
 			switch name, _, _ := strings.Cut(line, " "); {
-			case strings.Contains(line, " gsac "):
+			case strings.Contains(line, " semifinal "):
 				line += " --help"
 			case name == "solve" || name == "migrate":
 				line = strings.Replace(budget.ReplaceAllString(line, ""), "5%", "50%", 1) + " --steps 1000"

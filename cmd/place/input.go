@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"place/model"
 	"place/policy"
@@ -25,8 +26,9 @@ type inputFlags struct {
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringSliceVar(&f.sets, "set", nil, "which of DIR's `sets` to use, such as a, or a,b,c,d,e for one submission")
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	defer addGroup(cmd, inputGroup, flags)
+	flags.StringSliceVar(&f.sets, "set", nil, "which of DIR's `sets` to use, such as a; check, solve, score and bound take several, such as a,b,c")
 	flags.StringVar(&f.rules, "rules", "", "semifinal or preliminary (default: preliminary if the file names say so)")
 	flags.StringVar(&f.files.Apps, "apps", "", "read the apps from this `file`")
 	flags.StringVar(&f.files.Machines, "machines", "", "read the machines from this `file`")

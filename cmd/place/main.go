@@ -31,6 +31,7 @@ func rootCommand() *cobra.Command {
 		reportCommand(), explainCommand(), stepsCommand(), applyCommand(), migrateCommand(), generateCommand(),
 	)
 	addCompletions(root)
+	groupFlags(root)
 	return root
 }
 

@@ -42,6 +42,8 @@ func (f *planFlags) checkOwn(cmd *cobra.Command) error {
 		return err
 	case f.output == "" || f.output == "-":
 		return usageError(cmd, "-o is missing: name the file to write the plan to")
+	case f.report == "-":
+		return usageError(cmd, "--report needs a file")
 	case f.report != "" && len(f.input.sets) > 1:
 		return usageError(cmd, "a report is for one set: name one")
 	case bySteps && cmd.Flags().Changed("time"):
@@ -61,6 +63,14 @@ func (f *planFlags) makePlan(ctx context.Context, cmd *cobra.Command, dirs []str
 		return nil, &summary{Version: version()}, err
 	}
 	text, verdicts, err := f.planAll(ctx, in, plan, display)
+	for _, v := range verdicts {
+		_, seeded := v.PhaseSeconds[solver.Seeding]
+		if _, searched := v.PhaseSeconds[solver.Annealing]; seeded && !searched && f.time > 0 && ctx.Err() == nil {
+			warning := inSet(fleet{set: v.Set}, fmt.Errorf("--time %v left none to search, so the plan only repairs the start", f.time)).Error()
+			cmd.PrintErrln("warning:", warning)
+			in.warnings = append(in.warnings, warning)
+		}
+	}
 	s := summarize(in, verdicts)
 	if bytes.IndexByte(text, '"') >= 0 {
 		s.JudgeValid = false

@@ -20,7 +20,8 @@ type planned struct {
 	path, digest string
 	result       *score.Result
 	made         *receipt // the plan's summary, if it has one that holds
-	stale        error    // why it does not hold
+	notes        []string
+	stale        error // why it does not hold
 }
 
 // loadPlanned reads DIR and PLAN, to carry the plan out. It refuses one that is invalid, or whose summary is for other inputs.
@@ -28,9 +29,6 @@ func (f *inputFlags) loadPlanned(cmd *cobra.Command, args []string) (*planned, e
 	p, err := f.readPlanned(cmd, args, true)
 	if err != nil {
 		return nil, err
-	}
-	if p.made == nil {
-		cmd.PrintErrf("note: there is no %s, so nothing shows which inputs the plan was made for\n", summaryPath(p.path))
 	}
 	return p, p.checkValid(cmd)
 }
@@ -51,6 +49,9 @@ func (f *inputFlags) readPlanned(cmd *cobra.Command, args []string, strict bool)
 	if f.made != nil {
 		if f.rules = cmp.Or(f.rules, f.made.Rules); !cmd.Flags().Changed("slot-minutes") {
 			f.slotMinutes = cmp.Or(f.made.SlotMinutes, f.slotMinutes)
+		}
+		if len(f.sets) == 0 && len(dirs) > 0 && f.made.Set != "" {
+			f.sets = []string{f.made.Set}
 		}
 		err = f.made.vouches()
 	}
@@ -77,8 +78,18 @@ func (f *inputFlags) readPlanned(cmd *cobra.Command, args []string, strict bool)
 	} else if strict {
 		return nil, p.stale
 	}
+	if p.made == nil && p.stale == nil {
+		p.note(cmd, "there is no "+summaryPath(path)+", so nothing shows which inputs and policy the plan was made for")
+	} else if p.made != nil && !p.sameTerms(p.made) {
+		p.note(cmd, otherTerms)
+	}
 	p.plan, p.digest, p.result = file.Plans[0], file.Digest, score.Check(p.Problem, p.rules, file.Plans[0])
 	return p, nil
+}
+
+func (p *planned) note(cmd *cobra.Command, text string) {
+	cmd.PrintErrln("note:", text)
+	p.notes = append(p.notes, text)
 }
 
 // checkValid prints the violations, if there are any.

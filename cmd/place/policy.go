@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"place/model"
 	"place/policy"
@@ -22,7 +23,8 @@ type policyFlags struct {
 }
 
 func (f *policyFlags) register(cmd *cobra.Command) {
-	flags, s := cmd.Flags(), &f.over
+	flags, s := pflag.NewFlagSet("", pflag.ContinueOnError), &f.over
+	defer addGroup(cmd, policyGroup, flags)
 	flags.StringVar(&f.path, "policy", "", "read the policy from this `file` (default: DIR/policy.toml, if it is there)")
 	flags.Func("max-moves", "the most moves in the plan: a `number`, or a percentage of the instances", setting(&s.MaxMoves))
 	flags.Func("move-cost", "the `cost` that a move must save", setting(&s.MoveCost))

@@ -51,7 +51,7 @@ func (f *planFlags) run(cmd *cobra.Command, dirs []string, plan planner) (err er
 	defer stop()
 	var text []byte
 	s := &summary{Version: version()}
-	if err = cmp.Or(badMetrics, checkSideOutput(f.report, f.output, append(inputs, f.metrics))); err == nil {
+	if err = cmp.Or(badMetrics, checkReportOutput(f.report, f.output, append(inputs, f.metrics))); err == nil {
 		text, s, err = f.makePlan(ctx, cmd, dirs, plan, display)
 	}
 	if err == nil {

@@ -34,6 +34,8 @@ type receipt struct {
 	Policy      policyInForce     `json:"policy"`
 	Rules       string            `json:"rules"`
 	SlotMinutes int               `json:"slot_minutes"`
+	Set         string            `json:"set"`
+	Forgone     *float64          `json:"forgone_gain"`
 	CostBefore  *float64          `json:"cost_before"`
 	LowerBound  *float64          `json:"lower_bound"`
 	Sets        []json.RawMessage `json:"sets"`
@@ -78,6 +80,12 @@ func (r *receipt) vouches() error {
 		return fmt.Errorf("%s holds the plans of several sets: solve each into a file of its own", r.plan)
 	}
 	return nil
+}
+
+const otherTerms = "the plan's summary shows that it was made under another policy, rule set or slot length"
+
+func (in *input) sameTerms(r *receipt) bool {
+	return r.Policy.Digest == in.policy.Digest && r.Rules == in.rules.Name && r.SlotMinutes == in.fleets[0].SlotMinutes
 }
 
 // describes fails unless the summary is of this plan and these tables.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -43,12 +45,12 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := checkSideOutput(f.output, p.path, f.input.inReach(args[:len(args)-1])); err != nil {
+	if err := checkReportOutput(f.output, p.path, f.input.inReach(args[:len(args)-1])); err != nil {
 		return err
 	}
 	in := p.reportInput()
 	if p.made != nil {
-		in.Made = p.made.Time
+		in.Made, in.Forgone = p.made.Time, p.made.Forgone
 	}
 	if p.result.Valid() {
 		p.addCosts(cmd.Context(), &in)
@@ -64,10 +66,23 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string) error {
 	return cmp.Or(err, p.stale, p.checkValid(cmd))
 }
 
+// checkReportOutput also spares a file that is no page, such as another plan: -o names the plan in other commands.
+func checkReportOutput(path, plan string, others []string) error {
+	if err := checkSideOutput(path, plan, others); err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 && !pageName.MatchString(path) {
+		return fmt.Errorf("%s exists, and its name does not end in .html: name another file, or remove it", path)
+	}
+	return nil
+}
+
+var pageName = regexp.MustCompile(`(?i)\.html?(\.gz)?$`)
+
 func (p *planned) reportInput() report.Input {
 	in := report.Input{
 		Problem: p.Problem, Rules: p.rules, Plan: p.plan, Result: p.result, Name: filepath.Base(p.path), Set: p.fleets[0].set,
-		Digest: p.digest, Version: version(), Policy: p.policy.Settings.Describe(), Warnings: p.warnings,
+		Digest: p.digest, Version: version(), Policy: p.policy.Settings.Describe(), Warnings: p.warnings, Notes: p.notes,
 	}
 	if p.stale != nil {
 		in.Stale = p.stale.Error()
@@ -80,7 +95,7 @@ const boundTime = 1500 * time.Millisecond
 
 // addCosts takes the cost before and the bound from the summary, if that was made under the same terms, and else works them out.
 func (p *planned) addCosts(ctx context.Context, in *report.Input) {
-	if r := p.made; r != nil && r.LowerBound != nil && r.Policy.Digest == p.policy.Digest && r.Rules == p.rules.Name && r.SlotMinutes == p.SlotMinutes {
+	if r := p.made; r != nil && r.LowerBound != nil && p.sameTerms(r) {
 		in.CostBefore, in.Bound = r.CostBefore, r.LowerBound
 		return
 	}
@@ -103,6 +118,6 @@ func ownReport(s *summary) ([]byte, error) {
 	p := s.fresh
 	p.path, p.digest = s.Plan, s.PlanDigest
 	in := p.reportInput()
-	in.Made, in.CostBefore, in.Bound = s.Time, s.CostBefore, s.LowerBound
+	in.Made, in.Forgone, in.CostBefore, in.Bound = s.Time, s.Forgone, s.CostBefore, s.LowerBound
 	return report.Page(in)
 }

@@ -20,7 +20,7 @@ func scoreCommand() *cobra.Command {
 		Long: `Replay PLAN on the fleet in DIR, exactly, under the rules and the policy. Print its
 cost and the cost's parts, or else its violations, and exit 1.`,
 		Example: `  place score demo demo/plan.csv
-  place score gsac --set a,b,c,d,e submission.csv --json`,
+  place score semifinal --set a,b,c,d,e submission.csv --json`,
 		RunE: f.run,
 	}
 	f.input.register(cmd)
@@ -44,6 +44,9 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	file, err := model.ReadPlans(path, problems, in.rules)
 	if err != nil {
 		return err
+	}
+	if made, _ := readReceipt(path); made != nil && made.PlanDigest == file.Digest && !in.sameTerms(made) { // score needs no summary
+		cmd.PrintErrln("note:", otherTerms+": give score the flags that made it")
 	}
 	var verdicts []verdict
 	for k, fleet := range in.fleets {

@@ -108,6 +108,9 @@ func (row rows) list(label string, violations []score.Violation, format string, 
 }
 
 func (v *verdict) gap() string {
+	if *v.LowerBound == 0 && *v.Cost > 0 {
+		return "0"
+	}
 	return fmt.Sprintf("%s (the cost is at most %.2f%% above optimal)", roundDown(*v.LowerBound), score.Gap(*v.Cost, *v.LowerBound))
 }
 

@@ -123,7 +123,8 @@ func TestBrowserShowsCurvesAndSlack(t *testing.T) {
 		assert.InDelta(t, peak, 1-eval[float64](b, "document.querySelector('#detail path.%s').getBBox().y", class), 0.005, class)
 	}
 
-	assert.Contains(t, b.text("#job"), "takes 30 minutes. That leaves 30 minutes of slack")
+	assert.Contains(t, b.text("#job"), "runs 0:00–0:35, with 25 minutes of slack")
+	assert.Contains(t, b.text("#job"), "could be done in 30 minutes")
 	assert.Regexp(t, `t1.◆\s+1 × 20\s+0:00–0:20\s+5\s+30\s`, b.text("#job"))
 	assert.Regexp(t, `>\s+1 × 5\s+0:02–0:07\s+18\s+45\s`, b.text("#job"))
 	b.clickIn("#timeline .area", 0.75)

@@ -11,7 +11,8 @@ import (
 // machineChanges is which machines the plan takes out of use, and into it.
 type machineChanges struct {
 	Freed, Opened int
-	Borrowed      int // in use neither before nor after, but instances park there
+	Borrowed      int    // in use neither before nor after, but instances park there
+	On            []link // those two kinds
 	Off           []offGroup
 }
 
@@ -37,16 +38,17 @@ func compareMachines(p *model.Problem, plan *model.Plan, before, after *state) (
 	}
 	var groups [model.MaxRounds + 1][]link
 	for _, m := range p.MachineIDs() {
+		machine := link{int(m), p.Machines[m].Name}
 		switch was, is := before.InUse(m), after.InUse(m); {
 		case is && !was:
-			c.Opened++
+			c.Opened, c.On = c.Opened+1, append(c.On, machine)
 		case was && !is:
 			c.Freed++
 		case !is && lastLeft[m] > 0:
-			c.Borrowed++
+			c.Borrowed, c.On = c.Borrowed+1, append(c.On, machine)
 		}
 		if !after.InUse(m) && p.Machines[m].Status != model.Lost {
-			groups[lastLeft[m]] = append(groups[lastLeft[m]], link{int(m), p.Machines[m].Name})
+			groups[lastLeft[m]] = append(groups[lastLeft[m]], machine)
 		}
 	}
 	for k := range groups {

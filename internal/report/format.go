@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"place/model"
 	"place/score"
 )
 
@@ -16,6 +17,7 @@ var formats = template.FuncMap{
 	"plural":    plural,
 	"percent":   percent,
 	"cost":      func(cost float64) string { return english("%.2f", cost) },
+	"packed":    model.Packed,
 	"gap":       score.Gap,
 	"roundDown": score.RoundDown,
 	"change":    change,

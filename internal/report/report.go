@@ -23,26 +23,28 @@ type Input struct {
 	Plan    *model.Plan
 	Result  *score.Result
 
-	Name, Set, Digest string
-	Made              time.Time // zero if the plan has no summary
-	Version           string
-	Policy, Warnings  []string
-	Stale             string // why steps and apply would refuse the plan, if it is out of date
+	Name, Set, Digest       string
+	Made                    time.Time // zero if the plan has no summary
+	Version                 string
+	Policy, Warnings, Notes []string
+	Stale                   string // why steps and apply would refuse the plan, if it is out of date
 
 	CostBefore, Bound *float64 // nil if they are not known
+	Forgone           *float64 // the best gain found, if min-gain held the moves back
 }
 
 // page is what the template shows.
 type page struct {
 	Input
-	Before, After *state
-	Machines      machineChanges
-	Disturbance   disturbance
-	Shapes        []shapePanel
-	Timeline      *timeline // nil without jobs
-	Frame, Ruler  chart     // for the script to draw in
-	Scale         chart
-	Data          *data // nil for a fleet that is too large to search
+	Before, After   *state
+	StartViolations int
+	Machines        machineChanges
+	Disturbance     disturbance
+	Shapes          []shapePanel
+	Timeline        *timeline // nil without jobs
+	Frame, Ruler    chart     // for the script to draw in
+	Scale           chart
+	Data            *data // nil for a fleet that is too large to search
 
 	Style      template.CSS
 	Script     template.JS
@@ -57,10 +59,15 @@ func Page(in Input) ([]byte, error) {
 	p, columns := in.Problem, newColumns(in.Problem)
 	pg := &page{Input: in}
 	var surveys sync.WaitGroup
-	surveys.Go(func() { pg.Before = survey(p, in.Rules, &model.Plan{}, columns) })
+	surveys.Go(func() {
+		pg.Before, pg.StartViolations = survey(p, in.Rules, &model.Plan{}, columns), score.Start(p, in.Rules).ViolationCount
+	})
 	pg.After = survey(p, in.Rules, in.Plan, columns)
 	surveys.Wait()
 
+	if in.Bound != nil && *in.Bound == 0 && in.Result.Cost.Total() > 0 {
+		pg.Bound = nil // it gives no gap
+	}
 	top := max(pg.Before.peak(), pg.After.peak(), in.Rules.Line)
 	for _, s := range []*state{pg.Before, pg.After} {
 		s.DayChart, s.HeatMap = dayChart(s, in.Rules.Line, top), heatMap(s, in.Rules.Line)

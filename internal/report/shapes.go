@@ -80,7 +80,9 @@ func newShapePanel(p *model.Problem, title string, machines []model.MachineID, b
 			labels.XYs, labels.TextStyle = append(labels.XYs, plotter.XY{X: fill, Y: float64(row)}), append(labels.TextStyle, style)
 			labels.Labels = append(labels.Labels, fmt.Sprintf("%.0f%%", 100*fill))
 		}
-		chart.Add(bars, labels)
+		if []int{panel.Before, panel.After}[k] > 0 {
+			chart.Add(bars, labels)
+		}
 	}
 	chart.NominalY(names...)
 	most := max(chart.X.Max, 1.12) // with room for the label of a full bar

@@ -60,9 +60,9 @@ func (t *timeline) paint(p *model.Problem, after *score.Trace) image.Image {
 	changes := make([]int, rows*(width+1))
 	for _, m := range p.MachineIDs() {
 		for _, b := range after.Batches(m) {
-			row, last := changes[rowOf[b.Task]*(width+1):], b.Start+p.Tasks[b.Task].Minutes-1
-			row[b.Start*width/p.Minutes()] += b.Count
-			row[last*width/p.Minutes()+1] -= b.Count
+			row, first := changes[rowOf[b.Task]*(width+1):], b.Start*width/p.Minutes()
+			row[first] += b.Count
+			row[max(first+1, (b.Start+p.Tasks[b.Task].Minutes)*width/p.Minutes())] -= b.Count
 		}
 	}
 	height := min(mostRows/rows, 6) // few jobs get thick rows, with gaps

@@ -37,7 +37,7 @@ function describeMachine(m) {
   if (machine.status) pairs.push(["Status", machine.status]);
   if (after) pairs.push(["Peaks", peaks.join(", ")]);
   if (machine.largest) {
-    const lead = `Pieces of ${plural(machine.tasks ?? 0, "task")}${machine.largest.length === machine.tasks ? "" : ", most of all"}: `;
+    const lead = `Pieces of ${plural(machine.tasks ?? 0, "task")}${machine.largest.length === machine.tasks ? "" : ", the largest being"}: `;
     pairs.push(["Jobs", element("span", "", lead, list(machine.largest.map((t) => link("task", t))))]);
   }
   const keys = [key("online", "instances after"), machine.jobs ? key("batch", "jobs") : "", key("outline", "instances before"), key("line", `the ${percent(data.line)} line`)];

@@ -4,8 +4,16 @@
 /** The most by which any schedule could delay a task. @param {Task} task @returns {number} */
 const float = (task) => task.latest - task.earliest - task.minutes;
 
-/** How much of the day a job's critical path leaves over. @param {number} j @returns {number} */
-const jobSlack = (j) => jobs[j].reduce((least, t) => Math.min(least, float(tasks[t])), Infinity);
+/** The minutes of a job's longest chain. @param {number} j @returns {number} */
+const criticalPath = (j) => data.minutes - jobs[j].reduce((least, t) => Math.min(least, float(tasks[t])), Infinity);
+
+/** @param {number} j @returns {string} */
+function describeJob(j) {
+  const placed = jobs[j].map((t) => tasks[t]).filter((task) => task.end > 0);
+  const start = placed.reduce((first, task) => Math.min(first, task.start), Infinity), end = placed.reduce((last, task) => Math.max(last, task.end), 0);
+  const planned = placed.length ? `In this plan it runs ${clock(start)}–${clock(end)}, with ${plural(data.minutes - end, "minute")} of slack before the day ends.` : "It never runs.";
+  return `${planned} Its critical path, the longest chain of tasks, could be done in ${plural(criticalPath(j), "minute")}.`;
+}
 
 /** @param {number} j @returns {string} */
 const jobName = (j) => tasks[jobs[j][0]].id + (jobs[j].length > 1 ? ` and ${plural(jobs[j].length - 1, "more task")}` : "");
@@ -31,7 +39,7 @@ function taskRow(task, axis) {
 
 /** @param {number} j @param {number} chosen a task to mark */
 function showJob(j, chosen = -1) {
-  const ruler = copyOf("ruler"), order = [...jobs[j]].sort((a, b) => tasks[a].start - tasks[b].start), slack = jobSlack(j);
+  const ruler = copyOf("ruler"), order = [...jobs[j]].sort((a, b) => tasks[a].start - tasks[b].start);
   const heads = [
     element("th", "", "Task"), element("th", "", "Waits for"),
     ...["Pieces × min", "Runs", "Slack", "At most"].map((head) => element("th", "n", head)), element("th", "", ruler),
@@ -43,7 +51,7 @@ function showJob(j, chosen = -1) {
   }, Math.max(100, order.indexOf(chosen) + 1));
   byId("job").replaceChildren(
     title("Job of", jobName(j)),
-    element("p", "", `Its critical path, the longest chain of tasks, takes ${plural(data.minutes - slack, "minute")}. That leaves ${plural(slack, "minute")} of slack in the day.`),
+    element("p", "", describeJob(j)),
     rows,
     element("p", "soft", key("critical", "◆ on the critical path"), key("batch", "other tasks"), key("slack", "slack"), element("br", ""),
       "A solid bar is a task's first piece, and the pale one reaches to the end of its last. Slack is the minutes from there until a successor starts or the day ends. " +
@@ -57,11 +65,11 @@ function showJob(j, chosen = -1) {
 }
 
 if (jobs.length) {
-  const picker = /** @type {HTMLSelectElement} */ (byId("job-picker")), slacks = jobs.map((_, j) => jobSlack(j));
-  const tightestFirst = [...jobs.keys()].sort((a, b) => slacks[a] - slacks[b]), options = document.createDocumentFragment();
-  for (const j of tightestFirst) options.append(new Option(`${jobName(j)}: ${number(slacks[j])} min of slack`, String(j)));
+  const picker = /** @type {HTMLSelectElement} */ (byId("job-picker")), paths = jobs.map((_, j) => criticalPath(j));
+  const longestFirst = [...jobs.keys()].sort((a, b) => paths[b] - paths[a]), options = document.createDocumentFragment();
+  for (const j of longestFirst) options.append(new Option(`${jobName(j)}: a critical path of ${number(paths[j])} min`, String(j)));
   picker.append(options);
   picker.onchange = () => showJob(Number(picker.value));
   pickable(byId("timeline"), jobs.length, jobName, showJob);
-  showJob(tightestFirst[0]);
+  showJob(longestFirst[0]);
 }

@@ -49,7 +49,7 @@ box.oninput = () => {
   if (found.length && found[0][0] !== "task") show(...found[0]);
 };
 
-box.onkeydown = (event) => {
+box.onkeydown = (/** @type {KeyboardEvent} */ event) => {
   const best = event.key === "Enter" && box.value.trim() && search(box.value.trim())[0];
   if (best) go(...best);
 };
