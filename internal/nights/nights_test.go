@@ -17,7 +17,7 @@ func TestThirtyNightsStayValidAndNearAFreshSolve(t *testing.T) {
 	p.Tasks = nil
 	s, err := nights.New(p, model.Semifinal(), 1)
 	require.NoError(t, err)
-	thorough, nightly := solver.Options{Steps: 10_000_000, Threads: 2}, solver.Options{Steps: 1_000_000, Threads: 2}
+	thorough, nightly := solver.Options{Steps: 10_000_000, Threads: 2}, solver.Options{Steps: 3_000_000, Threads: 2}
 
 	night, err := s.Plan(t.Context(), s.Unbudgeted(), thorough)
 	require.NoError(t, err)
