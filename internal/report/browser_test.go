@@ -96,7 +96,8 @@ func TestBrowserKeepsIDsAsText(t *testing.T) {
 	b.load()
 	noMarkup := func() { assert.Equal(t, [2]int{0, 2}, [2]int{b.count("img"), b.count("script")}) }
 	for _, section := range []string{"h1", "#stale", "#headline", "#apps", "#off", "#job"} {
-		assert.Contains(t, b.text(section), markup, section)
+		eval[bool](b, "!document.querySelector(%q).scrollIntoView()", section) // a long list has no text until it is in sight
+		b.await(section, markup)
 	}
 	for _, id := range []string{markup, "app " + markup, closing} {
 		b.search(id)
