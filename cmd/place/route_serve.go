@@ -1,14 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"io"
-	"log/slog"
 	"net"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,8 +10,6 @@ import (
 	"place/internal/router"
 	"place/internal/router/fromplan"
 	"place/internal/router/service"
-	"place/model"
-	"place/score"
 )
 
 type serveFlags struct {
@@ -68,57 +60,19 @@ func (f *serveFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := catchSignals(cmd.Context(), func(text string) { cmd.PrintErrln(text) }, "finishing the requests in hand")
+	ctx, log, stop := asService(cmd, "finishing the requests in hand")
 	defer stop()
-	signal.Ignore(syscall.SIGPIPE) // the service must outlive the reader of its log
 	listener, err := net.Listen("tcp", f.listen)
 	if err != nil {
 		return fmt.Errorf("%w: choose another address with --listen", err)
 	}
-	return service.New(config, planSource, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))).Serve(ctx, listener, f.drain)
+	return service.New(config, planSource, log).Serve(ctx, listener, f.drain)
 }
 
 func planSource(c service.ClusterConfig) service.Source {
 	return &fromplan.Source{
-		Files: func() []string {
-			return append((&inputFlags{}).inReach([]string{c.Fleet}), c.Plan, summaryPath(c.Plan))
-		},
-		Load:   func() (*fromplan.Fleet, error) { return loadCluster(c) },
+		Plan:   servedPlan{c.Fleet, c.Set, c.Plan}.watch(),
 		Unit:   router.Resources{router.Cores: c.CoresPerUnit, router.Memory: c.MBPerUnit},
 		Unseen: router.Unseen{Time: c.JobTime.Duration, Size: router.Resources{router.Cores: c.JobCores, router.Memory: c.JobMemoryMB}},
 	}
-}
-
-// loadCluster takes the policy from the plan's summary, and not from its file, which may be on another machine.
-func loadCluster(c service.ClusterConfig) (*fromplan.Fleet, error) {
-	made, err := readReceipt(c.Plan)
-	if err != nil {
-		return nil, err
-	}
-	f, quiet := inputFlags{slotMinutes: model.DefaultSlotMinutes}, &cobra.Command{}
-	quiet.SetErr(io.Discard)
-	if made != nil && made.Policy.Digest != "" { // a run may fail before it has one
-		f = inputFlags{rules: made.Rules, slotMinutes: made.SlotMinutes, policy: policyFlags{path: os.DevNull, over: made.Policy.Settings}}
-		c.Set = cmp.Or(c.Set, made.Set)
-	}
-	if c.Set != "" {
-		f.sets = []string{c.Set}
-	}
-	in, err := f.load(quiet, []string{c.Fleet})
-	if err != nil {
-		return nil, err
-	}
-	p := in.fleets[0].Problem
-	file, err := model.ReadPlans(c.Plan, []*model.Problem{p}, in.rules)
-	if err != nil {
-		return nil, err
-	}
-	if made != nil {
-		delete(made.Inputs, "labels") // the limits that need them have no bearing on free capacity
-		err = cmp.Or(made.vouches(), made.describes(file.Digest, p.Digests))
-	}
-	if result := score.Check(p, in.rules, file.Plans[0]); !result.ValidButForGain() {
-		return nil, cmp.Or(err, fmt.Errorf("%s is invalid: %v", c.Plan, result.Violations[0]))
-	}
-	return &fromplan.Fleet{Problem: p, Rules: in.rules, Plan: file.Plans[0]}, err
 }

@@ -1,4 +1,4 @@
-package fromplan
+package spare
 
 import (
 	"errors"
@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"place/internal/router"
 	"place/model"
 )
 
@@ -23,22 +22,30 @@ func units(amounts ...model.Amount) []model.Amount {
 // fleet moves its instance off a drained machine, and runs a batch in the second minute of four.
 func fleet() *Fleet {
 	size := [model.Resources]model.Amount(units(20, 100, 0, 0, 0, 0))
-	return &Fleet{&model.Problem{
+	return &Fleet{Problem: &model.Problem{
 		Slots: 2, SlotMinutes: 2, Policy: model.Policy{Ceiling: [model.Resources]model.Amount{model.Memory: model.One / 2}},
 		Apps:      []model.App{{Demand: [model.Resources][]model.Amount{units(4, 14), units(10, 10), {0}, {0}, {0}, {0}}}},
 		Machines:  []model.Machine{{Capacity: size, Status: model.Drained}, {Capacity: size}, {Capacity: size}},
 		Instances: []model.Instance{{}},
 		Tasks:     []model.Task{{CPU: model.One, Memory: model.One, Count: 3, Minutes: 1}},
-	}, model.Semifinal(), &model.Plan{Moves: []model.Move{{Round: 1, To: 1}}, Batches: []model.Batch{{Machine: 2, Start: 1, Count: 3}}}}
+	}, Rules: model.Semifinal(), Plan: &model.Plan{Moves: []model.Move{{Round: 1, To: 1}}, Batches: []model.Batch{{Machine: 2, Start: 1, Count: 3}}}}
 }
 
+func room(cpu, memory model.Amount) Room { return Room(units(cpu, memory)) }
+
 func TestFreeIsUnderTheLineAndTheCeiling(t *testing.T) {
-	var free []router.Resources
-	for _, pool := range fleet().day(router.Resources{1, 10}) {
-		assert.Equal(t, router.Resources{20, 1000}, pool.Total)
-		free = append(free, pool.Available)
+	for m, want := range [][]Room{
+		{{}, {}, {}, {}, {}},
+		{room(10, 50), room(6, 40), room(6, 40), room(0, 40), room(0, 40)},
+		{room(10, 50), room(10, 50), room(7, 47), room(10, 50), room(10, 50)},
+	} {
+		total, free := fleet().Day(model.MachineID(m))
+		assert.Equal(t, want, append([]Room{total}, free...))
 	}
-	assert.Equal(t, []router.Resources{{16, 900}, {13, 870}, {10, 900}, {10, 900}}, free)
+}
+
+func TestTheScarcerResourceCountsTheSlots(t *testing.T) {
+	assert.Equal(t, []int{3, 2, 7}, []int{room(7, 40).Fits(room(2, 1)), room(7, 40).Fits(room(1, 16)), room(7, 0).Fits(room(1, 0))})
 }
 
 func TestLoadsAgainWhenAFileChanges(t *testing.T) {
@@ -48,19 +55,19 @@ func TestLoadsAgainWhenAFileChanges(t *testing.T) {
 		err     error
 		answers bool
 	}{{nil, bad, false}, {fleet(), bad, true}, {fleet(), nil, true}, {&Fleet{}, bad, true}, {nil, bad, true}}
-	s := &Source{Files: func() []string { return []string{path} }, Load: func() (*Fleet, error) {
+	s := &Watch{Files: func() []string { return []string{path} }, Load: func() (*Fleet, error) {
 		loads++
 		return steps[loads-1].fleet, steps[loads-1].err
 	}}
 	for k, step := range steps {
 		require.NoError(t, os.WriteFile(path, make([]byte, k), 0o600))
 		for range 2 {
-			snapshot, err := s.Poll(t.Context())
-			assert.Equal(t, []any{step.answers, k + 1}, []any{snapshot != nil, loads})
+			usable, err := s.Poll(func(f *Fleet) { assert.NotNil(t, f.Problem) })
+			assert.Equal(t, []any{step.answers, k + 1}, []any{usable, loads})
 			assert.ErrorIs(t, err, step.err)
 		}
 	}
 	s.valid = s.valid.Add(-standIn)
-	snapshot, _ := s.Poll(t.Context())
-	assert.Nil(t, snapshot)
+	usable, _ := s.Poll(nil)
+	assert.False(t, usable)
 }

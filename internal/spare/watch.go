@@ -1,0 +1,57 @@
+package spare
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+)
+
+// Watch follows a plan through the nightly runs that replace it. It is not safe for concurrent use.
+type Watch struct {
+	Files func() []string // Load is called when any of these has changed
+	// Load may return a fleet together with an error about how old its plan is. Its policy is then in doubt, so the last valid plan comes first.
+	Load func() (*Fleet, error)
+
+	stamp         string
+	loaded, valid time.Time // when Load was last called, and when its result was last known to hold
+	hasFleet      bool      // whether that result was adopted
+	failure       error
+}
+
+const (
+	// retry is when a load that failed is repeated though no file has changed: the fault may have been the disk's.
+	retry = 5 * time.Minute
+	// standIn is how long the last valid plan serves without a new one. It no longer fits the tables from each night's export until the solve.
+	standIn = 26 * time.Hour
+)
+
+// Poll hands a new fleet to adopt, which keeps what it needs of it. It reports whether the last one adopted may be used, which it can despite an error.
+func (w *Watch) Poll(adopt func(*Fleet)) (usable bool, err error) {
+	if stamp := stampOf(w.Files()); stamp != w.stamp || !w.hasFleet && time.Since(w.loaded) > retry {
+		fleet, err := w.Load()
+		if w.hasFleet = fleet != nil && (err == nil || time.Since(w.valid) >= standIn); w.hasFleet {
+			adopt(fleet)
+		}
+		w.stamp, w.loaded, w.failure = stamp, time.Now(), err
+	}
+	switch {
+	case w.hasFleet:
+		w.valid = time.Now()
+		return true, w.failure
+	case time.Since(w.valid) < standIn:
+		return true, fmt.Errorf("the last valid plan stands in: %w", w.failure)
+	}
+	return false, w.failure
+}
+
+func stampOf(paths []string) string {
+	var stamp []string
+	for _, path := range paths {
+		stamp = append(stamp, path)
+		if info, err := os.Stat(path); err == nil {
+			stamp = append(stamp, fmt.Sprint(info.Size(), info.ModTime().UnixNano(), info.Mode()))
+		}
+	}
+	return strings.Join(stamp, "\n")
+}
