@@ -18,10 +18,15 @@ linters:
     depguard:
       rules:
         optimizer:
-          files: ["!**/cmd/place/**", "!**/internal/bench/**", "!**/internal/router/**", "!**/internal/split/**"]
+          files: ["!**/cmd/place/**", "!**/internal/bench/**", "!**/internal/dispatch/**", "!**/internal/router/**", "!**/internal/split/**"]
           deny:
+            - { pkg: place/internal/dispatch, desc: the optimizer stands without it }
             - { pkg: place/internal/router, desc: the optimizer stands without it }
             - { pkg: place/internal/split, desc: the optimizer stands without it }
+        dispatcher:
+          files: ["**/internal/dispatch/*.go", "!$test"]
+          list-mode: strict
+          allow: [cmp, errors, fmt, iter, maps, math$, slices, strings, time, unicode/utf8, place/internal/random]
     errcheck:
       exclude-functions:
         - fmt.Fprintln # only for progress and errors, which have nowhere else to go

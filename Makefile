@@ -33,7 +33,7 @@ lint:
 	cd $(GEN) && go vet . && $(LINT) run .
 
 generate:
-	go generate ./internal/kernel
+	go generate ./internal/kernel ./internal/dispatch/api
 
 # FLEETS lists DIR or DIR:SETS, such as gsac:a,b,c,d,e. Without it, a fleet is generated.
 TIME := 60s

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"place/internal/dispatch"
 	"place/internal/router"
 	"place/model"
 )
@@ -15,10 +16,11 @@ func addCompletions(root *cobra.Command) {
 		"rules":   cobra.FixedCompletions([]string{model.Semifinal().Name, model.Preliminary().Name}, cobra.ShellCompDirectiveNoFileComp),
 		"kernel":  cobra.FixedCompletions([]string{"auto", "avx512", "avx2", "portable"}, cobra.ShellCompDirectiveNoFileComp),
 		"routing": cobra.FixedCompletions([]string{string(router.Absolute), string(router.Relative)}, cobra.ShellCompDirectiveNoFileComp),
+		"method":  cobra.FixedCompletions(dispatch.MethodNames, cobra.ShellCompDirectiveNoFileComp),
 		"set":     completeSets,
 	}
 	for _, cmd := range commandsBelow(root) {
-		if strings.Contains(cmd.Use, "DIR") {
+		if strings.Contains(cmd.Use, "DIR") && cmd.Name() != "worker" {
 			cmd.ValidArgsFunction = completeFolderFirst
 		}
 		for flag, complete := range values {

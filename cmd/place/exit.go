@@ -7,13 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"place/internal/dispatch/service"
 	"place/rollout"
 	"place/solver"
 )
 
 const (
 	exitDone     = 0
-	exitNoPlan   = 1 // the plan is invalid or out of date, or none was found
+	exitNoPlan   = 1 // the plan is invalid or out of date, or none was found; a dispatched job is not done
 	exitBadInput = 2 // bad usage, a bad table, or a file that cannot be read or written
 	exitLocked   = 3 // another run is writing the same plan
 )
@@ -22,6 +23,7 @@ var (
 	// errInvalid ends a command that has printed the violations already.
 	errInvalid = errors.New("the plan is invalid")
 	errOwnPlan = errors.New("this is a bug in place: its own plan failed the check, and was not written")
+	errNoRoom  = errors.New("the plan leaves no slot free")
 )
 
 // exitCode prints a command's error, if it has one.
@@ -41,6 +43,8 @@ func codeOf(err error) int {
 	case errors.Is(err, errLocked):
 		return exitLocked
 	case noPlan, unsafe, errors.Is(err, errInvalid), errors.Is(err, errOwnPlan), errors.Is(err, errStale), errors.Is(err, errUnmerged):
+		return exitNoPlan
+	case errors.Is(err, errNoRoom), errors.Is(err, service.ErrUnfinished):
 		return exitNoPlan
 	}
 	return exitBadInput

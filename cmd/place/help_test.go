@@ -10,12 +10,13 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// The examples run on the demo, smaller and with a budget in steps. Those that serve, or need the contest's data, are only parsed.
+// The examples run on the demo, smaller and with a budget in steps. Those that serve, or need a server or the contest's data, are only parsed.
 func TestEveryCommandHasExamplesThatRun(t *testing.T) {
 	demo := t.TempDir()
 	require.Zero(t, runIn(t, demo, "generate -o demo --size 10").code)
 	require.Zero(t, runIn(t, demo, "solve demo --steps 1000 -o demo/plan.csv").code)
 	budget := regexp.MustCompile(`--(time|steps) \w+`)
+	parsedOnly := regexp.MustCompile(` (semifinal|serve|worker|scheduler|submit) `)
 	root := rootCommand()
 	for _, cmd := range append(commandsBelow(root), root) {
 		require.NotEmpty(t, cmd.Example, cmd.Name())
@@ -26,8 +27,9 @@ func TestEveryCommandHasExamplesThatRun(t *testing.T) {
 		for line := range strings.Lines(cmd.Example) {
 			line = strings.TrimPrefix(strings.TrimSpace(line), "place ")
 			switch name, _, _ := strings.Cut(line, " "); {
-			case strings.Contains(line, " semifinal "), strings.Contains(line, " serve "):
-				line += " --help"
+			case parsedOnly.MatchString(line):
+				flags, _, _ := strings.Cut(line, " -- ")
+				line = flags + " --help"
 			case name == "solve" || name == "migrate":
 				line = strings.Replace(budget.ReplaceAllString(line, ""), "5%", "50%", 1) + " --steps 1000"
 			case name == "generate":

@@ -29,7 +29,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		checkCommand(), solveCommand(), scoreCommand(), boundCommand(), initCommand(),
 		reportCommand(), explainCommand(), stepsCommand(), applyCommand(), migrateCommand(), generateCommand(),
-		splitCommand(), mergeCommand(), routeCommand(),
+		splitCommand(), mergeCommand(), routeCommand(), dispatchCommand(),
 	)
 	addCompletions(root)
 	groupFlags(root)

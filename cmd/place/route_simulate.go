@@ -53,21 +53,13 @@ A job's delay is how much longer it takes than its longest chain of tasks.`,
 }
 
 func (f *simulateFlags) check(cmd *cobra.Command) error {
-	for _, limit := range []struct {
-		flag               string
-		value, least, most float64
-	}{
-		{"clusters", float64(f.Clusters), 2, 100}, {"skew", f.Skew, 1, 100}, {"queues", float64(f.Queues), 1, 20}, {"load", f.Load, 0.01, 2},
-		{"jobs", float64(f.Jobs), 1, 1e6}, {"per-day", f.PerDay, 0, 1e7}, {"burst", f.Burst, 1, 1e4}, {"replicas", float64(f.Replicas), 1, 10},
-	} {
-		if !(limit.value >= limit.least && limit.value <= limit.most) {
-			return usageError(cmd, "--%s must be from %.10g to %.10g", limit.flag, limit.least, limit.most)
-		}
-	}
 	if f.Poll <= 0 || f.Poll > 24*time.Hour {
 		return usageError(cmd, "--poll must be above 0, and at most 24h")
 	}
-	return nil
+	return checkLimits(cmd, []limit{
+		{"clusters", float64(f.Clusters), 2, 100}, {"skew", f.Skew, 1, 100}, {"queues", float64(f.Queues), 1, 20}, {"load", f.Load, 0.01, 2},
+		{"jobs", float64(f.Jobs), 1, 1e6}, {"per-day", f.PerDay, 0, 1e7}, {"burst", f.Burst, 1, 1e4}, {"replicas", float64(f.Replicas), 1, 10},
+	})
 }
 
 func (f *simulateFlags) run(cmd *cobra.Command, dirs []string) (err error) {

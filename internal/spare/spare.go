@@ -47,14 +47,5 @@ func (f *Fleet) follow() *score.Trace {
 	return f.trace
 }
 
-// Fits is how many of a size fit. The size has some CPU.
-func (r Room) Fits(size Room) int {
-	n := r[model.CPU] / size[model.CPU]
-	if size[model.Memory] > 0 {
-		n = min(n, r[model.Memory]/size[model.Memory])
-	}
-	return int(n)
-}
-
 // At picks the minute of a plan's day, which starts at local midnight.
 func At[T any](day []T, now time.Time) T { return day[(60*now.Hour()+now.Minute())%len(day)] }

@@ -1,0 +1,34 @@
+package executor
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+)
+
+// Example is an executor whose tasks are times to sleep, such as 100ms.
+func Example(in io.Reader, out io.Writer) error {
+	requests, replies := json.NewDecoder(in), json.NewEncoder(out)
+	_, err := fmt.Fprintln(out, greeting)
+	for err == nil {
+		var request Request
+		if err = requests.Decode(&request); err == nil {
+			err = replies.Encode(sleep(request))
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func sleep(request Request) Reply {
+	length, err := time.ParseDuration(request.Description)
+	if err != nil || length < 0 {
+		return Reply{ID: request.ID, Error: "the example executor only sleeps: give a time such as 100ms"}
+	}
+	time.Sleep(length)
+	return Reply{ID: request.ID, Output: "slept " + length.String()}
+}

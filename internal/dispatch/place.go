@@ -1,0 +1,91 @@
+package dispatch
+
+import (
+	"math"
+	"slices"
+)
+
+// group is tasks of one job that may run on the same workers, and so share a sample.
+type group struct {
+	Constraint
+	shun    []WorkerID // where its one task was lost
+	waiting []int32
+	cover   int32   // the probes or reservations that are out for it
+	offers  []offer // from the probes that are back
+}
+
+// partition groups tasks by their constraints. One that was lost stands alone.
+func (j *job) partition(tasks []int32) (groups []*group) {
+	byKey := map[string]*group{}
+	for _, task := range tasks {
+		c := j.Tasks[task].Constraint
+		if lostOn := j.lostOn[task]; len(lostOn) > 0 {
+			groups = append(groups, &group{Constraint: c, shun: lostOn, waiting: []int32{task}})
+			continue
+		}
+		key := c.key()
+		g := byKey[key]
+		if g == nil {
+			g = &group{Constraint: c}
+			byKey[key], groups = g, append(groups, g)
+		}
+		g.waiting = append(g.waiting, task)
+	}
+	return groups
+}
+
+func (s *Scheduler) place(j *job, groups []*group) {
+	j.tidy()
+	for _, g := range groups {
+		switch pool := s.poolFor(j, g); {
+		case len(pool) == 0:
+			s.strand(j, g.waiting)
+		case s.Method == Random:
+			for _, task := range g.waiting {
+				s.assign(j, task, s.workers.draw(pool))
+			}
+		case s.Method == PerTask:
+			for k := range g.waiting {
+				s.sendOut(j, &group{waiting: g.waiting[k : k+1]}, pool, Probe)
+			}
+		case s.Method == Batch:
+			s.sendOut(j, g, pool, Probe)
+		default:
+			j.reserved = append(j.reserved, g)
+			s.sendOut(j, g, pool, Reserve)
+		}
+	}
+}
+
+// poolFor leaves out where a task was lost, if it has a choice: a broken worker is the first to be free again.
+func (s *Scheduler) poolFor(j *job, g *group) []WorkerID {
+	pool, _ := s.workers.pool(j.Constraint, g.Constraint)
+	if len(g.shun) == 0 {
+		return pool
+	}
+	if others := slices.DeleteFunc(slices.Clone(pool), func(w WorkerID) bool { return slices.Contains(g.shun, w) }); len(others) > 0 {
+		return others
+	}
+	g.shun = nil
+	return pool
+}
+
+// sendOut sends a group's probes or reservations.
+func (s *Scheduler) sendOut(j *job, g *group, pool []WorkerID, kind Kind) {
+	const rounding = 1e-9 // 1.1 × 100 is above 110
+	for w, count := range s.workers.sample(pool, int(math.Ceil(s.Ratio*float64(len(g.waiting))-rounding))) {
+		s.port.Send(w, Message{Kind: kind, Job: j.id, Origin: &j.Origin, Ticket: j.issue(g, w, count), Count: count})
+	}
+}
+
+// void closes a ticket that its worker will not honour. It returns the tasks that are then left with no way to run.
+func (s *Scheduler) void(j *job, t *ticket) (uncovered []int32) {
+	g := t.group
+	t.use(t.left)
+	if s.Method < LateBinding {
+		return s.choose(j, g)
+	}
+	keep := min(len(g.waiting), int(g.cover))
+	g.waiting, uncovered = g.waiting[:keep], g.waiting[keep:]
+	return uncovered
+}

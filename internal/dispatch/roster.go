@@ -1,0 +1,140 @@
+package dispatch
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"place/internal/random"
+)
+
+// WorkerID is a worker's place in a scheduler's list.
+type WorkerID int32
+
+// Profile is what a worker says of itself. It says nothing of its load.
+type Profile struct {
+	Name   string
+	Labels map[string]string
+	Slots  int
+}
+
+// trait is a label with its value. A worker's name is the label "".
+type trait struct{ label, value string }
+
+func (p *Profile) traits() []trait {
+	traits := []trait{{"", p.Name}}
+	for label, value := range p.Labels {
+		traits = append(traits, trait{label, value})
+	}
+	return traits
+}
+
+// roster is the workers as last heard of. One that is down has no slots.
+type roster struct {
+	profiles []Profile
+	usable   []WorkerID // those with slots, in any order
+	having   map[trait][]WorkerID
+	unheard  int
+	slots    int // of all
+	most     int // that any has had
+	chance   random.Stream
+}
+
+func (r *roster) update(w WorkerID, now Profile) {
+	was := &r.profiles[w]
+	if was.Name != now.Name || !maps.Equal(was.Labels, now.Labels) {
+		if was.Name == "" {
+			r.unheard--
+		}
+		for _, t := range was.traits() {
+			if r.having[t] = without(r.having[t], w); len(r.having[t]) == 0 {
+				delete(r.having, t)
+			}
+		}
+		for _, t := range now.traits() {
+			r.having[t] = append(r.having[t], w)
+		}
+	}
+	switch {
+	case was.Slots == 0 && now.Slots > 0:
+		r.usable = append(r.usable, w)
+	case was.Slots > 0 && now.Slots == 0:
+		r.usable = without(r.usable, w)
+	}
+	r.slots, r.most = r.slots+now.Slots-was.Slots, max(r.most, now.Slots)
+	*was = now
+}
+
+func without(list []WorkerID, w WorkerID) []WorkerID {
+	return slices.DeleteFunc(list, func(other WorkerID) bool { return other == w })
+}
+
+// pool lists the workers with slots that meet both constraints, for the caller to reorder. known is whether any meets them, with slots or not.
+func (r *roster) pool(a, b Constraint) (pool []WorkerID, known bool) {
+	if a.open() && b.open() {
+		return r.usable, true
+	}
+	for _, w := range r.shortlist(a, b) {
+		if p := &r.profiles[w]; a.allows(p) && b.allows(p) {
+			if known = true; p.Slots > 0 {
+				pool = append(pool, w)
+			}
+		}
+	}
+	return pool, known
+}
+
+// shortlist spares a job with many constraints a look at every worker for each. The last constraint that names workers decides.
+func (r *roster) shortlist(constraints ...Constraint) (list []WorkerID) {
+	var rarest trait
+	for _, c := range slices.Backward(constraints) {
+		if len(c.Workers) > 0 {
+			for _, name := range c.Workers {
+				list = append(list, r.having[trait{"", name}]...)
+			}
+			slices.Sort(list)
+			return slices.Compact(list)
+		}
+		for label, value := range c.Labels {
+			if t := (trait{label, value}); rarest.label == "" || len(r.having[t]) < len(r.having[rarest]) {
+				rarest = t
+			}
+		}
+	}
+	return slices.Sorted(slices.Values(r.having[rarest]))
+}
+
+// sample spreads probes over a pool, in proportion to slots: small workers would drown in an equal share.
+// It gives each worker once, with its count. That is 1, unless the probes outnumber the workers.
+func (r *roster) sample(pool []WorkerID, probes int) iter.Seq2[WorkerID, int32] {
+	return func(yield func(WorkerID, int32) bool) {
+		if probes < len(pool) {
+			for k := range probes {
+				if !yield(r.draw(pool[k:]), 1) {
+					return
+				}
+			}
+			return
+		}
+		total := 0
+		for _, w := range pool {
+			total += r.profiles[w].Slots
+		}
+		random.Shuffle(&r.chance, pool)
+		for _, w := range pool {
+			if !yield(w, int32((probes*r.profiles[w].Slots+total-1)/total)) {
+				return
+			}
+		}
+	}
+}
+
+// draw moves its choice to the front.
+func (r *roster) draw(pool []WorkerID) WorkerID {
+	for {
+		if k := r.chance.Below(len(pool)); r.chance.Below(r.most) < r.profiles[pool[k]].Slots {
+			pool[0], pool[k] = pool[k], pool[0]
+			return pool[0]
+		}
+	}
+}

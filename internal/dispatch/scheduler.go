@@ -1,0 +1,221 @@
+package dispatch
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"place/internal/random"
+)
+
+const (
+	// TickTime is how often Tick is to be called.
+	TickTime = 100 * time.Millisecond
+	// patience is how long tasks that no worker takes wait for one, such as for a restart.
+	patience = 30 * time.Second
+	// MaxAttempts keeps a task that kills its executor from going round for ever.
+	MaxAttempts = 5
+)
+
+// SchedulerPort takes what a Scheduler puts out.
+type SchedulerPort interface {
+	Send(to WorkerID, m Message)
+	Report(job JobID, r Report)
+	// End follows a job's last report. With an error, the job is refused after all, and none of it has run.
+	End(job JobID, err error)
+}
+
+// SchedulerOptions are fixed for a scheduler's life.
+type SchedulerOptions struct {
+	Method  Method
+	Ratio   float64 // probes for each task, at least 1
+	Backlog int     // unfinished tasks for each slot, from which on a class's jobs are refused; 0 lifts all limits
+	Seed    uint64
+}
+
+// Scheduler knows its own jobs and which workers exist, and nothing of their load or of other schedulers.
+type Scheduler struct {
+	SchedulerOptions
+	port    SchedulerPort
+	workers roster
+	jobs    map[JobID]*job
+	last    JobID
+	intake  intake
+	stuck   []*job // those that have stranded tasks
+}
+
+// nowhere is where a task is that waits at the scheduler, or has ended.
+const nowhere WorkerID = -1
+
+type job struct {
+	*Job
+	id         JobID
+	at         []WorkerID           // by task
+	lostOn     map[int32][]WorkerID // by task
+	unfinished int
+	started    bool
+
+	tickets
+	reserved []*group // those that may still have waiting tasks
+	stranded []int32  // tasks that no worker took
+	idle     time.Duration
+}
+
+// NewScheduler starts with all workers down.
+func NewScheduler(workers int, options SchedulerOptions, port SchedulerPort) *Scheduler {
+	return &Scheduler{
+		SchedulerOptions: options, port: port, jobs: map[JobID]*job{}, intake: intake{byClass: map[Class]holding{}},
+		workers: roster{profiles: make([]Profile, workers), having: map[trait][]WorkerID{}, unheard: workers, chance: random.New(options.Seed)},
+	}
+}
+
+// Submit takes a job that has passed its Check, or refuses all of it.
+func (s *Scheduler) Submit(spec *Job) (JobID, error) {
+	j := &job{Job: spec, id: s.last + 1, at: make([]WorkerID, len(spec.Tasks)), unfinished: len(spec.Tasks)}
+	all := make([]int32, len(spec.Tasks))
+	for k := range all {
+		all[k], j.at[k] = int32(k), nowhere
+	}
+	groups := j.partition(all)
+	if err := s.admit(j, groups); err != nil {
+		return 0, err
+	}
+	s.last, s.jobs[j.id] = j.id, j
+	s.place(j, groups)
+	return j.id, nil
+}
+
+// Abandon forgets a job. Tasks that have started run on.
+func (s *Scheduler) Abandon(id JobID) {
+	j := s.jobs[id]
+	if j == nil {
+		return
+	}
+	s.cancel(j)
+	for _, w := range slices.Compact(slices.Sorted(slices.Values(j.at))) {
+		if w != nowhere {
+			s.port.Send(w, Message{Kind: Cancel, Job: id})
+		}
+	}
+	s.forget(j)
+}
+
+func (s *Scheduler) forget(j *job) {
+	s.intake.release(j)
+	j.stranded = nil
+	delete(s.jobs, j.id)
+}
+
+// Up records what a worker says of itself, which includes a name.
+func (s *Scheduler) Up(w WorkerID, p Profile) { s.workers.update(w, p) }
+
+// Down places again all that a worker had. No message to or from it may be delivered after this, until it is Up.
+func (s *Scheduler) Down(w WorkerID) {
+	gone := s.workers.profiles[w]
+	gone.Slots = 0
+	s.workers.update(w, gone)
+	for _, id := range slices.Sorted(maps.Keys(s.jobs)) {
+		j := s.jobs[id]
+		var again []int32
+		for _, t := range j.openAt(w) {
+			again = append(again, s.void(j, t)...)
+		}
+		for task, at := range j.at {
+			if at == w && s.lose(j, int32(task), "its worker was lost") {
+				again = append(again, int32(task))
+			}
+		}
+		s.place(j, j.partition(again))
+	}
+}
+
+// Receive takes a worker's message. It ignores one about what that worker does not hold.
+func (s *Scheduler) Receive(from WorkerID, m Message) {
+	j := s.jobs[m.Job]
+	switch {
+	case m.Kind == Ask:
+		s.answer(j, from, m)
+	case j == nil:
+	case m.Kind == Load || m.Kind == Dropped:
+		if t := j.ticket(m.Ticket, from); t != nil {
+			s.hear(j, t, m)
+		}
+	case m.Index < 0 || int(m.Index) >= len(j.at) || j.at[m.Index] != from:
+	case m.Kind == Done:
+		s.finish(j, m.Index, *m.Result)
+	case m.Kind == Returned:
+		j.at[m.Index] = nowhere
+		s.strand(j, []int32{m.Index})
+	case m.Kind == Lost && s.lose(j, m.Index, "its executor died"):
+		s.place(j, j.partition([]int32{m.Index}))
+	}
+}
+
+// hear takes the answer to a probe, or the news that a reservation is gone.
+func (s *Scheduler) hear(j *job, t *ticket, m Message) {
+	if m.Kind == Load {
+		s.weigh(j, t, m.Count)
+		return
+	}
+	uncovered := s.void(j, t)
+	if len(uncovered) > 0 && m.Full && !j.started {
+		s.Abandon(j.id)
+		s.port.End(j.id, fmt.Errorf("%w: the workers' queues are full", ErrOverloaded))
+		return
+	}
+	s.strand(j, uncovered)
+}
+
+// lose reports whether the task has an attempt left.
+func (s *Scheduler) lose(j *job, task int32, cause string) bool {
+	if len(j.lostOn[task])+1 == MaxAttempts {
+		s.finish(j, task, Result{Error: fmt.Sprintf("given up after %d attempts: %s", MaxAttempts, cause)})
+		return false
+	}
+	if j.lostOn == nil {
+		j.lostOn = map[int32][]WorkerID{}
+	}
+	j.lostOn[task], j.at[task] = append(j.lostOn[task], j.at[task]), nowhere
+	return true
+}
+
+func (s *Scheduler) finish(j *job, task int32, result Result) {
+	report := Report{Number: j.Tasks[task].Number, Attempts: int32(len(j.lostOn[task])), Result: result}
+	if w := j.at[task]; w != nowhere {
+		report.Worker, report.Attempts = s.workers.profiles[w].Name, report.Attempts+1
+	}
+	j.at[task], j.idle = nowhere, 0
+	j.unfinished--
+	s.intake.finish(j.Class)
+	s.port.Report(j.id, report)
+	if j.unfinished == 0 {
+		s.forget(j)
+		s.port.End(j.id, nil)
+	}
+}
+
+// strand keeps tasks for the next tick. To try again at once would spin against a full worker.
+func (s *Scheduler) strand(j *job, tasks []int32) {
+	if len(j.stranded) == 0 && len(tasks) > 0 {
+		s.stuck = append(s.stuck, j)
+	}
+	j.stranded = append(j.stranded, tasks...)
+}
+
+// Tick tries again to place the tasks that no worker took.
+func (s *Scheduler) Tick() {
+	stuck := s.stuck
+	s.stuck = nil
+	for _, j := range stuck {
+		tasks := j.stranded
+		j.stranded = nil
+		if j.idle += TickTime; j.idle <= patience {
+			s.place(j, j.partition(tasks))
+			continue
+		}
+		for _, task := range tasks {
+			s.finish(j, task, Result{Error: fmt.Sprintf("no worker that may run it had room for %v", patience)})
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc/status"
+
+	"place/internal/dispatch"
+	"place/internal/dispatch/api"
+)
+
+// keepLink connects to a worker again and again. It calls tried once it knows whether the worker is up.
+func (s *Scheduler) keepLink(ctx context.Context, w dispatch.WorkerID, tried func()) {
+	const remind = time.Minute
+	var logged time.Time
+	log := s.Log.With("worker", s.Workers[w])
+	for pause := time.Duration(0); sleep(ctx, pause); pause = longer(pause, heartbeat) {
+		err := s.attach(ctx, w, func(p dispatch.Profile) {
+			log.Info("up", "name", p.Name, "slots", p.Slots)
+			pause, logged = 0, time.Time{}
+			tried()
+		})
+		if ctx.Err() == nil && time.Since(logged) > remind {
+			log.Warn("down", "cause", explain(err))
+			logged = time.Now()
+		}
+		tried()
+	}
+}
+
+// attach returns when the stream breaks, having placed the worker's tasks again.
+func (s *Scheduler) attach(ctx context.Context, w dispatch.WorkerID, up func(dispatch.Profile)) error {
+	conn, err := s.Network.dial(s.Workers[w])
+	if err != nil {
+		return err
+	}
+	defer conn.Close() //nolint:errcheck // it fails only if it is closed already
+	ctx, alive, hangUp := watchdog(ctx)
+	defer hangUp(nil)
+	stream, err := api.NewWorkerClient(conn).Attach(ctx)
+	if err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	link := newMailbox[dispatch.Message](hangUp)
+	go link.pump(ctx, func(m dispatch.Message) error { return stream.Send(packMessage(m)) }, nil) //nolint:errcheck // Recv fails too, and says why
+
+	for first := true; ; first = false {
+		news, err := stream.Recv()
+		if err == nil {
+			s.locked(func() { err = s.hear(w, link, news) })
+		}
+		if err != nil {
+			s.locked(func() {
+				if s.links[w] != nil {
+					s.links[w] = nil
+					s.core.Down(w)
+				}
+			})
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		if alive(); first {
+			up(unpackProfile(news.GetProfile()))
+		}
+	}
+}
+
+func (s *Scheduler) hear(w dispatch.WorkerID, link *mailbox[dispatch.Message], news *api.FromWorker) error {
+	if p := unpackProfile(news.GetProfile()); p.Name != "" && p.Slots >= 0 && p.Slots <= dispatch.MaxSlots {
+		s.links[w] = link
+		s.core.Up(w, p)
+		return nil
+	}
+	m, err := unpackMessage(news.GetMessage())
+	if err != nil || s.links[w] == nil {
+		return errMalformed
+	}
+	s.core.Receive(w, m)
+	return nil
+}
+
+// explain leaves out gRPC's wrapping.
+func explain(err error) string {
+	if errors.Is(err, io.EOF) {
+		return "it has stopped"
+	}
+	text := status.Convert(err).Message()
+	if match := connectionError.FindStringSubmatch(text); match != nil {
+		text = match[1]
+	}
+	if strings.Contains(text, "server preface") || strings.Contains(text, "broken pipe") || strings.Contains(text, "reset by peer") {
+		text += " (if that lasts, check that both sides have --cert, --key and --ca, from one authority)"
+	}
+	return text
+}
+
+var connectionError = regexp.MustCompile(`^connection error: desc = "(?:transport: )?(?:Error while dialing: )?(.*)"$`)

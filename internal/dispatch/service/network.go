@@ -1,0 +1,121 @@
+// Package service runs the dispatcher's scheduler and worker as gRPC servers, and has their client.
+package service
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"regexp"
+	"strconv"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/keepalive"
+)
+
+const (
+	// heartbeat is the time between signs of life, and silence how long their lack takes to count as death.
+	// A killed process is seen at once; this is for a frozen one or a lost machine.
+	heartbeat = time.Second
+	silence   = 4 * time.Second
+
+	// MaxJobBytes bounds a job as it is sent.
+	MaxJobBytes = 4 << 20
+	// maxMessageBytes bounds every other message. A result is the largest.
+	maxMessageBytes = 256 << 10
+)
+
+// Network is how processes reach each other. The zero value is plain text, and so keeps to loopback.
+type Network struct{ tls *tls.Config }
+
+// MutualTLS shows a certificate to every peer, and asks each for one that the authority has signed.
+func MutualTLS(certFile, keyFile, authorityFile string) (Network, error) {
+	own, err := tls.LoadX509KeyPair(certFile, keyFile)
+	if err != nil {
+		return Network{}, fmt.Errorf("cannot load the certificate %s with the key %s: %w", certFile, keyFile, err)
+	}
+	text, err := os.ReadFile(authorityFile)
+	if err != nil {
+		return Network{}, fmt.Errorf("cannot load the authority: %w", err)
+	}
+	authority := x509.NewCertPool()
+	if !authority.AppendCertsFromPEM(text) {
+		return Network{}, fmt.Errorf("%s holds no certificate: name the authority's, in PEM", authorityFile)
+	}
+	return Network{&tls.Config{
+		MinVersion: tls.VersionTLS13, Certificates: []tls.Certificate{own},
+		RootCAs: authority, ClientCAs: authority, ClientAuth: tls.RequireAndVerifyClientCert,
+	}}, nil
+}
+
+// Check refuses an address that is malformed, or that may not be used in plain text.
+func (n Network) Check(address string) error {
+	host, port, err := net.SplitHostPort(address)
+	if _, notPort := strconv.ParseUint(port, 10, 16); err != nil || notPort != nil || !hostName.MatchString(host) {
+		return fmt.Errorf("%.80q is not an address: write a host and a port, such as 127.0.0.1:8092", address)
+	}
+	if ip, _ := netip.ParseAddr(host); n.tls == nil && host != "localhost" && !ip.IsLoopback() {
+		return fmt.Errorf("%s is not a loopback address, so it needs mutual TLS: give --cert, --key and --ca", address)
+	}
+	return nil
+}
+
+var hostName = regexp.MustCompile(`^[\w.:-]*$`)
+
+// Listen opens an address that passes Check.
+func (n Network) Listen(address string) (net.Listener, error) {
+	if err := n.Check(address); err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w: choose another address with --listen", err)
+	}
+	return listener, nil
+}
+
+func (n Network) credentials() credentials.TransportCredentials {
+	if n.tls == nil {
+		return insecure.NewCredentials()
+	}
+	return credentials.NewTLS(n.tls)
+}
+
+func (n Network) server(maxBytes int) *grpc.Server {
+	return grpc.NewServer(grpc.Creds(n.credentials()), grpc.MaxRecvMsgSize(maxBytes), grpc.ConnectionTimeout(silence),
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: heartbeat, Timeout: silence - heartbeat}))
+}
+
+// dial connects when the connection is first used.
+func (n Network) dial(address string) (*grpc.ClientConn, error) {
+	if err := n.Check(address); err != nil {
+		return nil, err
+	}
+	again := backoff.DefaultConfig
+	again.BaseDelay, again.MaxDelay = firstPause, heartbeat
+	return grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(n.credentials()), grpc.WithNoProxy(),
+		grpc.WithConnectParams(grpc.ConnectParams{Backoff: again, MinConnectTimeout: silence}),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)))
+}
+
+// serve stops gracefully once the context ends, and at once after the grace.
+func serve(ctx context.Context, server *grpc.Server, listener net.Listener, grace time.Duration) error {
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		server.Stop()
+		return err
+	case <-ctx.Done():
+		defer time.AfterFunc(grace, server.Stop).Stop()
+		server.GracefulStop()
+		return nil
+	}
+}

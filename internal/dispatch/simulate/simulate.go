@@ -1,0 +1,129 @@
+// Package simulate compares the dispatcher's methods on a simulated cluster.
+package simulate
+
+import (
+	"container/heap"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"place/internal/dispatch"
+)
+
+// Options describe a cluster and its jobs.
+type Options struct {
+	Slots     []int // by worker; each is at least 1
+	Tasks     int   // in a job
+	Length    time.Duration
+	Fixed     bool // every job's tasks take Length; else that is the mean of an exponential
+	Ratio     float64
+	RoundTrip time.Duration
+	Jobs      int // to measure
+	Seed      uint64
+}
+
+// Omniscient names the ideal: one queue for all slots, in order of arrival, with no delay on the network.
+const Omniscient = "omniscient"
+
+// Result is one method's response times at one load.
+type Result struct {
+	Method  string  `json:"method"`
+	Load    float64 `json:"load"`
+	Rate    float64 `json:"jobs_per_second"`
+	Median  float64 `json:"median_ms"`
+	P95     float64 `json:"p95_ms"`
+	Growing bool    `json:"growing"` // the queues were, so a longer run would give more
+}
+
+// maxTasks bounds one method's run at one load to about a minute.
+const maxTasks = 50_000_000
+
+// TotalSlots is those of all workers.
+func (o *Options) TotalSlots() (total int) {
+	for _, slots := range o.Slots {
+		total += slots
+	}
+	return total
+}
+
+// Check refuses a run that would take too long, or outlast the clock.
+func (o *Options) Check(load float64) error {
+	const longest = 10 * 365 * 24 * time.Hour
+	w := o.Workload(load)
+	if tasks := (w.Warmup + w.Count) * o.Tasks; tasks > maxTasks {
+		return fmt.Errorf("a load of %g takes %d tasks to simulate, and the limit is %d: use fewer slots, jobs or tasks", load, tasks, maxTasks)
+	}
+	if float64(w.Warmup+w.Count)/w.Rate > longest.Seconds() {
+		return fmt.Errorf("a load of %g takes over ten years of simulated time: use fewer jobs or shorter tasks", load)
+	}
+	return nil
+}
+
+// Run gives a result for each method, and last the omniscient one.
+func (o *Options) Run(load float64) ([]Result, error) {
+	w, names := o.Workload(load), append(slices.Clone(dispatch.MethodNames), Omniscient)
+	results := make([]Result, len(names))
+	var runs errgroup.Group
+	runs.SetLimit(runtime.GOMAXPROCS(0))
+	for k, name := range names {
+		runs.Go(func() (err error) {
+			t := w.tally()
+			if name == Omniscient {
+				o.ideal(w, t)
+			} else if err = o.sampled(w, t, dispatch.Method(k)); err != nil {
+				return err
+			}
+			results[k] = Result{Method: name, Load: load, Rate: w.Rate, Growing: load >= 1 || growing(t.times)}
+			results[k].Median, results[k].P95 = Quantile(t.times, 0.5), Quantile(t.times, 0.95)
+			return nil
+		})
+	}
+	return results, runs.Wait()
+}
+
+func (o *Options) sampled(w Workload, t *tally, method dispatch.Method) error {
+	var c *cluster
+	c = newCluster(o.Slots, o.RoundTrip, dispatch.SchedulerOptions{Method: method, Ratio: o.Ratio, Seed: o.Seed + 1}, dispatch.WorkerOptions{},
+		func(j *running) { t.add(j.number, c.now-j.At) })
+	tasks := make([]dispatch.Task, o.Tasks)
+	for k, a := range w.Arrivals() {
+		if err := c.submit(&running{Arrival: a, Job: dispatch.Job{Tasks: tasks}, number: k}); err != nil || t.left == 0 {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *Options) ideal(w Workload, t *tally) {
+	free := make(endings, o.TotalSlots())
+	for k, a := range w.Arrivals() {
+		var end time.Duration
+		for range o.Tasks {
+			end = max(free[0].due, a.At) + a.Length
+			free[0].due = end
+			heap.Fix(&free, 0)
+		}
+		if t.add(k, end-a.At); t.left == 0 {
+			return
+		}
+	}
+}
+
+// growing reports whether the median rises from each third of a run to the next, and by a tenth in all.
+func growing(times []time.Duration) bool {
+	n := len(times) / 3
+	if n == 0 {
+		return false
+	}
+	first, second, third := Quantile(times[:n], 0.5), Quantile(times[n:2*n], 0.5), Quantile(times[2*n:], 0.5)
+	return first < second && second < third && third > 1.1*first
+}
+
+// Quantile is in milliseconds.
+func Quantile(times []time.Duration, q float64) float64 {
+	sorted := slices.Sorted(slices.Values(times))
+	return float64(sorted[int(q*float64(len(sorted)-1)+0.5)].Microseconds()) / 1000
+}

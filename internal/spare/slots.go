@@ -1,0 +1,59 @@
+package spare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"place/model"
+)
+
+// Slot is what one short task takes.
+type Slot struct {
+	Size Room // with some CPU
+	Most int  // on one machine; more are taken for a mistake in the units
+}
+
+// Slots is how many the plan leaves room for on a machine, in each minute.
+func (f *Fleet) Slots(m model.MachineID, slot Slot) ([]int, error) {
+	_, free := f.Day(m)
+	day := make([]int, len(free))
+	for minute, room := range free {
+		day[minute] = int(room[model.CPU] / slot.Size[model.CPU])
+		if memory := slot.Size[model.Memory]; memory > 0 {
+			day[minute] = min(day[minute], int(room[model.Memory]/memory))
+		}
+	}
+	if most := slices.Max(day); most > slot.Most {
+		return nil, fmt.Errorf("machine %s has room for %d slots, and the limit is %d: raise --slot-cpu, which is in the tables' units", f.Machines[m].Name, most, slot.Most)
+	}
+	return day, nil
+}
+
+// Machine follows one machine's slots through the day, and from plan to plan. It is not safe for concurrent use.
+type Machine struct {
+	Plan *Watch
+	Name string
+	Slot Slot
+
+	day   []int
+	unfit error // why the plan gives no day
+}
+
+// Slots is 0 unless there is a usable plan, which there may be despite an error.
+func (m *Machine) Slots(now time.Time) (slots int, usable bool, err error) {
+	usable, err = m.Plan.Poll(m.adopt)
+	if !usable || m.unfit != nil {
+		return 0, false, cmp.Or(m.unfit, err)
+	}
+	return At(m.day, now), true, err
+}
+
+func (m *Machine) adopt(f *Fleet) {
+	if k := slices.IndexFunc(f.Machines, func(other model.Machine) bool { return other.Name == m.Name }); k >= 0 {
+		m.day, m.unfit = f.Slots(model.MachineID(k), m.Slot)
+	} else {
+		m.unfit = fmt.Errorf("the fleet has no machine %q: give an id from its table of machines", m.Name)
+	}
+}
