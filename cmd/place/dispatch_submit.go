@@ -102,31 +102,31 @@ func (f *submitFlags) run(cmd *cobra.Command, descriptions []string) error {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer time.AfterFunc(f.timeout, func() { giveUp(fmt.Errorf("it took over %v, which is its --timeout", f.timeout)) }).Stop()
 
-	outcome := newOutcome(&f.job)
-	err = client.Run(ctx, &f.job, outcome.add)
+	result := newJobResult(&f.job)
+	err = client.Run(ctx, &f.job, result.add)
 	if err != nil && !errors.Is(err, service.ErrUnfinished) {
 		return err
 	}
-	if outcome.end(err); outcome.Failed > 0 && err == nil {
-		err = fmt.Errorf("%w: %s failed", service.ErrUnfinished, plural(outcome.Failed, "task"))
+	if result.end(err); result.Failed > 0 && err == nil {
+		err = fmt.Errorf("%w: %s failed", service.ErrUnfinished, plural(result.Failed, "task"))
 	}
-	return cmp.Or(show(cmd.OutOrStdout(), outcome, f.json), err)
+	return cmp.Or(show(cmd.OutOrStdout(), result, f.json), err)
 }
 
-// outcome is a job's results, in the order of its tasks.
-type outcome struct {
-	Job        string        `json:"job"`
-	Done       int           `json:"done"`
-	Failed     int           `json:"failed"`
-	Unfinished int           `json:"unfinished"`
-	Time       float64       `json:"response_ms"`
-	Error      string        `json:"error,omitempty"`
-	Tasks      []taskOutcome `json:"tasks"`
+// jobResult is a job's results, in the order of its tasks.
+type jobResult struct {
+	Job        string       `json:"job"`
+	Done       int          `json:"done"`
+	Failed     int          `json:"failed"`
+	Unfinished int          `json:"unfinished"`
+	Time       float64      `json:"response_ms"`
+	Error      string       `json:"error,omitempty"`
+	Tasks      []taskResult `json:"tasks"`
 
 	started time.Time
 }
 
-type taskOutcome struct {
+type taskResult struct {
 	Task     int32   `json:"task"`
 	Status   string  `json:"status"`
 	Worker   string  `json:"worker"`
@@ -138,34 +138,34 @@ type taskOutcome struct {
 
 const taskDone, taskFailed, taskUnfinished = "done", "failed", "unfinished"
 
-func newOutcome(job *dispatch.Job) *outcome {
-	o := &outcome{Job: job.Name, Unfinished: len(job.Tasks), started: time.Now()}
+func newJobResult(job *dispatch.Job) *jobResult {
+	o := &jobResult{Job: job.Name, Unfinished: len(job.Tasks), started: time.Now()}
 	for _, t := range job.Tasks {
-		o.Tasks = append(o.Tasks, taskOutcome{Task: t.Number, Status: taskUnfinished})
+		o.Tasks = append(o.Tasks, taskResult{Task: t.Number, Status: taskUnfinished})
 	}
 	return o
 }
 
-func (o *outcome) add(r dispatch.Report) {
+func (o *jobResult) add(r dispatch.Report) {
 	status, count := taskDone, &o.Done
 	if r.Error != "" {
 		status, count = taskFailed, &o.Failed
 	}
 	*count++
 	o.Unfinished--
-	o.Tasks[r.Number-1] = taskOutcome{r.Number, status, r.Worker, r.Attempts, o.elapsed(), r.Output, r.Error}
+	o.Tasks[r.Number-1] = taskResult{r.Number, status, r.Worker, r.Attempts, o.elapsed(), r.Output, r.Error}
 }
 
-func (o *outcome) end(err error) {
+func (o *jobResult) end(err error) {
 	if o.Time = o.elapsed(); err != nil {
 		o.Error = err.Error()
 	}
 }
 
-func (o *outcome) elapsed() float64 { return float64(time.Since(o.started).Microseconds()) / 1000 }
+func (o *jobResult) elapsed() float64 { return float64(time.Since(o.started).Microseconds()) / 1000 }
 
 // text quotes what comes from a worker, so that it stays on its line and cannot steer a terminal.
-func (o *outcome) text() string {
+func (o *jobResult) text() string {
 	var b strings.Builder
 	for _, t := range o.Tasks {
 		switch t.Status {

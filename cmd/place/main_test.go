@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 	if err := os.Setenv("GORACE", "atexit_sleep_ms=0"); err != nil {
 		panic(err)
 	}
-	testscript.Main(m, map[string]func(){"place": main})
+	testscript.Main(m, map[string]func(){"place": main, "gated": gatedExecutor})
 }
 
 func TestScripts(t *testing.T) {

@@ -4,6 +4,7 @@
 //	bench budgets [--time 60s] DIR[:SET]
 //	bench nights [--nightly 20s] [--nights 30] DIR[:SET]
 //	bench router [--time 60s] [--rate 10000]
+//	bench dispatch [--time 60s] [--method sticky] [--slots 4] [--tasks 10] [--seed 1]
 //	bench plot [--sets a,b,c,d,e] [--mark NAME=COST] -o FILE
 package main
 
@@ -49,6 +50,13 @@ func main() {
 	rate := router.Flags().Int("rate", 10_000, "requests a second")
 	router.RunE = func(cmd *cobra.Command, _ []string) error { return r.loadRouter(cmd.Context(), *rate) }
 
+	dispatcher := &cobra.Command{Use: "dispatch", Short: "Load 2 schedulers and 20 workers on loopback to 80%, and then overload them", Args: cobra.NoArgs}
+	method, seed := dispatcher.Flags().String("method", "sticky", "the schedulers'"), dispatcher.Flags().Uint64("seed", 1, "of the arrivals")
+	slots, tasks := dispatcher.Flags().Int("slots", 4, "of a worker"), dispatcher.Flags().Int("tasks", 10, "in a job")
+	dispatcher.RunE = func(cmd *cobra.Command, _ []string) error {
+		return r.loadDispatcher(cmd.Context(), *method, *slots, *tasks, *seed)
+	}
+
 	var c chart
 	plot := &cobra.Command{
 		Use:   "plot -o FILE",
@@ -59,7 +67,7 @@ func main() {
 	plot.Flags().StringToStringVar(&c.marks, "mark", nil, "a level line, as NAME=COST")
 	plot.Flags().StringVarP(&c.output, "output", "o", "cost.svg", "the file to write")
 
-	root.AddCommand(run, budgets, nights, router, plot)
+	root.AddCommand(run, budgets, nights, router, dispatcher, plot)
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

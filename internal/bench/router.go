@@ -12,9 +12,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -43,7 +41,7 @@ func (r *runner) loadRouter(ctx context.Context, rate int) error {
 	}
 	server := exec.CommandContext(ctx, r.place, "route", "serve", "--config", "/dev/stdin", "--listen", "127.0.0.1:0")
 	server.Stdin = config
-	address, err := startRouter(server)
+	address, err := startServer(server, "outcome=ok", mockClusters)
 	if err != nil {
 		return err
 	}
@@ -69,28 +67,6 @@ func (r *runner) loadRouter(ctx context.Context, rate int) error {
 	}
 	printReplies(replies, took, server.ProcessState)
 	return nil
-}
-
-// startRouter returns its address once every cluster has been polled.
-func startRouter(server *exec.Cmd) (address string, err error) {
-	log, err := server.StderrPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	if err != nil {
-		return "", err
-	}
-	lines, listening := bufio.NewScanner(log), regexp.MustCompile(`address=(\S+)`)
-	for polled := 0; polled < mockClusters || address == ""; polled += strings.Count(lines.Text(), "outcome=ok") {
-		if !lines.Scan() {
-			return "", errors.New("the router ended before it was ready")
-		}
-		if match := listening.FindStringSubmatch(lines.Text()); match != nil {
-			address = match[1]
-		}
-	}
-	go io.Copy(io.Discard, log) //nolint:errcheck // it ends with the router
-	return address, nil
 }
 
 // flap makes a manager fail in each way in turn, and recover in between.

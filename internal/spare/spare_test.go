@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -45,7 +46,25 @@ func TestFreeIsUnderTheLineAndTheCeiling(t *testing.T) {
 }
 
 func TestTheScarcerResourceCountsTheSlots(t *testing.T) {
-	assert.Equal(t, []int{3, 2, 7}, []int{room(7, 40).Fits(room(2, 1)), room(7, 40).Fits(room(1, 16)), room(7, 0).Fits(room(1, 0))})
+	for size, want := range map[Room][]int{room(3, 1): {3, 2, 3, 3}, room(1, 16): {3, 2, 3, 3}, room(1, 0): {10, 7, 10, 10}} {
+		day, err := fleet().Slots(2, Slot{size, 10})
+		require.NoError(t, err)
+		assert.Equal(t, want, day)
+	}
+	_, err := fleet().Slots(2, Slot{room(1, 0), 9})
+	assert.ErrorContains(t, err, "room for 10 slots")
+}
+
+func TestAMachineFollowsTheLocalDay(t *testing.T) {
+	f := fleet()
+	f.Machines[1].Name = "m"
+	for name, want := range map[string][]int{"m": {6, 6, 0, 0, 6}, "gone": {0, 0, 0, 0, 0}} {
+		m := Machine{Plan: &Watch{Files: func() []string { return nil }, Load: func() (*Fleet, error) { return f, nil }}, Name: name, Slot: Slot{room(1, 1), 10}}
+		for minute := range want {
+			slots, usable, err := m.Slots(time.Date(2020, 1, 1, 0, minute, 59, 0, time.FixedZone("", 60)))
+			assert.Equal(t, []any{want[minute], name == "m", name == "m"}, []any{slots, usable, err == nil})
+		}
+	}
 }
 
 func TestLoadsAgainWhenAFileChanges(t *testing.T) {

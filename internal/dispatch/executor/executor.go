@@ -190,7 +190,7 @@ func (p *Process) Kill() {
 	}
 	p.input.Close()
 	p.output.Close()
-	for range p.lines { //nolint:revive // this lets the reader end
+	for range p.lines { // this lets the reader end
 	}
 }
 
