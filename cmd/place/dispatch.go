@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,6 +32,7 @@ func dispatchCommand() *cobra.Command {
 		Example: "  place dispatch worker --slots 4 -- place dispatch executor",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			runtime.GOMAXPROCS(1) // it does one thing at a time
 			return executor.Example(cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	})

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -103,6 +104,8 @@ func (f *workerFlags) run(cmd *cobra.Command, command []string) (err error) {
 	if err := (dispatch.Constraint{Workers: []string{f.Name}, Labels: f.Labels}).Check(); err != nil {
 		return err
 	}
+	// A worker only passes messages, and its machine is busy. A second thread would cost more in waking than it gives.
+	runtime.GOMAXPROCS(1)
 	ctx, log, stop := asService(cmd, "finishing the running tasks")
 	defer stop()
 	f.Command, f.Log, f.Slots = command, log, func() int { return f.slots }

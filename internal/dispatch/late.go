@@ -6,25 +6,26 @@ import "slices"
 
 // answer gives a worker that asks a task, or a pass. The job is nil if it has ended.
 func (s *Scheduler) answer(j *job, w WorkerID, ask Message) {
-	reply := Message{Kind: Pass, Job: ask.Job, Slot: ask.Slot}
+	reply := Message{Kind: Pass, Job: ask.Job, Ticket: ask.Ticket}
 	if j == nil {
 		s.port.Send(w, reply)
 		return
 	}
 	t := j.ticket(ask.Ticket, w)
+	if t == nil {
+		return // the Pass or Cancel that closed it is on its way, and frees the slot
+	}
 	g := s.groupFor(j, t, w)
 	if g == nil {
-		if t != nil {
-			t.use(t.left)
-		}
+		t.use(t.left)
 		s.port.Send(w, reply)
 		return
 	}
 	task := g.waiting[0]
 	g.waiting, j.at[task], j.started = g.waiting[1:], w, true
 	more := j.hasWaiting()
-	reply.Kind, reply.Index, reply.Task, reply.Renew = Launch, task, &j.Tasks[task], s.Method == Sticky && more && t != nil
-	if t != nil && !reply.Renew {
+	reply.Kind, reply.Index, reply.Task, reply.Renew = Launch, task, &j.Tasks[task], s.Method == Sticky && more
+	if !reply.Renew {
 		t.use(1)
 	}
 	s.port.Send(w, reply)
@@ -35,7 +36,7 @@ func (s *Scheduler) answer(j *job, w WorkerID, ask Message) {
 
 // groupFor finds tasks that may run on a worker. The reservation's own come first, so that every group keeps one for each waiting task.
 func (s *Scheduler) groupFor(j *job, t *ticket, w WorkerID) *group {
-	if t != nil && len(t.group.waiting) > 0 {
+	if len(t.group.waiting) > 0 {
 		return t.group
 	}
 	if p := &s.workers.profiles[w]; j.allows(p) {

@@ -11,15 +11,15 @@ const (
 	Probe   Kind = iota + 1 // Ticket: how much work do you have?
 	Assign                  // Origin, Index, Task: queue this task
 	Reserve                 // Origin, Ticket, Count: ask me when a slot is free, so many times
-	Launch                  // Slot, Index, Task: run this. With Renew, the ask did not use up the reservation
-	Pass                    // Slot: I have nothing for you; drop the reservation
-	Cancel                  // drop all that the job has in your queue
+	Launch                  // Ticket, Index, Task: run this. With Renew, the ask did not use up the reservation
+	Pass                    // Ticket: I have nothing for you; drop the reservation and its asks
+	Cancel                  // drop all that the job has in your queue, and its asks
 )
 
 // From a worker to a scheduler.
 const (
 	Load     Kind = Cancel + 1 + iota // Ticket, Count: the tasks that run or wait here
-	Ask                               // Ticket, Slot: I hold this slot for you
+	Ask                               // Ticket: I hold a slot for you
 	Done                              // Index, Result
 	Lost                              // Index: it may have run, but gave no result
 	Returned                          // Index: it has not run, and will not here
@@ -33,7 +33,6 @@ type Message struct {
 	Renew, Full bool
 	Ticket      int32 // which of the job's probes or reservations
 	Index       int32 // which of its tasks
-	Slot        int32
 	Count       int32
 	Origin      *Origin
 	Task        *Task

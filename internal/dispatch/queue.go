@@ -74,24 +74,13 @@ func (q *queue) add(e entry) bool {
 // restore puts one reservation back where it stood.
 func (q *queue) restore(l *line, e entry) {
 	q.wake(l)
-	k, found := l.find(e)
+	k, found := slices.BinarySearchFunc(l.entries, e, func(a, b entry) int { return cmp.Compare(a.arrival, b.arrival) })
 	if found {
 		l.entries[k].count++
 		return
 	}
 	e.count = 1
 	l.entries = slices.Insert(l.entries, k, e)
-}
-
-// drop removes what is left of an entry.
-func (l *line) drop(e entry) {
-	if k, found := l.find(e); found {
-		l.entries = slices.Delete(l.entries, k, k+1)
-	}
-}
-
-func (l *line) find(e entry) (int, bool) {
-	return slices.BinarySearchFunc(l.entries, e, func(a, b entry) int { return cmp.Compare(a.arrival, b.arrival) })
 }
 
 // wake brings an empty line level with those that wait, because time not asked for is not saved up.

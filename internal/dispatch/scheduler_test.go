@@ -112,8 +112,8 @@ func TestWorkersAreSampledInProportionToSlots(t *testing.T) {
 func TestTheFirstToAskGetTheTasks(t *testing.T) {
 	for method, want := range map[Method][]Kind{
 		LateBinding:  {Launch, Launch, Pass},
-		Cancellation: {Launch, Launch, Cancel, Cancel, Pass},
-		Sticky:       {Launch, Launch, Cancel, Cancel, Cancel, Pass},
+		Cancellation: {Launch, Launch, Cancel, Cancel},
+		Sticky:       {Launch, Launch, Cancel, Cancel, Cancel},
 	} {
 		r := newRig(method, slices.Repeat([]int{1}, 100)...)
 		reservations := r.submit(t, jobOf(2))
@@ -135,7 +135,7 @@ func TestAReservationServesAnyTaskThatMayRunThere(t *testing.T) {
 	require.Equal(t, []any{WorkerID(0), int32(2)}, []any{sent[0].to, sent[0].Count})
 	assert.EqualValues(t, 0, r.reply(sent[0], Message{Kind: Ask})[0].Index)
 	assert.EqualValues(t, 2, r.reply(sent[0], Message{Kind: Ask})[0].Index)
-	assert.Equal(t, Pass, r.reply(sent[0], Message{Kind: Ask})[0].Kind)
+	assert.Equal(t, Pass, r.reply(sent[3+slices.IndexFunc(sent[3:], func(m addressed) bool { return m.to == 0 })], Message{Kind: Ask})[0].Kind)
 }
 
 func TestALostTaskTriesEveryWorkerAndIsThenGivenUp(t *testing.T) {

@@ -35,6 +35,7 @@ type Worker struct {
 type hold struct {
 	entry
 	line *line
+	last bool // the reservation may not be renewed, because the scheduler may have heard that it is gone
 }
 
 // NewWorker starts with no slots.
@@ -50,6 +51,9 @@ func (w *Worker) Resize(now time.Duration, slots int) {
 			w.refuse(e, false)
 			return true
 		})
+		for k := range w.holds {
+			w.holds[k].last = true
+		}
 	}
 	w.fill()
 }
@@ -57,6 +61,7 @@ func (w *Worker) Resize(now time.Duration, slots int) {
 // Receive takes a scheduler's message that has passed its Check.
 func (w *Worker) Receive(now time.Duration, from LinkID, m Message) {
 	w.queue.advance(now)
+	reserved := func(e entry) bool { return e.job == m.Job && e.number == m.Ticket && e.link == from && e.task == nil }
 	switch m.Kind {
 	case Probe:
 		w.port.Send(from, Message{Kind: Load, Job: m.Job, Ticket: m.Ticket, Count: int32(w.held + w.queue.len())})
@@ -65,10 +70,12 @@ func (w *Worker) Receive(now time.Duration, from LinkID, m Message) {
 	case Reserve:
 		w.enqueue(entry{link: from, job: m.Job, origin: m.Origin, number: m.Ticket, count: m.Count})
 	case Cancel:
-		w.queue.remove(func(e entry) bool { return e.job == m.Job && e.link == from })
-	case Launch, Pass:
-		if m.Slot >= 0 && int(m.Slot) < len(w.holds) && w.holds[m.Slot].awaits(from) {
-			w.bind(m)
+		w.drop(func(e entry) bool { return e.job == m.Job && e.link == from })
+	case Pass:
+		w.drop(reserved)
+	case Launch:
+		if slot := slices.IndexFunc(w.holds, func(h hold) bool { return h.asks() && reserved(h.entry) }); slot >= 0 {
+			w.bind(int32(slot), m)
 		}
 	}
 	w.fill()
@@ -91,16 +98,21 @@ func (w *Worker) Finish(now time.Duration, slot int32, result *Result) {
 // Detach drops what a scheduler had waiting. Its tasks that have started run on.
 func (w *Worker) Detach(now time.Duration, link LinkID) {
 	w.queue.advance(now)
-	w.queue.remove(func(e entry) bool { return e.link == link })
-	for k := range w.holds {
-		if w.holds[k].awaits(link) {
-			w.release(&w.holds[k])
-		}
-	}
+	w.drop(func(e entry) bool { return e.link == link })
 	w.fill()
 }
 
-func (h *hold) awaits(link LinkID) bool { return h.line != nil && h.task == nil && h.link == link }
+// drop removes entries from the queue, and frees the slots that were asked for them.
+func (w *Worker) drop(match func(entry) bool) {
+	w.queue.remove(match)
+	for k := range w.holds {
+		if h := &w.holds[k]; h.asks() && match(h.entry) {
+			w.release(h)
+		}
+	}
+}
+
+func (h *hold) asks() bool { return h.line != nil && h.task == nil }
 
 func (w *Worker) enqueue(e entry) {
 	if w.slots == 0 || !w.queue.add(e) {
@@ -116,15 +128,11 @@ func (w *Worker) refuse(e entry, full bool) {
 	}
 }
 
-// bind takes the answer to an Ask.
-func (w *Worker) bind(m Message) {
-	h := &w.holds[m.Slot]
+// bind takes a Launch.
+func (w *Worker) bind(slot int32, m Message) {
+	h := &w.holds[slot]
 	switch {
-	case m.Kind == Pass:
-		h.line.drop(h.entry)
-		w.release(h)
-		return
-	case m.Renew && w.slots > 0:
+	case m.Renew && !h.last:
 		w.queue.restore(h.line, h.entry)
 	case m.Renew:
 		w.refuse(h.entry, false)
@@ -135,7 +143,7 @@ func (w *Worker) bind(m Message) {
 		w.release(h)
 		return
 	}
-	w.start(m.Slot)
+	w.start(slot)
 }
 
 func (w *Worker) fill() {
@@ -148,13 +156,13 @@ func (w *Worker) fill() {
 		if slot < 0 {
 			slot, w.holds = len(w.holds), append(w.holds, hold{})
 		}
-		w.holds[slot] = hold{e, l}
+		w.holds[slot] = hold{entry: e, line: l}
 		w.held++
 		l.held++
 		if e.task != nil {
 			w.start(int32(slot))
 		} else {
-			w.port.Send(e.link, Message{Kind: Ask, Job: e.job, Ticket: e.number, Slot: int32(slot)})
+			w.port.Send(e.link, Message{Kind: Ask, Job: e.job, Ticket: e.number})
 		}
 	}
 }

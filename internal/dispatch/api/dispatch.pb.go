@@ -437,11 +437,10 @@ type Message struct {
 	Full          bool                   `protobuf:"varint,4,opt,name=full,proto3" json:"full,omitempty"`
 	Ticket        int32                  `protobuf:"varint,5,opt,name=ticket,proto3" json:"ticket,omitempty"`
 	Index         int32                  `protobuf:"varint,6,opt,name=index,proto3" json:"index,omitempty"`
-	Slot          int32                  `protobuf:"varint,7,opt,name=slot,proto3" json:"slot,omitempty"`
-	Count         int32                  `protobuf:"varint,8,opt,name=count,proto3" json:"count,omitempty"`
-	Origin        *Origin                `protobuf:"bytes,9,opt,name=origin,proto3" json:"origin,omitempty"`
-	Task          *Task                  `protobuf:"bytes,10,opt,name=task,proto3" json:"task,omitempty"`
-	Result        *Result                `protobuf:"bytes,11,opt,name=result,proto3" json:"result,omitempty"`
+	Count         int32                  `protobuf:"varint,7,opt,name=count,proto3" json:"count,omitempty"`
+	Origin        *Origin                `protobuf:"bytes,8,opt,name=origin,proto3" json:"origin,omitempty"`
+	Task          *Task                  `protobuf:"bytes,9,opt,name=task,proto3" json:"task,omitempty"`
+	Result        *Result                `protobuf:"bytes,10,opt,name=result,proto3" json:"result,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -514,13 +513,6 @@ func (x *Message) GetTicket() int32 {
 func (x *Message) GetIndex() int32 {
 	if x != nil {
 		return x.Index
-	}
-	return 0
-}
-
-func (x *Message) GetSlot() int32 {
-	if x != nil {
-		return x.Slot
 	}
 	return 0
 }
@@ -733,20 +725,19 @@ const file_dispatch_proto_rawDesc = "" +
 	"\x06result\x18\x04 \x01(\v2\x19.place.dispatch.v1.ResultR\x06result\"6\n" +
 	"\x06Result\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12\x14\n" +
-	"\x05error\x18\x02 \x01(\tR\x05error\"\xc4\x02\n" +
+	"\x05error\x18\x02 \x01(\tR\x05error\"\xb0\x02\n" +
 	"\aMessage\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\rR\x04kind\x12\x10\n" +
 	"\x03job\x18\x02 \x01(\x04R\x03job\x12\x14\n" +
 	"\x05renew\x18\x03 \x01(\bR\x05renew\x12\x12\n" +
 	"\x04full\x18\x04 \x01(\bR\x04full\x12\x16\n" +
 	"\x06ticket\x18\x05 \x01(\x05R\x06ticket\x12\x14\n" +
-	"\x05index\x18\x06 \x01(\x05R\x05index\x12\x12\n" +
-	"\x04slot\x18\a \x01(\x05R\x04slot\x12\x14\n" +
-	"\x05count\x18\b \x01(\x05R\x05count\x121\n" +
-	"\x06origin\x18\t \x01(\v2\x19.place.dispatch.v1.OriginR\x06origin\x12+\n" +
-	"\x04task\x18\n" +
-	" \x01(\v2\x17.place.dispatch.v1.TaskR\x04task\x121\n" +
-	"\x06result\x18\v \x01(\v2\x19.place.dispatch.v1.ResultR\x06result\"\x84\x01\n" +
+	"\x05index\x18\x06 \x01(\x05R\x05index\x12\x14\n" +
+	"\x05count\x18\a \x01(\x05R\x05count\x121\n" +
+	"\x06origin\x18\b \x01(\v2\x19.place.dispatch.v1.OriginR\x06origin\x12+\n" +
+	"\x04task\x18\t \x01(\v2\x17.place.dispatch.v1.TaskR\x04task\x121\n" +
+	"\x06result\x18\n" +
+	" \x01(\v2\x19.place.dispatch.v1.ResultR\x06result\"\x84\x01\n" +
 	"\n" +
 	"FromWorker\x126\n" +
 	"\aprofile\x18\x01 \x01(\v2\x1a.place.dispatch.v1.ProfileH\x00R\aprofile\x126\n" +

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Example is an executor whose tasks are times to sleep, such as 100ms.
@@ -29,6 +31,10 @@ func sleep(request Request) Reply {
 	if err != nil || length < 0 {
 		return Reply{ID: request.ID, Error: "the example executor only sleeps: give a time such as 100ms"}
 	}
-	time.Sleep(length)
+	// Go's own timers add up to a millisecond, which would pass for the dispatcher's delay.
+	for end := time.Now().Add(length); time.Until(end) > 0; {
+		left := unix.NsecToTimeval(int64(max(time.Until(end), 0)))
+		_, _ = unix.Select(0, nil, nil, nil, &left) // a signal ends it early
+	}
 	return Reply{ID: request.ID, Output: "slept " + length.String()}
 }

@@ -30,6 +30,8 @@ const (
 	MaxJobBytes = 4 << 20
 	// maxMessageBytes bounds every other message. A result is the largest.
 	maxMessageBytes = 256 << 10
+	// window is the bytes in flight on a connection. To find it by itself, gRPC would answer nearly every small message with a ping.
+	window = 1 << 20
 )
 
 // Network is how processes reach each other. The zero value is plain text, and so keeps to loopback.
@@ -90,6 +92,7 @@ func (n Network) credentials() credentials.TransportCredentials {
 
 func (n Network) server(maxBytes int) *grpc.Server {
 	return grpc.NewServer(grpc.Creds(n.credentials()), grpc.MaxRecvMsgSize(maxBytes), grpc.ConnectionTimeout(silence),
+		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: heartbeat, Timeout: silence - heartbeat}))
 }
 
@@ -101,6 +104,7 @@ func (n Network) dial(address string) (*grpc.ClientConn, error) {
 	again := backoff.DefaultConfig
 	again.BaseDelay, again.MaxDelay = firstPause, heartbeat
 	return grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(n.credentials()), grpc.WithNoProxy(),
+		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: again, MinConnectTimeout: silence}),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)))
 }

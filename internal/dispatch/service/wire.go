@@ -63,7 +63,7 @@ func unpackReport(r *api.Report) dispatch.Report {
 // packMessage leaves out a task's constraint, which a worker has no use for.
 func packMessage(m dispatch.Message) *api.Message {
 	packed := &api.Message{
-		Kind: uint32(m.Kind), Job: uint64(m.Job), Renew: m.Renew, Full: m.Full, Ticket: m.Ticket, Index: m.Index, Slot: m.Slot, Count: m.Count,
+		Kind: uint32(m.Kind), Job: uint64(m.Job), Renew: m.Renew, Full: m.Full, Ticket: m.Ticket, Index: m.Index, Count: m.Count,
 	}
 	if m.Origin != nil {
 		packed.Origin = packOrigin(m.Origin)
@@ -82,7 +82,7 @@ var errMalformed = errors.New("it sent a malformed message: run the same release
 func unpackMessage(packed *api.Message) (dispatch.Message, error) {
 	m := dispatch.Message{
 		Kind: dispatch.Kind(min(packed.GetKind(), math.MaxUint8)), Job: dispatch.JobID(packed.GetJob()), Renew: packed.GetRenew(), Full: packed.GetFull(),
-		Ticket: packed.GetTicket(), Index: packed.GetIndex(), Slot: packed.GetSlot(), Count: packed.GetCount(),
+		Ticket: packed.GetTicket(), Index: packed.GetIndex(), Count: packed.GetCount(),
 	}
 	if packed.GetOrigin() != nil {
 		m.Origin = unpackOrigin(packed.GetOrigin())
