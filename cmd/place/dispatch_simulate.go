@@ -18,7 +18,7 @@ type dispatchSimulateFlags struct {
 	workers, slots, minute int
 	loads                  []float64
 	set                    string
-	idle, json             bool
+	inUse, json            bool
 }
 
 func dispatchSimulateCommand() *cobra.Command {
@@ -30,7 +30,7 @@ func dispatchSimulateCommand() *cobra.Command {
 The cluster is uniform, or the slots that PLAN leaves free under the line at a minute of its day.
 A job's response time runs until its last task ends.`,
 		Example: `  place dispatch simulate --workers 100 --slots 4 --tasks 10 --load 0.8 --jobs 1000
-  place dispatch simulate demo demo/plan.csv --minute 600 --idle --tasks 5 --jobs 1000 --json`,
+  place dispatch simulate demo demo/plan.csv --minute 600 --tasks 5 --jobs 1000 --json`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: f.run,
 	}
@@ -39,7 +39,7 @@ A job's response time runs until its last task ends.`,
 	flags.IntVar(&f.slots, "slots", 4, "the slots of each")
 	flags.StringVar(&f.set, "set", "", "which of DIR's `sets` to use")
 	flags.IntVar(&f.minute, "minute", 0, "the minute of the plan's day, from 0")
-	flags.BoolVar(&f.idle, "idle", false, "also use the machines that the plan leaves empty, and does not pay for")
+	flags.BoolVar(&f.inUse, "in-use", false, "leave out the machines that the plan empties, as if they were switched off")
 	f.slot.register(cmd)
 	flags.IntVar(&f.Tasks, "tasks", 100, "the tasks in a job")
 	flags.DurationVar(&f.Length, "task-time", 100*time.Millisecond, "how long a job's tasks take; each job draws one time, exponential with this mean")
@@ -68,7 +68,7 @@ func (f *dispatchSimulateFlags) check(cmd *cobra.Command, args []string) error {
 	for _, load := range f.loads {
 		limits = append(limits, limit{"load", load, 0.01, 2})
 	}
-	uniform, planned := firstGiven(cmd, "workers", "slots"), firstGiven(cmd, "set", "minute", "idle", "slot-cpu", "slot-memory")
+	uniform, planned := firstGiven(cmd, "workers", "slots"), firstGiven(cmd, "set", "minute", "in-use", "slot-cpu", "slot-memory")
 	switch {
 	case len(args) == 1:
 		return usageError(cmd, "give both DIR and PLAN, or neither")
@@ -90,9 +90,10 @@ func (f *dispatchSimulateFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.check(cmd, args); err != nil {
 		return err
 	}
+	var empty emptyMachines
 	if len(args) == 0 {
 		f.Slots = slices.Repeat([]int{f.slots}, f.workers)
-	} else if err := f.readSlots(cmd, args); err != nil {
+	} else if err := f.readSlots(cmd, args, &empty); err != nil {
 		return err
 	}
 	for _, load := range f.loads {
@@ -101,7 +102,7 @@ func (f *dispatchSimulateFlags) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	report := dispatchSimulation{
-		Workers: len(f.Slots), Slots: f.TotalSlots(), Tasks: f.Tasks, Jobs: f.Jobs, Fixed: f.Fixed, Ratio: f.Ratio, Seed: f.Seed,
+		Workers: len(f.Slots), Slots: f.TotalSlots(), Empty: empty, Tasks: f.Tasks, Jobs: f.Jobs, Fixed: f.Fixed, Ratio: f.Ratio, Seed: f.Seed,
 		Length: 1000 * f.Length.Seconds(), RoundTrip: 1000 * f.RoundTrip.Seconds(),
 	}
 	for _, load := range f.loads {
@@ -115,7 +116,7 @@ func (f *dispatchSimulateFlags) run(cmd *cobra.Command, args []string) error {
 	return show(cmd.OutOrStdout(), report, f.json)
 }
 
-func (f *dispatchSimulateFlags) readSlots(cmd *cobra.Command, args []string) error {
+func (f *dispatchSimulateFlags) readSlots(cmd *cobra.Command, args []string, empty *emptyMachines) error {
 	dirs, plan, err := splitLast(cmd, args)
 	if err != nil {
 		return err
@@ -127,20 +128,17 @@ func (f *dispatchSimulateFlags) readSlots(cmd *cobra.Command, args []string) err
 	if err := checkLimits(cmd, []limit{{"minute", float64(f.minute), 0, float64(fleet.Minutes() - 1)}}); err != nil {
 		return err
 	}
-	leftOut := 0
 	for _, m := range fleet.MachineIDs() {
 		switch day, err := fleet.Slots(m, f.slot.Slot); {
 		case err != nil:
 			return err
 		case day[f.minute] == 0:
-		case f.idle || fleet.InUse(m):
+		case fleet.InUse(m):
 			f.Slots = append(f.Slots, day[f.minute])
-		default:
-			leftOut++
+		case !f.inUse:
+			f.Slots = append(f.Slots, day[f.minute])
+			empty.Machines, empty.Slots = empty.Machines+1, empty.Slots+day[f.minute]
 		}
-	}
-	if leftOut > 0 {
-		cmd.PrintErrf("note: this leaves out %s that the plan empties; --idle uses those too\n", plural(leftOut, "machine"))
 	}
 	if len(f.Slots) == 0 {
 		return fmt.Errorf("%w at minute %d: try another, or a smaller --slot-cpu and --slot-memory", errNoRoom, f.minute)
@@ -148,9 +146,16 @@ func (f *dispatchSimulateFlags) readSlots(cmd *cobra.Command, args []string) err
 	return nil
 }
 
+// emptyMachines are the workers that the plan does not pay for.
+type emptyMachines struct {
+	Machines int `json:"machines"`
+	Slots    int `json:"slots"`
+}
+
 type dispatchSimulation struct {
 	Workers   int               `json:"workers"`
 	Slots     int               `json:"total_slots"`
+	Empty     emptyMachines     `json:"empty,omitzero"`
 	Tasks     int               `json:"tasks"`
 	Length    float64           `json:"task_ms"`
 	Fixed     bool              `json:"fixed"`
@@ -169,6 +174,9 @@ func (s dispatchSimulation) text() string {
 	}
 	fmt.Fprintf(&b, "%s with %s; jobs of %s that take %.6g ms%s; %g probes a task; a round trip of %.6g ms\n",
 		plural(s.Workers, "worker"), plural(s.Slots, "slot"), plural(s.Tasks, "task"), s.Length, mean, s.Ratio, s.RoundTrip)
+	if s.Empty.Machines > 0 {
+		fmt.Fprintf(&b, "%d of the slots are on %s that the plan empties, and so does not pay for; --in-use leaves those out\n", s.Empty.Slots, plural(s.Empty.Machines, "machine"))
+	}
 	row := rowsOf(&b)
 	for results := range slices.Chunk(s.Results, len(dispatch.MethodNames)+1) {
 		fmt.Fprintf(&b, "\nload %g: %.5g jobs a second\n", results[0].Load, results[0].Rate)

@@ -209,6 +209,6 @@ func TestAWorkerFollowsItsPlan(t *testing.T) {
 	}
 	assert.Equal(t, 1, submitting(t, dir, "a"+flags)().Done)
 
-	assert.Contains(t, runIn(t, dir, "dispatch simulate . plan.csv --minute 3 --tasks 1 --jobs 9").stdout, "1 worker with 2 slots")
-	assert.Contains(t, runIn(t, dir, "dispatch simulate . plan.csv --minute 3 --tasks 1 --jobs 9 --idle").stdout, "2 workers with 6 slots")
+	assert.Contains(t, runIn(t, dir, "dispatch simulate . plan.csv --minute 3 --tasks 1 --jobs 9 --in-use").stdout, "1 worker with 2 slots")
+	assert.Regexp(t, "^2 workers with 6 slots.*\n4 of the slots are on 1 machine that the plan empties", runIn(t, dir, "dispatch simulate . plan.csv --minute 3 --tasks 1 --jobs 9").stdout)
 }

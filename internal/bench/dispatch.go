@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -33,6 +34,7 @@ type testbed struct {
 }
 
 func (r *runner) loadDispatcher(ctx context.Context, method string, slots, tasks int, seed uint64) (err error) {
+	runtime.GOMAXPROCS(1) // leave the processor to what is measured
 	b := &testbed{method: method, Options: simulate.Options{
 		Slots: slices.Repeat([]int{slots}, dispatchWorkers), Tasks: tasks, Length: taskTime, Fixed: true, Ratio: 2, RoundTrip: time.Millisecond, Seed: seed,
 	}}
@@ -102,7 +104,7 @@ func (b *testbed) run(ctx context.Context, k int, class dispatch.Class, done fun
 	return errors.Join(err, failure)
 }
 
-// steady replays the simulator's own arrivals. A job's time runs from when it was due, so a stall in this client counts too.
+// steady replays the simulator's own arrivals. No job waits for another to be sent.
 func (b *testbed) steady(ctx context.Context, length time.Duration) error {
 	const load = 0.8
 	b.Jobs = int(b.Workload(load).Rate * length.Seconds())
@@ -119,7 +121,8 @@ func (b *testbed) steady(ctx context.Context, length time.Duration) error {
 		}
 		time.Sleep(a.At - time.Since(started))
 		jobs.Go(func() error {
-			return b.run(ctx, k, dispatch.Class{}, func() { times[k] = time.Since(started) - a.At })
+			sent := time.Now()
+			return b.run(ctx, k, dispatch.Class{}, func() { times[k] = time.Since(sent) })
 		})
 	}
 	if err := jobs.Wait(); err != nil {
@@ -164,7 +167,8 @@ func (b *testbed) overload(ctx context.Context, length time.Duration) error {
 		if n := sent; n < len(times) && a.At > length/2+time.Duration(n)*urgentEvery {
 			sent++
 			urgent.Go(func() error {
-				return b.run(ctx, n, dispatch.Class{Priority: 1}, func() { times[n] = time.Since(started) - a.At - taskTime })
+				sent := time.Now()
+				return b.run(ctx, n, dispatch.Class{Priority: 1}, func() { times[n] = time.Since(sent) - taskTime })
 			})
 		}
 	}

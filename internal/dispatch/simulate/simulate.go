@@ -2,6 +2,7 @@
 package simulate
 
 import (
+	"cmp"
 	"container/heap"
 	"fmt"
 	"runtime"
@@ -112,14 +113,20 @@ func (o *Options) ideal(w Workload, t *tally) {
 	}
 }
 
-// growing reports whether the median rises from each third of a run to the next, and by a tenth in all.
+// growing reports whether the median rises through the twelfths of a run, more steadily than chance makes it once in a thousand.
 func growing(times []time.Duration) bool {
-	n := len(times) / 3
-	if n == 0 {
+	const parts, steady = 12, 0.67
+	if len(times) < parts {
 		return false
 	}
-	first, second, third := Quantile(times[:n], 0.5), Quantile(times[n:2*n], 0.5), Quantile(times[2*n:], 0.5)
-	return first < second && second < third && third > 1.1*first
+	rising, medians := 0, make([]float64, parts)
+	for k := range medians {
+		medians[k] = Quantile(times[k*len(times)/parts:(k+1)*len(times)/parts], 0.5)
+		for _, earlier := range medians[:k] {
+			rising += cmp.Compare(medians[k], earlier)
+		}
+	}
+	return float64(rising) > steady*parts*(parts-1)/2 // Kendall's tau
 }
 
 // Quantile is in milliseconds.

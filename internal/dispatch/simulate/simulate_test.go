@@ -58,7 +58,11 @@ func TestGrowingQueuesAreMarked(t *testing.T) {
 			assert.Equal(t, want, r.Growing, r)
 		}
 	}
-	assert.True(t, growing([]time.Duration{10 * length, 11 * length, 12 * length}))
+	rising := make([]time.Duration, 100)
+	for k := range rising {
+		rising[k] = time.Duration(k) * length
+	}
+	assert.True(t, growing(rising))
 }
 
 // overload offers 20 workers 1.5 times what they can do from each class, within the default limits, and returns the jobs that end in a minute.
