@@ -18,10 +18,11 @@ linters:
     depguard:
       rules:
         optimizer:
-          files: ["!**/cmd/place/**", "!**/internal/bench/**", "!**/internal/dispatch/**", "!**/internal/router/**", "!**/internal/split/**"]
+          files: ["!**/cmd/place/**", "!**/internal/bench/**", "!**/internal/dispatch/**", "!**/internal/router/**", "!**/internal/spare/**", "!**/internal/split/**"]
           deny:
             - { pkg: place/internal/dispatch, desc: the optimizer stands without it }
             - { pkg: place/internal/router, desc: the optimizer stands without it }
+            - { pkg: place/internal/spare, desc: the optimizer stands without it }
             - { pkg: place/internal/split, desc: the optimizer stands without it }
         dispatcher:
           files: ["**/internal/dispatch/*.go", "!$test"]

@@ -20,6 +20,7 @@ archives:
       - "*.md"
       - docs
       - deploy
+      - { src: internal/dispatch/api/dispatch.proto, strip_parent: true }
       - { src: bin/extras/completions, dst: completions }
       - { src: bin/extras/THIRD_PARTY.txt, strip_parent: true }
 
@@ -34,6 +35,7 @@ nfpms:
     contents:
       - { src: "./*.md", dst: /usr/share/doc/place/ }
       - { src: docs, dst: /usr/share/doc/place/docs }
+      - { src: internal/dispatch/api/dispatch.proto, dst: /usr/share/doc/place/dispatch.proto }
       - { src: deploy, dst: /usr/share/doc/place/deploy }
       - { src: bin/extras/THIRD_PARTY.txt, dst: /usr/share/doc/place/THIRD_PARTY.txt }
       - { src: bin/extras/completions/place.bash, dst: /usr/share/bash-completion/completions/place }
