@@ -105,8 +105,8 @@ func (f *dispatchSimulateFlags) run(cmd *cobra.Command, args []string) error {
 		Workers: len(f.Slots), Slots: f.TotalSlots(), Empty: empty, Tasks: f.Tasks, Jobs: f.Jobs, Fixed: f.Fixed, Ratio: f.Ratio, Seed: f.Seed,
 		Length: 1000 * f.Length.Seconds(), RoundTrip: 1000 * f.RoundTrip.Seconds(),
 	}
+	f.Progress = func(load float64, method string) { cmd.PrintErrf("load %g: %s\n", load, method) }
 	for _, load := range f.loads {
-		cmd.PrintErrf("simulating a load of %g\n", load)
 		results, err := f.Run(load)
 		if err != nil {
 			return err
@@ -179,7 +179,7 @@ func (s dispatchSimulation) text() string {
 	}
 	row := rowsOf(&b)
 	for results := range slices.Chunk(s.Results, len(dispatch.MethodNames)+1) {
-		fmt.Fprintf(&b, "\nload %g: %.5g jobs a second\n", results[0].Load, results[0].Rate)
+		fmt.Fprintf(&b, "\nload %g: %.2f jobs a second\n", results[0].Load, results[0].Rate)
 		row("response in ms", " %9s %9s", "median", "95th")
 		for _, r := range results {
 			mark := ""

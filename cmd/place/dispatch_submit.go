@@ -96,10 +96,11 @@ func (f *submitFlags) run(cmd *cobra.Command, descriptions []string) error {
 	}
 	defer client.Close()
 	client.Wait, client.Note = f.wait, func(text string) { cmd.PrintErrln("note:", text) }
-	ctx, stop := catchSignals(cmd.Context(), func(text string) { cmd.PrintErrln(text) }, "giving up the job")
+	signalled, stop := catchSignals(cmd.Context(), func(text string) { cmd.PrintErrln(text) }, "giving up the job")
 	defer stop()
 	// No deadline: gRPC would pass it on, and the scheduler could be the first to see it.
-	ctx, giveUp := context.WithCancelCause(ctx)
+	ctx, giveUp := context.WithCancelCause(cmd.Context())
+	defer context.AfterFunc(signalled, func() { giveUp(errors.New("it was stopped by a signal")) })()
 	defer time.AfterFunc(f.timeout, func() { giveUp(fmt.Errorf("it took over %v, which is its --timeout", f.timeout)) }).Stop()
 
 	result := newJobResult(&f.job)
@@ -168,11 +169,13 @@ func (o *jobResult) elapsed() float64 { return float64(time.Since(o.started).Mic
 func (o *jobResult) text() string {
 	var b strings.Builder
 	for _, t := range o.Tasks {
-		switch t.Status {
-		case taskDone:
+		switch {
+		case t.Status == taskDone:
 			fmt.Fprintf(&b, "task %d done on %q: %q\n", t.Task, t.Worker, t.Output)
-		case taskFailed:
-			fmt.Fprintf(&b, "task %d failed on %q: %q\n", t.Task, cmp.Or(t.Worker, "no worker"), t.Error)
+		case t.Worker != "":
+			fmt.Fprintf(&b, "task %d failed on %q: %q\n", t.Task, t.Worker, t.Error)
+		case t.Status == taskFailed:
+			fmt.Fprintf(&b, "task %d failed: %q\n", t.Task, t.Error)
 		}
 	}
 	fmt.Fprintf(&b, "%d done, %d failed and %d unfinished in %.0f ms\n", o.Done, o.Failed, o.Unfinished, o.Time)

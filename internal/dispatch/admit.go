@@ -27,25 +27,35 @@ type intake struct {
 type holding struct{ tasks, bytes int }
 
 func (s *Scheduler) admit(j *job, groups []*group) error {
-	for _, g := range groups {
-		pool, known := s.workers.pool(j.Constraint, g.Constraint)
-		switch number := j.Tasks[g.waiting[0]].Number; {
-		case len(pool) > 0:
-		case known || s.workers.unheard > 0:
-			return fmt.Errorf("task %d: %w", number, ErrNoSlots)
-		default:
-			return fmt.Errorf("task %d: %w", number, ErrNoMatch)
-		}
+	if err := s.canRun(j, groups); err != nil {
+		return err
 	}
 	switch own := s.intake.byClass[j.Class]; {
 	case s.Backlog == 0:
-	case own.tasks >= s.Backlog*s.workers.slots:
+	case !j.Resumed && own.tasks >= s.Backlog*s.workers.slots:
 		return fmt.Errorf("%w: %q has %d unfinished tasks at priority %d, for %d slots", ErrOverloaded, j.User, own.tasks, j.Priority, s.workers.slots)
 	case !hasRoom(own.bytes, s.intake.bytes[j.Priority], priorityBytes):
 		return fmt.Errorf("%w: the scheduler has no memory left for %q at priority %d", ErrOverloaded, j.User, j.Priority)
 	}
 	s.intake.add(j.Class, len(j.Tasks), j.size())
 	return nil
+}
+
+// canRun needs a worker for every task, or for any one of a resumed job.
+func (s *Scheduler) canRun(j *job, groups []*group) (err error) {
+	for _, g := range groups {
+		pool, known := s.workers.pool(j.filter, g.filter)
+		switch number := j.Tasks[g.waiting[0]].Number; {
+		case len(pool) > 0 && j.Resumed:
+			return nil
+		case len(pool) > 0, err != nil:
+		case known || s.workers.unheard > 0:
+			err = fmt.Errorf("task %d: %w", number, ErrNoSlots)
+		default:
+			err = fmt.Errorf("task %d: %w", number, ErrNoMatch)
+		}
+	}
+	return err
 }
 
 func (in *intake) finish(c Class) { in.add(c, -1, 0) }

@@ -31,7 +31,7 @@ func (s *Scheduler) choose(j *job, g *group) (unplaced []int32) {
 	slices.SortStableFunc(g.offers, func(a, b offer) int { return cmp.Compare(a.load, b.load) })
 	for _, o := range g.offers {
 		// Since it answered, the worker may have gone down, and even come back as another.
-		if p := &s.workers.profiles[o.worker]; len(g.waiting) > 0 && p.Slots > 0 && j.allows(p) && j.Tasks[g.waiting[0]].allows(p) {
+		if p := &s.workers.profiles[o.worker]; len(g.waiting) > 0 && p.Slots > 0 && j.filter.allows(p) && g.allows(p) {
 			s.assign(j, g.waiting[0], o.worker)
 			g.waiting = g.waiting[1:]
 		}

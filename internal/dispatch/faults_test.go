@@ -66,9 +66,12 @@ func (s schedulerEnd) Report(id JobID, r Report) {
 	j.reported[r.Number]++
 	require.False(s.t, j.ended)
 	require.LessOrEqual(s.t, j.ran[r.Number], int(r.Attempts), "it ran more often than was said")
-	if r.Error == "" {
+	switch task := j.Tasks[r.Number-10]; {
+	case r.Error == "":
 		require.Equal(s.t, fmt.Sprint(j.Name, r.Number), r.Output)
-	} else {
+	case r.Worker == "":
+		require.False(s.t, slices.ContainsFunc(s.profiles, func(p Profile) bool { return meets(p, j.Constraint) && meets(p, task.Constraint) }), r.Error)
+	default:
 		require.EqualValues(s.t, MaxAttempts, r.Attempts, r.Error)
 	}
 }
@@ -98,12 +101,13 @@ func (w workerEnd) Start(slot int32, origin *Origin, task *Task) {
 	j, p := w.jobs[origin.Name], w.profiles[w.k]
 	require.Less(w.t, len(w.running[w.k]), p.Slots)
 	require.False(w.t, w.running[w.k][slot])
-	for _, c := range []Constraint{j.Constraint, task.Constraint} {
-		require.True(w.t, len(c.Workers) == 0 || slices.Contains(c.Workers, p.Name))
-		require.Subset(w.t, p.Labels, c.Labels)
-	}
+	require.True(w.t, meets(p, j.Constraint) && meets(p, task.Constraint))
 	j.ran[task.Number]++
 	w.running[w.k][slot], w.results[slot] = true, &Result{Output: fmt.Sprint(origin.Name, task.Number)}
+}
+
+func meets(p Profile, c Constraint) bool {
+	return (len(c.Workers) == 0 || slices.Contains(c.Workers, p.Name)) && (c.Labels == nil || maps.Equal(c.Labels, p.Labels))
 }
 
 func (w *world) announce(l *link) {
@@ -186,6 +190,7 @@ func (w *world) submit(scheduler int) {
 	for k := range rapid.Int32Range(1, 8).Draw(w.t, "tasks") {
 		j.Tasks = append(j.Tasks, Task{Number: 10 + k, Constraint: w.constraint()})
 	}
+	j.Resumed = rapid.Bool().Draw(w.t, "resumed")
 	var err error
 	if j.id, err = w.schedulers[scheduler].Submit(j.Job); err == nil {
 		w.jobs[j.Name], w.byID[[2]int{scheduler, int(j.id)}] = j, j

@@ -27,6 +27,8 @@ type Job struct {
 	Origin
 	Constraint // on every task
 	Tasks      []Task
+	// Resumed marks what is left of a job that another scheduler had accepted. It is taken despite a backlog, or a task whose worker is down.
+	Resumed bool
 }
 
 // Origin is what a worker learns of a job.
@@ -63,25 +65,6 @@ type Report struct {
 	Worker   string // empty if it found none
 	Attempts int32
 	Result
-}
-
-func (c Constraint) allows(p *Profile) bool {
-	for label, value := range c.Labels {
-		if has, ok := p.Labels[label]; !ok || has != value {
-			return false
-		}
-	}
-	return len(c.Workers) == 0 || slices.Contains(c.Workers, p.Name)
-}
-
-func (c Constraint) open() bool { return len(c.Workers)+len(c.Labels) == 0 }
-
-// key is the same for constraints that say the same.
-func (c Constraint) key() string {
-	if c.open() {
-		return ""
-	}
-	return fmt.Sprintf("%q%q", slices.Sorted(slices.Values(c.Workers)), c.Labels)
 }
 
 // Check refuses a job that is past a limit, or unclear.
@@ -130,6 +113,9 @@ func (r *Result) Check() error {
 func (c Constraint) Check() (err error) {
 	if _, unnamed := c.Labels[""]; unnamed || slices.Contains(c.Workers, "") {
 		return errors.New("the name of a worker or label is empty: fill it in, or leave it out")
+	}
+	if len(c.Labels) > MaxLabels {
+		return fmt.Errorf("there are %d labels: give at most %d", len(c.Labels), MaxLabels)
 	}
 	for _, name := range c.Workers {
 		err = cmp.Or(err, checkText("a worker's name", name, MaxName))

@@ -23,7 +23,7 @@ func (s *Scheduler) answer(j *job, w WorkerID, ask Message) {
 	}
 	task := g.waiting[0]
 	g.waiting, j.at[task], j.started = g.waiting[1:], w, true
-	more := j.hasWaiting()
+	more := j.reserved.hasWaiting()
 	reply.Kind, reply.Index, reply.Task, reply.Renew = Launch, task, &j.Tasks[task], s.Method == Sticky && more
 	if !reply.Renew {
 		t.use(1)
@@ -34,13 +34,27 @@ func (s *Scheduler) answer(j *job, w WorkerID, ask Message) {
 	}
 }
 
+// enlist gives a worker that has come back a part in the jobs that wait.
+func (s *Scheduler) enlist(w WorkerID) {
+	for _, j := range inOrder(s.jobs, func(j *job) bool { return j.reserved.hasWaiting() }) {
+		if g := s.groupFor(j, nil, w); g != nil {
+			count := int32(1 + len(g.waiting)*s.workers.profiles[w].Slots/s.workers.slots)
+			s.port.Send(w, Message{Kind: Reserve, Job: j.id, Origin: &j.Origin, Ticket: j.issue(g, w, count), Count: count})
+		}
+	}
+}
+
 // groupFor finds tasks that may run on a worker. The reservation's own come first, so that every group keeps one for each waiting task.
 func (s *Scheduler) groupFor(j *job, t *ticket, w WorkerID) *group {
-	if len(t.group.waiting) > 0 {
+	if t != nil && len(t.group.waiting) > 0 {
 		return t.group
 	}
-	if p := &s.workers.profiles[w]; j.allows(p) {
-		for _, g := range j.reserved {
+	p := &s.workers.profiles[w]
+	if !j.filter.allows(p) {
+		return nil
+	}
+	for _, name := range []string{p.Name, ""} {
+		for _, g := range j.reserved.byName[name] {
 			if len(g.waiting) > 0 && g.allows(p) && !slices.Contains(g.shun, w) {
 				return g
 			}
@@ -49,11 +63,29 @@ func (s *Scheduler) groupFor(j *job, t *ticket, w WorkerID) *group {
 	return nil
 }
 
-func (j *job) hasWaiting() bool {
-	for len(j.reserved) > 0 && len(j.reserved[0].waiting) == 0 {
-		j.reserved = j.reserved[1:]
+// reserved is a job's groups that have had reservations.
+type reserved struct {
+	groups []*group
+	byName map[string][]*group // by each worker that they name, or else by ""
+}
+
+func (r *reserved) add(g *group) {
+	if r.groups = append(r.groups, g); r.byName == nil {
+		r.byName = map[string][]*group{}
 	}
-	return len(j.reserved) > 0
+	for _, name := range g.Workers {
+		r.byName[name] = append(r.byName[name], g)
+	}
+	if len(g.Workers) == 0 {
+		r.byName[""] = append(r.byName[""], g)
+	}
+}
+
+func (r *reserved) hasWaiting() bool {
+	for len(r.groups) > 0 && len(r.groups[0].waiting) == 0 {
+		r.groups = r.groups[1:]
+	}
+	return len(r.groups) > 0
 }
 
 // cancel takes back all of a job's reservations.

@@ -3,30 +3,40 @@ package dispatch
 import (
 	"math"
 	"slices"
+	"time"
 )
 
 // group is tasks of one job that may run on the same workers, and so share a sample.
 type group struct {
-	Constraint
+	filter
 	shun    []WorkerID // where its one task was lost
 	waiting []int32
-	cover   int32   // the probes or reservations that are out for it
-	offers  []offer // from the probes that are back
+	cover   int32         // the probes or reservations that are out for it
+	offers  []offer       // from the probes that are back
+	idle    time.Duration // how long it has had no worker
+}
+
+// split is a new group for some of the tasks, or nil for none.
+func (g *group) split(tasks []int32) *group {
+	if len(tasks) == 0 {
+		return nil
+	}
+	return &group{filter: g.filter, shun: g.shun, waiting: tasks}
 }
 
 // partition groups tasks by their constraints. One that was lost stands alone.
 func (j *job) partition(tasks []int32) (groups []*group) {
 	byKey := map[string]*group{}
 	for _, task := range tasks {
-		c := j.Tasks[task].Constraint
+		f := j.Tasks[task].filter()
 		if lostOn := j.lostOn[task]; len(lostOn) > 0 {
-			groups = append(groups, &group{Constraint: c, shun: lostOn, waiting: []int32{task}})
+			groups = append(groups, &group{filter: f, shun: lostOn, waiting: []int32{task}})
 			continue
 		}
-		key := c.key()
+		key := f.key()
 		g := byKey[key]
 		if g == nil {
-			g = &group{Constraint: c}
+			g = &group{filter: f}
 			byKey[key], groups = g, append(groups, g)
 		}
 		g.waiting = append(g.waiting, task)
@@ -34,24 +44,24 @@ func (j *job) partition(tasks []int32) (groups []*group) {
 	return groups
 }
 
-func (s *Scheduler) place(j *job, groups []*group) {
+func (s *Scheduler) place(j *job, groups ...*group) {
 	j.tidy()
 	for _, g := range groups {
 		switch pool := s.poolFor(j, g); {
 		case len(pool) == 0:
-			s.strand(j, g.waiting)
+			s.strand(j, g)
 		case s.Method == Random:
 			for _, task := range g.waiting {
 				s.assign(j, task, s.workers.draw(pool))
 			}
 		case s.Method == PerTask:
 			for k := range g.waiting {
-				s.sendOut(j, &group{waiting: g.waiting[k : k+1]}, pool, Probe)
+				s.sendOut(j, g.split(g.waiting[k:k+1]), pool, Probe)
 			}
 		case s.Method == Batch:
 			s.sendOut(j, g, pool, Probe)
 		default:
-			j.reserved = append(j.reserved, g)
+			j.reserved.add(g)
 			s.sendOut(j, g, pool, Reserve)
 		}
 	}
@@ -59,7 +69,7 @@ func (s *Scheduler) place(j *job, groups []*group) {
 
 // poolFor leaves out where a task was lost, if it has a choice: a broken worker is the first to be free again.
 func (s *Scheduler) poolFor(j *job, g *group) []WorkerID {
-	pool, _ := s.workers.pool(j.Constraint, g.Constraint)
+	pool, _ := s.workers.pool(j.filter, g.filter)
 	if len(g.shun) == 0 {
 		return pool
 	}
@@ -79,13 +89,13 @@ func (s *Scheduler) sendOut(j *job, g *group, pool []WorkerID, kind Kind) {
 }
 
 // void closes a ticket that its worker will not honour. It returns the tasks that are then left with no way to run.
-func (s *Scheduler) void(j *job, t *ticket) (uncovered []int32) {
+func (s *Scheduler) void(j *job, t *ticket) (uncovered *group) {
 	g := t.group
 	t.use(t.left)
 	if s.Method < LateBinding {
-		return s.choose(j, g)
+		return g.split(s.choose(j, g))
 	}
 	keep := min(len(g.waiting), int(g.cover))
-	g.waiting, uncovered = g.waiting[:keep], g.waiting[keep:]
+	g.waiting, uncovered = g.waiting[:keep], g.split(g.waiting[keep:])
 	return uncovered
 }

@@ -71,9 +71,8 @@ func (q *queue) add(e entry) bool {
 	return true
 }
 
-// restore puts one reservation back where it stood.
-func (q *queue) restore(l *line, e entry) {
-	q.wake(l)
+// restore puts one reservation back where it stood. Its user has not been away.
+func (l *line) restore(e entry) {
 	k, found := slices.BinarySearchFunc(l.entries, e, func(a, b entry) int { return cmp.Compare(a.arrival, b.arrival) })
 	if found {
 		l.entries[k].count++

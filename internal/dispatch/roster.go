@@ -3,6 +3,7 @@ package dispatch
 import (
 	"iter"
 	"maps"
+	"math"
 	"slices"
 
 	"place/internal/random"
@@ -69,8 +70,8 @@ func without(list []WorkerID, w WorkerID) []WorkerID {
 	return slices.DeleteFunc(list, func(other WorkerID) bool { return other == w })
 }
 
-// pool lists the workers with slots that meet both constraints, for the caller to reorder. known is whether any meets them, with slots or not.
-func (r *roster) pool(a, b Constraint) (pool []WorkerID, known bool) {
+// pool lists the workers with slots that pass both filters, for the caller to reorder. known is whether any passes them, with slots or not.
+func (r *roster) pool(a, b filter) (pool []WorkerID, known bool) {
 	if a.open() && b.open() {
 		return r.usable, true
 	}
@@ -84,24 +85,24 @@ func (r *roster) pool(a, b Constraint) (pool []WorkerID, known bool) {
 	return pool, known
 }
 
-// shortlist spares a job with many constraints a look at every worker for each. The last constraint that names workers decides.
-func (r *roster) shortlist(constraints ...Constraint) (list []WorkerID) {
-	var rarest trait
-	for _, c := range slices.Backward(constraints) {
-		if len(c.Workers) > 0 {
-			for _, name := range c.Workers {
-				list = append(list, r.having[trait{"", name}]...)
-			}
-			slices.Sort(list)
-			return slices.Compact(list)
+// shortlist is the fewest workers that one condition leaves. It spares a job with many constraints a look at every worker for each.
+func (r *roster) shortlist(filters ...filter) (list []WorkerID) {
+	var names []string
+	fewest := math.MaxInt
+	for _, f := range filters {
+		if n := len(f.Workers); n > 0 && n < fewest {
+			fewest, names, list = n, f.Workers, nil
 		}
-		for label, value := range c.Labels {
-			if t := (trait{label, value}); rarest.label == "" || len(r.having[t]) < len(r.having[rarest]) {
-				rarest = t
+		for _, label := range slices.Sorted(maps.Keys(f.Labels)) {
+			if having := r.having[trait{label, f.Labels[label]}]; len(having) < fewest {
+				fewest, names, list = len(having), nil, having
 			}
 		}
 	}
-	return slices.Sorted(slices.Values(r.having[rarest]))
+	for _, name := range names {
+		list = append(list, r.having[trait{"", name}]...)
+	}
+	return list
 }
 
 // sample spreads probes over a pool, in proportion to slots: small workers would drown in an equal share.

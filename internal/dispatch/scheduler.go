@@ -1,22 +1,15 @@
 package dispatch
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-	"time"
 
 	"place/internal/random"
 )
 
-const (
-	// TickTime is how often Tick is to be called.
-	TickTime = 100 * time.Millisecond
-	// patience is how long tasks that no worker takes wait for one, such as for a restart.
-	patience = 30 * time.Second
-	// MaxAttempts keeps a task that kills its executor from going round for ever.
-	MaxAttempts = 5
-)
+// MaxAttempts keeps a task that kills its executor from going round for ever.
+const MaxAttempts = 5
 
 // SchedulerPort takes what a Scheduler puts out.
 type SchedulerPort interface {
@@ -42,7 +35,7 @@ type Scheduler struct {
 	jobs    map[JobID]*job
 	last    JobID
 	intake  intake
-	stuck   []*job // those that have stranded tasks
+	stuck   map[JobID]*job // those that may have stranded tasks
 }
 
 // nowhere is where a task is that waits at the scheduler, or has ended.
@@ -51,28 +44,28 @@ const nowhere WorkerID = -1
 type job struct {
 	*Job
 	id         JobID
+	filter     filter
 	at         []WorkerID           // by task
 	lostOn     map[int32][]WorkerID // by task
 	unfinished int
 	started    bool
 
 	tickets
-	reserved []*group // those that may still have waiting tasks
-	stranded []int32  // tasks that no worker took
-	idle     time.Duration
+	reserved reserved
+	stranded []*group // that no worker took
 }
 
 // NewScheduler starts with all workers down.
 func NewScheduler(workers int, options SchedulerOptions, port SchedulerPort) *Scheduler {
 	return &Scheduler{
-		SchedulerOptions: options, port: port, jobs: map[JobID]*job{}, intake: intake{byClass: map[Class]holding{}},
+		SchedulerOptions: options, port: port, jobs: map[JobID]*job{}, stuck: map[JobID]*job{}, intake: intake{byClass: map[Class]holding{}},
 		workers: roster{profiles: make([]Profile, workers), having: map[trait][]WorkerID{}, unheard: workers, chance: random.New(options.Seed)},
 	}
 }
 
 // Submit takes a job that has passed its Check, or refuses all of it.
 func (s *Scheduler) Submit(spec *Job) (JobID, error) {
-	j := &job{Job: spec, id: s.last + 1, at: make([]WorkerID, len(spec.Tasks)), unfinished: len(spec.Tasks)}
+	j := &job{Job: spec, id: s.last + 1, filter: spec.filter(), at: make([]WorkerID, len(spec.Tasks)), unfinished: len(spec.Tasks), started: spec.Resumed}
 	all := make([]int32, len(spec.Tasks))
 	for k := range all {
 		all[k], j.at[k] = int32(k), nowhere
@@ -82,7 +75,7 @@ func (s *Scheduler) Submit(spec *Job) (JobID, error) {
 		return 0, err
 	}
 	s.last, s.jobs[j.id] = j.id, j
-	s.place(j, groups)
+	s.place(j, groups...)
 	return j.id, nil
 }
 
@@ -103,31 +96,48 @@ func (s *Scheduler) Abandon(id JobID) {
 
 func (s *Scheduler) forget(j *job) {
 	s.intake.release(j)
-	j.stranded = nil
+	delete(s.stuck, j.id)
 	delete(s.jobs, j.id)
 }
 
 // Up records what a worker says of itself, which includes a name.
-func (s *Scheduler) Up(w WorkerID, p Profile) { s.workers.update(w, p) }
+func (s *Scheduler) Up(w WorkerID, p Profile) {
+	had := s.workers.profiles[w].Slots
+	if s.workers.update(w, p); had == 0 && p.Slots > 0 {
+		s.enlist(w)
+	}
+}
 
 // Down places again all that a worker had. No message to or from it may be delivered after this, until it is Up.
 func (s *Scheduler) Down(w WorkerID) {
 	gone := s.workers.profiles[w]
 	gone.Slots = 0
 	s.workers.update(w, gone)
-	for _, id := range slices.Sorted(maps.Keys(s.jobs)) {
-		j := s.jobs[id]
+	for _, j := range inOrder(s.jobs, func(j *job) bool { return slices.Contains(j.at, w) || j.openAt(w) != nil }) {
 		var again []int32
 		for _, t := range j.openAt(w) {
-			again = append(again, s.void(j, t)...)
+			if g := s.void(j, t); g != nil {
+				again = append(again, g.waiting...)
+			}
 		}
 		for task, at := range j.at {
 			if at == w && s.lose(j, int32(task), "its worker was lost") {
 				again = append(again, int32(task))
 			}
 		}
-		s.place(j, j.partition(again))
+		s.place(j, j.partition(again)...)
 	}
+}
+
+// inOrder lists the jobs that match, oldest first.
+func inOrder(jobs map[JobID]*job, match func(*job) bool) (list []*job) {
+	for _, j := range jobs {
+		if match(j) {
+			list = append(list, j)
+		}
+	}
+	slices.SortFunc(list, func(a, b *job) int { return cmp.Compare(a.id, b.id) })
+	return list
 }
 
 // Receive takes a worker's message. It ignores one about what that worker does not hold.
@@ -144,11 +154,12 @@ func (s *Scheduler) Receive(from WorkerID, m Message) {
 	case m.Index < 0 || int(m.Index) >= len(j.at) || j.at[m.Index] != from:
 	case m.Kind == Done:
 		s.finish(j, m.Index, *m.Result)
+		s.retry(j, 1)
 	case m.Kind == Returned:
 		j.at[m.Index] = nowhere
-		s.strand(j, []int32{m.Index})
+		s.strand(j, j.partition([]int32{m.Index})[0])
 	case m.Kind == Lost && s.lose(j, m.Index, "its executor died"):
-		s.place(j, j.partition([]int32{m.Index}))
+		s.place(j, j.partition([]int32{m.Index})...)
 	}
 }
 
@@ -159,9 +170,9 @@ func (s *Scheduler) hear(j *job, t *ticket, m Message) {
 		return
 	}
 	uncovered := s.void(j, t)
-	if len(uncovered) > 0 && m.Full && !j.started {
+	if j.tidy(); m.Full && !j.started && len(j.list) == 0 { // it has no reservation anywhere
 		s.Abandon(j.id)
-		s.port.End(j.id, fmt.Errorf("%w: the workers' queues are full", ErrOverloaded))
+		s.port.End(j.id, fmt.Errorf("%w: the queues of the workers that were asked are full", ErrOverloaded))
 		return
 	}
 	s.strand(j, uncovered)
@@ -185,37 +196,12 @@ func (s *Scheduler) finish(j *job, task int32, result Result) {
 	if w := j.at[task]; w != nowhere {
 		report.Worker, report.Attempts = s.workers.profiles[w].Name, report.Attempts+1
 	}
-	j.at[task], j.idle = nowhere, 0
+	j.at[task] = nowhere
 	j.unfinished--
 	s.intake.finish(j.Class)
 	s.port.Report(j.id, report)
 	if j.unfinished == 0 {
 		s.forget(j)
 		s.port.End(j.id, nil)
-	}
-}
-
-// strand keeps tasks for the next tick. To try again at once would spin against a full worker.
-func (s *Scheduler) strand(j *job, tasks []int32) {
-	if len(j.stranded) == 0 && len(tasks) > 0 {
-		s.stuck = append(s.stuck, j)
-	}
-	j.stranded = append(j.stranded, tasks...)
-}
-
-// Tick tries again to place the tasks that no worker took.
-func (s *Scheduler) Tick() {
-	stuck := s.stuck
-	s.stuck = nil
-	for _, j := range stuck {
-		tasks := j.stranded
-		j.stranded = nil
-		if j.idle += TickTime; j.idle <= patience {
-			s.place(j, j.partition(tasks))
-			continue
-		}
-		for _, task := range tasks {
-			s.finish(j, task, Result{Error: fmt.Sprintf("no worker that may run it had room for %v", patience)})
-		}
 	}
 }

@@ -160,8 +160,21 @@ func TestATaskWaitsAWhileForItsWorker(t *testing.T) {
 	r.Tick()
 	assert.Len(t, r.taken(), 1)
 	assert.Empty(t, r.reports)
+	r.Down(1) // its wait starts afresh
 	r.Tick()
-	assert.Equal(t, []Report{{Result: Result{Error: "no worker that may run it had room for 30s"}}}, r.reports)
+	r.Tick()
+	assert.Equal(t, []Report{{Result: Result{Error: "no worker that may run it was up with a slot for 30s"}}}, r.reports)
+}
+
+func TestReturnedTasksAreRetriedAFewAtATime(t *testing.T) {
+	r := newRig(Random, 1)
+	sent := r.submit(t, jobOf(1000))
+	for _, m := range sent[1:] {
+		require.Empty(t, r.reply(m, Message{Kind: Returned}))
+	}
+	r.Tick()
+	assert.Len(t, r.taken(), retriesPerTick)
+	assert.Len(t, r.reply(sent[0], Message{Kind: Done, Result: &Result{}}), 1)
 }
 
 func TestAFloodShutsOutNobodyElse(t *testing.T) {
@@ -196,6 +209,32 @@ func TestFullQueuesRefuseAJobOnlyBeforeItStarts(t *testing.T) {
 	assert.Equal(t, []any{1, Reserve}, []any{len(r.ends), r.taken()[0].Kind})
 }
 
+func TestAJobThatFillsAQueueItselfIsKept(t *testing.T) {
+	r := newRig(Sticky, 1)
+	r.reply(r.submit(t, &Job{Tasks: []Task{on("w0"), on("w0", "w1")}})[1], Message{Kind: Dropped, Full: true})
+	r.Tick()
+	assert.Equal(t, []any{0, Reserve}, []any{len(r.ends), r.taken()[0].Kind})
+}
+
+func TestAResumedJobIsTakenIfAnyOfItCanRun(t *testing.T) {
+	r := newRig(Sticky, 1, 0)
+	r.submit(t, jobOf(100))
+	assert.Len(t, r.submit(t, &Job{Tasks: []Task{on("w1"), {}}, Resumed: true}), 1)
+	_, err := r.Submit(&Job{Tasks: []Task{on("w1")}, Resumed: true})
+	assert.ErrorIs(t, err, ErrNoSlots)
+}
+
+func TestAWorkerThatComesBackJoinsTheJobsThatWait(t *testing.T) {
+	r := newRig(Sticky, 1, 0)
+	r.submit(t, &Job{Tasks: []Task{on("w0")}})
+	r.submit(t, jobOf(5))
+	r.Up(1, Profile{Name: "w1", Slots: 1})
+	sent := r.taken()
+	require.Len(t, sent, 1)
+	launch := r.reply(sent[0], Message{Kind: Ask})[0]
+	assert.Equal(t, []any{WorkerID(1), Launch, JobID(2)}, []any{launch.to, launch.Kind, launch.Job})
+}
+
 func TestAJobThatCanRunNowhereIsRefused(t *testing.T) {
 	r := newRig(Sticky, 1, 0)
 	for worker, want := range map[string]error{"w0": nil, "w1": ErrNoSlots, "w2": ErrNoMatch} {
@@ -205,6 +244,25 @@ func TestAJobThatCanRunNowhereIsRefused(t *testing.T) {
 	r.Up(0, Profile{Name: "w2", Slots: 1})
 	_, err := r.Submit(&Job{Tasks: []Task{on("w0")}})
 	assert.ErrorIs(t, err, ErrNoMatch)
+}
+
+func BenchmarkAJobWithManyConstraints(b *testing.B) {
+	const workers = 10_000
+	r, j := newRig(Sticky, make([]int, workers)...), &Job{}
+	for w := range workers {
+		rack := map[string]string{"rack": fmt.Sprint(w % 100)}
+		r.Up(WorkerID(w), Profile{Name: fmt.Sprint("w", w), Labels: rack, Slots: 1})
+		j.Workers = append(j.Workers, fmt.Sprint("w", w))
+		j.Tasks = append(j.Tasks, []Task{{Constraint: Constraint{Labels: rack}}, on(j.Workers[w], j.Workers[w/2], j.Workers[w/3])}[w%2])
+	}
+	for b.Loop() {
+		id, err := r.Submit(j)
+		require.NoError(b, err)
+		for _, m := range r.taken() {
+			r.reply(m, Message{Kind: Ask})
+		}
+		r.Abandon(id)
+	}
 }
 
 func TestCheckNamesTheLimit(t *testing.T) {

@@ -133,7 +133,7 @@ func (w *Worker) bind(slot int32, m Message) {
 	h := &w.holds[slot]
 	switch {
 	case m.Renew && !h.last:
-		w.queue.restore(h.line, h.entry)
+		h.line.restore(h.entry)
 	case m.Renew:
 		w.refuse(h.entry, false)
 	}

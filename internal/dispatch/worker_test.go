@@ -3,6 +3,7 @@ package dispatch
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 )
@@ -47,4 +48,21 @@ func TestARenewedReservationKeepsItsPlace(t *testing.T) {
 		w.Finish(0, 0, &Result{})
 		assert.Equal(t, Message{Kind: Ask, Job: next}, sent[2])
 	}
+}
+
+func TestSharesHoldForUsersWithOneReservationEach(t *testing.T) {
+	var sent outbox
+	w := NewWorker(WorkerOptions{Shares: map[string]float64{"1": 3}}, &sent)
+	w.Resize(0, 1)
+	for job := range JobID(2) {
+		w.Receive(0, 1, Message{Kind: Reserve, Job: job, Origin: &Origin{Class: Class{User: fmt.Sprint(int(job))}}, Count: 1})
+	}
+	served := make([]float64, 2)
+	for now := range time.Duration(400) {
+		ask := sent[len(sent)-1]
+		served[ask.Job]++
+		w.Receive(now, 1, Message{Kind: Launch, Job: ask.Job, Task: &Task{}, Renew: true})
+		w.Finish(now+1, 0, &Result{})
+	}
+	assert.InDeltaSlice(t, []float64{100, 300}, served, 1)
 }

@@ -27,7 +27,9 @@ type Job struct {
 	// On every task.
 	Constraint *Constraint `protobuf:"bytes,2,opt,name=constraint,proto3" json:"constraint,omitempty"`
 	// From 1 to 10,000.
-	Tasks         []*Task `protobuf:"bytes,3,rep,name=tasks,proto3" json:"tasks,omitempty"`
+	Tasks []*Task `protobuf:"bytes,3,rep,name=tasks,proto3" json:"tasks,omitempty"`
+	// Set it on what is left of a job that a scheduler had accepted. That is taken despite a backlog, or a task whose worker is down.
+	Resumed       bool `protobuf:"varint,4,opt,name=resumed,proto3" json:"resumed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -81,6 +83,13 @@ func (x *Job) GetTasks() []*Task {
 		return x.Tasks
 	}
 	return nil
+}
+
+func (x *Job) GetResumed() bool {
+	if x != nil {
+		return x.Resumed
+	}
+	return false
 }
 
 type Origin struct {
@@ -692,13 +701,14 @@ var File_dispatch_proto protoreflect.FileDescriptor
 
 const file_dispatch_proto_rawDesc = "" +
 	"\n" +
-	"\x0edispatch.proto\x12\x11place.dispatch.v1\"\xa6\x01\n" +
+	"\x0edispatch.proto\x12\x11place.dispatch.v1\"\xc0\x01\n" +
 	"\x03Job\x121\n" +
 	"\x06origin\x18\x01 \x01(\v2\x19.place.dispatch.v1.OriginR\x06origin\x12=\n" +
 	"\n" +
 	"constraint\x18\x02 \x01(\v2\x1d.place.dispatch.v1.ConstraintR\n" +
 	"constraint\x12-\n" +
-	"\x05tasks\x18\x03 \x03(\v2\x17.place.dispatch.v1.TaskR\x05tasks\"L\n" +
+	"\x05tasks\x18\x03 \x03(\v2\x17.place.dispatch.v1.TaskR\x05tasks\x12\x18\n" +
+	"\aresumed\x18\x04 \x01(\bR\aresumed\"L\n" +
 	"\x06Origin\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04user\x18\x02 \x01(\tR\x04user\x12\x1a\n" +

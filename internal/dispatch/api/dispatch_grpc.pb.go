@@ -28,12 +28,13 @@ const (
 //
 // Scheduler is what clients call.
 type SchedulerClient interface {
-	// Submit runs a job of at most 4 MiB. The first reply is empty, and says that the job is accepted. Then come
-	// one result for each task, and an empty reply every second. To hang up abandons the job.
+	// Submit runs a job. The first reply is empty, and says that the job is accepted. Then come one result for
+	// each task, and an empty reply every second. To hang up abandons the job.
 	//
-	// INVALID_ARGUMENT: the job is past a limit. FAILED_PRECONDITION: no worker meets a constraint.
-	// RESOURCE_EXHAUSTED: overloaded, and none of the job has run. UNAVAILABLE, or some seconds of silence:
-	// submit the tasks that have no result to another scheduler.
+	// INVALID_ARGUMENT: the job is past a limit.
+	// FAILED_PRECONDITION: every worker has been heard from, and none meets a constraint.
+	// RESOURCE_EXHAUSTED: overloaded, and none of the job has run. gRPC itself gives this for a job above 4 MiB.
+	// UNAVAILABLE, or some seconds of silence: submit the tasks that have no result to another scheduler.
 	Submit(ctx context.Context, in *Job, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Progress], error)
 }
 
@@ -70,12 +71,13 @@ type Scheduler_SubmitClient = grpc.ServerStreamingClient[Progress]
 //
 // Scheduler is what clients call.
 type SchedulerServer interface {
-	// Submit runs a job of at most 4 MiB. The first reply is empty, and says that the job is accepted. Then come
-	// one result for each task, and an empty reply every second. To hang up abandons the job.
+	// Submit runs a job. The first reply is empty, and says that the job is accepted. Then come one result for
+	// each task, and an empty reply every second. To hang up abandons the job.
 	//
-	// INVALID_ARGUMENT: the job is past a limit. FAILED_PRECONDITION: no worker meets a constraint.
-	// RESOURCE_EXHAUSTED: overloaded, and none of the job has run. UNAVAILABLE, or some seconds of silence:
-	// submit the tasks that have no result to another scheduler.
+	// INVALID_ARGUMENT: the job is past a limit.
+	// FAILED_PRECONDITION: every worker has been heard from, and none meets a constraint.
+	// RESOURCE_EXHAUSTED: overloaded, and none of the job has run. gRPC itself gives this for a job above 4 MiB.
+	// UNAVAILABLE, or some seconds of silence: submit the tasks that have no result to another scheduler.
 	Submit(*Job, grpc.ServerStreamingServer[Progress]) error
 	mustEmbedUnimplementedSchedulerServer()
 }

@@ -29,7 +29,7 @@ func Example(in io.Reader, out io.Writer) error {
 func sleep(request Request) Reply {
 	length, err := time.ParseDuration(request.Description)
 	if err != nil || length < 0 {
-		return Reply{ID: request.ID, Error: "the example executor only sleeps: give a time such as 100ms"}
+		return Reply{ID: request.ID, Error: new("the example executor only sleeps: give a time such as 100ms")}
 	}
 	// Go's own timers add up to a millisecond, which would pass for the dispatcher's delay.
 	for end := time.Now().Add(length); time.Until(end) > 0; {

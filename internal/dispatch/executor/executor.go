@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"time"
 	"unicode/utf8"
@@ -30,9 +31,9 @@ type Request struct {
 
 // Reply repeats the request's ID, so that a stray line is never taken for a task's result.
 type Reply struct {
-	ID     int    `json:"id"`
-	Output string `json:"output"`
-	Error  string `json:"error,omitempty"`
+	ID     int     `json:"id"`
+	Output string  `json:"output"`
+	Error  *string `json:"error,omitempty"`
 }
 
 const (
@@ -87,6 +88,7 @@ func (p *Process) start() error {
 	defer stdout.Close()
 	p.input, p.output, p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = input, output, stdin, stdout, os.Stderr
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // Ctrl-C must not reach it, and its children must end with it
+	dieWithParent(p.cmd.SysProcAttr)
 	err := errors.Join(errIn, errOut)
 	if err == nil {
 		err = p.cmd.Start()
@@ -109,6 +111,9 @@ func (p *Process) start() error {
 func (p *Process) read() {
 	lines := bufio.NewScanner(p.output)
 	lines.Buffer(nil, maxLine)
+	lines.Split(func(data []byte, _ bool) (int, []byte, error) {
+		return bufio.ScanLines(data, false) // a last line without its end is a death, and no bad reply
+	})
 	for lines.Scan() {
 		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
 			p.lines <- bytes.Clone(line)
@@ -125,7 +130,7 @@ func (p *Process) Unasked() <-chan []byte { return p.lines }
 func (p *Process) Fault(line []byte) error {
 	switch {
 	case line != nil:
-		return fmt.Errorf("the executor printed %.80q (its logs belong on standard error)", line)
+		return fmt.Errorf("the executor printed %#.80q (it may print only a line of JSON for each task, and logs belong on standard error)", line)
 	case errors.Is(p.unread, bufio.ErrTooLong):
 		return fmt.Errorf("the executor printed a line of over %d bytes: keep an output to %d", maxLine, dispatch.MaxText)
 	}
@@ -150,21 +155,32 @@ func (p *Process) Run(origin *dispatch.Origin, task *dispatch.Task, limit time.D
 	}
 }
 
-func (p *Process) parse(line []byte) (dispatch.Result, error) {
+func (p *Process) parse(line []byte) (result dispatch.Result, err error) {
+	if line == nil || line[0] != '{' || !json.Valid(line) {
+		return result, p.Fault(line)
+	}
 	var reply Reply
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	decoder.DisallowUnknownFields() // a misspelt "error" must not pass for success
-	switch {
-	case line == nil:
-		return dispatch.Result{}, p.Fault(nil)
-	case !utf8.Valid(line):
-		return dispatch.Result{Error: "the executor's reply is not UTF-8: encode the output as text"}, nil
-	case decoder.Decode(&reply) != nil || decoder.InputOffset() < int64(len(line)) || reply.ID != p.requests:
-		return dispatch.Result{}, fmt.Errorf(`%w, and not a reply such as {"id":%d,"output":"text"}`, p.Fault(line), p.requests)
+	err = decoder.Decode(&reply)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("its %s cannot be a JSON %s", mismatch.Field, mismatch.Value)
+	} else if err == nil && reply.ID != p.requests {
+		err = fmt.Errorf("its id is %d, and the task's is %d", reply.ID, p.requests)
 	}
-	result := dispatch.Result{Output: reply.Output, Error: reply.Error}
-	if err := result.Check(); err != nil {
+	if err != nil {
+		return result, fmt.Errorf("the executor's reply is bad (%s): give the task's id once, with output or error as text", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	if result.Output = reply.Output; reply.Error != nil {
+		result.Error = *reply.Error
+	}
+	switch err := result.Check(); {
+	case err != nil:
 		result = dispatch.Result{Error: err.Error()}
+	case !utf8.Valid(line):
+		result = dispatch.Result{Error: "the executor's reply is not UTF-8: encode the output as text"}
+	case reply.Error != nil && result == dispatch.Result{}: // many exceptions have no text
+		result.Error = "the executor gave an empty error"
 	}
 	return result, nil
 }

@@ -55,11 +55,10 @@ func (c *Client) Close() {
 
 // submission is a job on its way through the schedulers.
 type submission struct {
-	job     *api.Job
-	open    map[int32]bool // the tasks with no result, by number
-	report  func(dispatch.Report)
-	started bool      // some of it may have run
-	held    time.Time // when a scheduler last had it
+	job    *api.Job
+	open   map[int32]bool // the tasks with no result, by number
+	report func(dispatch.Report)
+	held   time.Time // when a scheduler last had it
 }
 
 // Run reports each task once, as it ends. When a scheduler fails, the tasks without a result go to the next, so they may run twice.
@@ -103,29 +102,31 @@ func (c *Client) round(ctx context.Context, s *submission, noted []codes.Code) (
 		refused := code == codes.ResourceExhausted || code == codes.FailedPrecondition || code == codes.InvalidArgument || code == codes.Unimplemented
 		err = fmt.Errorf("scheduler %s: %s", c.addresses[k], explain(err))
 		if accepted && !refused {
-			s.started, s.held, noted[k] = true, time.Now(), codes.OK
+			s.job.Resumed, s.held, noted[k] = true, time.Now(), codes.OK
 			err = fmt.Errorf("%w; its %d unfinished tasks may run twice", err, len(s.open))
 		}
 		if !final {
-			final, failure = refused && !s.started, err
+			final, failure = refused && !s.job.Resumed, err
 		}
 		if noted[k] != code && (!final || k != (first+len(c.conns)-1)%len(c.conns)) {
 			c.Note(err.Error())
 			noted[k] = code
 		}
 	}
-	return final && !s.started, failure
+	return final && !s.job.Resumed, failure
 }
 
 // submit returns why the stream ended, which is io.EOF if it did so well.
 func (s *submission) submit(ctx context.Context, conn *grpc.ClientConn) (accepted bool, err error) {
-	ctx, alive, hangUp := watchdog(ctx)
+	ctx, hangUp := context.WithCancelCause(ctx)
 	defer hangUp(nil)
+	dog := newWatchdog(hangUp)
+	defer dog.Stop()
 	s.job.Tasks = slices.DeleteFunc(s.job.Tasks, func(t *api.Task) bool { return !s.open[t.GetNumber()] })
 	stream, err := api.NewSchedulerClient(conn).Submit(ctx, s.job)
 	for err == nil {
 		var progress *api.Progress
-		if progress, err = stream.Recv(); err != nil {
+		if progress, err = receive(dog, stream.Recv); err != nil {
 			break
 		}
 		accepted = true
@@ -133,7 +134,7 @@ func (s *submission) submit(ctx context.Context, conn *grpc.ClientConn) (accepte
 			delete(s.open, r.GetNumber())
 			s.report(unpackReport(r))
 		}
-		if alive(); len(s.open) == 0 {
+		if len(s.open) == 0 {
 			err = io.EOF
 		}
 	}

@@ -41,8 +41,10 @@ func (s *Scheduler) attach(ctx context.Context, w dispatch.WorkerID, up func(dis
 		return err
 	}
 	defer conn.Close() //nolint:errcheck // it fails only if it is closed already
-	ctx, alive, hangUp := watchdog(ctx)
+	ctx, hangUp := context.WithCancelCause(ctx)
 	defer hangUp(nil)
+	dog := newWatchdog(hangUp)
+	defer dog.Stop()
 	stream, err := api.NewWorkerClient(conn).Attach(ctx)
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
@@ -51,7 +53,7 @@ func (s *Scheduler) attach(ctx context.Context, w dispatch.WorkerID, up func(dis
 	go link.pump(ctx, func(m dispatch.Message) error { return stream.Send(packMessage(m)) }, nil) //nolint:errcheck // Recv fails too, and says why
 
 	for first := true; ; first = false {
-		news, err := stream.Recv()
+		news, err := receive(dog, stream.Recv)
 		if err == nil {
 			s.locked(func() { err = s.hear(w, link, news) })
 		}
@@ -64,7 +66,7 @@ func (s *Scheduler) attach(ctx context.Context, w dispatch.WorkerID, up func(dis
 			})
 			return cmp.Or(context.Cause(ctx), err)
 		}
-		if alive(); first {
+		if first {
 			up(unpackProfile(news.GetProfile()))
 		}
 	}
@@ -86,10 +88,10 @@ func (s *Scheduler) hear(w dispatch.WorkerID, link *mailbox[dispatch.Message], n
 
 // explain leaves out gRPC's wrapping.
 func explain(err error) string {
-	if errors.Is(err, io.EOF) {
+	text := status.Convert(err).Message()
+	if errors.Is(err, io.EOF) || strings.Contains(text, "graceful_stop") {
 		return "it has stopped"
 	}
-	text := status.Convert(err).Message()
 	if match := connectionError.FindStringSubmatch(text); match != nil {
 		text = match[1]
 	}

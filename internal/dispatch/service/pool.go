@@ -129,7 +129,7 @@ func (p *pool) count(change int, ended *assignment, result *dispatch.Result) {
 	p.locked(func(now time.Duration) {
 		p.ready += change
 		p.resize(now)
-		if change < 0 && ended == nil {
+		if ended == nil && p.running > p.ready {
 			select {
 			case a := <-p.tasks: // it was meant for the executor that has gone
 				ended = &a
@@ -137,6 +137,7 @@ func (p *pool) count(change int, ended *assignment, result *dispatch.Result) {
 			}
 		}
 		if ended != nil {
+			p.running--
 			p.core.Finish(now, ended.slot, result)
 		}
 	})

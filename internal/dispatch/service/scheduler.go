@@ -1,28 +1,21 @@
 package service
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"net"
 	"sync"
 	"time"
 
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/reflection"
-	"google.golang.org/grpc/status"
 
 	"place/internal/dispatch"
 	"place/internal/dispatch/api"
 )
 
-const (
-	// drainTime is how long the jobs in hand have after a signal. Their clients then go to another scheduler.
-	drainTime = 20 * time.Second
-	// maxUnsent is the bytes of results that may wait for slow clients.
-	maxUnsent = 256 << 20
-)
+// drainTime is how long the jobs in hand have after a signal. Their clients then go to another scheduler.
+const drainTime = 20 * time.Second
 
 // Scheduler serves clients, and keeps a stream open to each worker.
 type Scheduler struct {
@@ -35,13 +28,7 @@ type Scheduler struct {
 	core    *dispatch.Scheduler
 	links   []*mailbox[dispatch.Message] // by worker; nil while it is down
 	callers map[dispatch.JobID]*caller
-	unsent  int
-}
-
-// caller is a client that waits for its job. A nil report is a sign of life.
-type caller struct {
-	*mailbox[*dispatch.Report]
-	unsent int
+	unsent  int // bytes, of all callers
 }
 
 // Serve returns once the context has ended and the jobs in hand have, too.
@@ -77,92 +64,20 @@ func (s *Scheduler) locked(do func()) {
 	do()
 }
 
-type submissions struct {
-	api.UnimplementedSchedulerServer
-	*Scheduler
-}
-
-var (
-	errEnded = errors.New("the job has ended")
-	errSlow  = status.Error(codes.Unavailable, "the results are read too slowly")
-)
-
-func (s submissions) Submit(packed *api.Job, stream grpc.ServerStreamingServer[api.Progress]) (err error) {
-	job := unpackJob(packed)
-	if err := job.Check(); err != nil {
-		return status.Error(codes.InvalidArgument, err.Error())
-	}
-	ctx, hangUp := context.WithCancelCause(stream.Context())
-	defer hangUp(nil)
-	c := &caller{mailbox: newMailbox[*dispatch.Report](hangUp)}
-	c.send(nil)
-	var id dispatch.JobID
-	s.locked(func() {
-		if id, err = s.core.Submit(job); err == nil {
-			s.callers[id] = c
-		}
-	})
-	if err != nil {
-		return refusal(err)
-	}
-	// This cannot wait for the pump, which a client that does not read holds up.
-	context.AfterFunc(ctx, func() { s.locked(func() { s.core.Abandon(id) }) })
-	defer s.locked(func() {
-		delete(s.callers, id)
-		s.unsent -= c.unsent
-	})
-	err = c.pump(ctx, func(r *dispatch.Report) error {
-		if r == nil {
-			return stream.Send(&api.Progress{})
-		}
-		s.locked(func() { s.count(c, r, -1) })
-		return stream.Send(&api.Progress{Report: packReport(*r)})
-	}, func() { c.send(nil) })
-	if cause := context.Cause(ctx); err == nil && !errors.Is(cause, errEnded) {
-		return cause
-	}
-	return err
-}
-
-func (s *Scheduler) count(c *caller, r *dispatch.Report, times int) {
-	const overhead = 100
-	size := times * (overhead + len(r.Output) + len(r.Error))
-	c.unsent, s.unsent = c.unsent+size, s.unsent+size
-}
-
-func refusal(err error) error {
-	code := codes.Unavailable
-	switch {
-	case errors.Is(err, dispatch.ErrOverloaded):
-		code = codes.ResourceExhausted
-	case errors.Is(err, dispatch.ErrNoMatch):
-		code = codes.FailedPrecondition
-	}
-	return status.Error(code, err.Error())
-}
-
 // schedulerPort is called with the lock held.
 type schedulerPort struct{ *Scheduler }
 
 func (s schedulerPort) Send(to dispatch.WorkerID, m dispatch.Message) { s.links[to].send(m) }
 
 func (s schedulerPort) Report(job dispatch.JobID, r dispatch.Report) {
-	switch c := s.callers[job]; {
-	case c == nil:
-	case s.unsent > maxUnsent && c.unsent > MaxJobBytes: // those that keep up are spared
-		c.hangUp(errSlow)
-	default:
-		s.count(c, &r, 1)
+	if c := s.callers[job]; c != nil {
 		c.send(&r)
+		s.count(job, &r, 1)
 	}
 }
 
 func (s schedulerPort) End(job dispatch.JobID, err error) {
-	switch c := s.callers[job]; {
-	case c == nil:
-	case err != nil:
-		c.hangUp(refusal(err))
-	default:
-		c.hangUp(errEnded)
+	if c := s.callers[job]; c != nil {
+		c.hangUp(cmp.Or(err, errEnded))
 	}
 }

@@ -22,10 +22,17 @@ func sleep(ctx context.Context, length time.Duration) bool {
 
 var errSilent = fmt.Errorf("no sign of life for %v", silence)
 
-// watchdog ends a context unless alive is called often enough. gRPC's clients cannot ping more often than every 10 s.
-func watchdog(parent context.Context) (ctx context.Context, alive func(), cancel context.CancelCauseFunc) {
-	ctx, cancel = context.WithCancelCause(parent)
-	timer := time.AfterFunc(silence, func() { cancel(errSilent) })
-	context.AfterFunc(ctx, func() { timer.Stop() })
-	return ctx, func() { timer.Reset(silence) }, cancel
+// watchdog gives up a peer that keeps this side waiting. gRPC's clients cannot ping more often than every 10 s.
+type watchdog struct{ *time.Timer }
+
+// newWatchdog is running, for the time to connect.
+func newWatchdog(hangUp context.CancelCauseFunc) watchdog {
+	return watchdog{time.AfterFunc(silence, func() { hangUp(errSilent) })}
+}
+
+// receive counts only the wait for the peer, and not the time that this side takes over a message.
+func receive[T any](dog watchdog, recv func() (T, error)) (T, error) {
+	dog.Reset(silence)
+	defer dog.Stop()
+	return recv()
 }

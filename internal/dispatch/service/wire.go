@@ -11,7 +11,7 @@ import (
 // These convert between the dispatcher's types and the generated ones.
 
 func packJob(j *dispatch.Job) *api.Job {
-	packed := &api.Job{Origin: packOrigin(&j.Origin), Constraint: packConstraint(j.Constraint)}
+	packed := &api.Job{Origin: packOrigin(&j.Origin), Constraint: packConstraint(j.Constraint), Resumed: j.Resumed}
 	for _, t := range j.Tasks {
 		packed.Tasks = append(packed.Tasks, &api.Task{Number: t.Number, Description: t.Description, Constraint: packConstraint(t.Constraint)})
 	}
@@ -19,7 +19,7 @@ func packJob(j *dispatch.Job) *api.Job {
 }
 
 func unpackJob(j *api.Job) *dispatch.Job {
-	job := &dispatch.Job{Origin: *unpackOrigin(j.GetOrigin()), Constraint: unpackConstraint(j.GetConstraint())}
+	job := &dispatch.Job{Origin: *unpackOrigin(j.GetOrigin()), Constraint: unpackConstraint(j.GetConstraint()), Resumed: j.GetResumed()}
 	for _, t := range j.GetTasks() {
 		job.Tasks = append(job.Tasks, *unpackTask(t))
 	}

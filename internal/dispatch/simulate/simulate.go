@@ -4,6 +4,7 @@ package simulate
 import (
 	"cmp"
 	"container/heap"
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -24,6 +25,7 @@ type Options struct {
 	RoundTrip time.Duration
 	Jobs      int // to measure
 	Seed      uint64
+	Progress  func(load float64, method string) // optional; called, from any goroutine, as each run starts
 }
 
 // Omniscient names the ideal: one queue for all slots, in order of arrival, with no delay on the network.
@@ -39,8 +41,11 @@ type Result struct {
 	Growing bool    `json:"growing"` // the queues were, so a longer run would give more
 }
 
-// maxTasks bounds one method's run at one load to about a minute.
-const maxTasks = 50_000_000
+// These bound one method's run at one load to about a minute.
+const (
+	maxTasks = 50_000_000
+	maxScans = 5e9 // of entries in the workers' queues, each of which a Pass or Cancel goes through
+)
 
 // TotalSlots is those of all workers.
 func (o *Options) TotalSlots() (total int) {
@@ -67,10 +72,16 @@ func (o *Options) Check(load float64) error {
 func (o *Options) Run(load float64) ([]Result, error) {
 	w, names := o.Workload(load), append(slices.Clone(dispatch.MethodNames), Omniscient)
 	results := make([]Result, len(names))
-	var runs errgroup.Group
+	runs, failed := errgroup.WithContext(context.Background())
 	runs.SetLimit(runtime.GOMAXPROCS(0))
 	for k, name := range names {
 		runs.Go(func() (err error) {
+			if failed.Err() != nil {
+				return failed.Err()
+			}
+			if o.Progress != nil {
+				o.Progress(load, name)
+			}
 			t := w.tally()
 			if name == Omniscient {
 				o.ideal(w, t)
@@ -89,8 +100,12 @@ func (o *Options) sampled(w Workload, t *tally, method dispatch.Method) error {
 	var c *cluster
 	c = newCluster(o.Slots, o.RoundTrip, dispatch.SchedulerOptions{Method: method, Ratio: o.Ratio, Seed: o.Seed + 1}, dispatch.WorkerOptions{},
 		func(j *running) { t.add(j.number, c.now-j.At) })
-	tasks := make([]dispatch.Task, o.Tasks)
+	tasks, workers := make([]dispatch.Task, o.Tasks), float64(len(o.Slots))
+	probed, scans := min(o.Ratio*float64(o.Tasks), workers), 0.0
 	for k, a := range w.Arrivals() {
+		if scans += probed * float64(len(c.jobs)) * probed / workers; scans > maxScans && method >= dispatch.LateBinding {
+			return fmt.Errorf("under %v, %d jobs have piled up, which is too slow to simulate: use fewer jobs or a lower load", method, len(c.jobs))
+		}
 		if err := c.submit(&running{Arrival: a, Job: dispatch.Job{Tasks: tasks}, number: k}); err != nil || t.left == 0 {
 			return err
 		}

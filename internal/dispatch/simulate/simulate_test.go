@@ -96,11 +96,23 @@ func job(class dispatch.Class, at, length time.Duration) *running {
 func TestSharesDivideTheSlotTime(t *testing.T) {
 	for method := range dispatch.Sticky + 1 {
 		for _, lengthOfB := range []time.Duration{length, 3 * length} {
-			used := map[string]float64{}
-			for _, j := range overload(method, map[dispatch.Class]time.Duration{{User: "a"}: length, {User: "b"}: lengthOfB}, func(*cluster, time.Duration) {}) {
-				if j.at > 20*time.Second {
-					used[j.User] += 10 * j.Length.Seconds()
+			used, counted := map[string]float64{}, map[*running]int{}
+			count := func(j *running, at time.Duration) {
+				if at > 20*time.Second {
+					used[j.User] += float64(10-j.left-counted[j]) * j.Length.Seconds()
 				}
+				counted[j] = 10 - j.left
+			}
+			var last time.Duration
+			for _, j := range overload(method, map[dispatch.Class]time.Duration{{User: "a"}: length, {User: "b"}: lengthOfB}, func(c *cluster, at time.Duration) {
+				if at > last+time.Second/2 {
+					last = at
+					for _, j := range c.jobs {
+						count(j, at)
+					}
+				}
+			}) {
+				count(j.running, j.at)
 			}
 			assert.InEpsilon(t, 2, used["a"]/used["b"], 0.05, "%v %v", method, lengthOfB)
 			assert.InEpsilon(t, 80*40, used["a"]+used["b"], 0.05)

@@ -8,8 +8,12 @@ import (
 	"place/internal/random"
 )
 
-// warmLengths is how long a cluster fills before jobs count, in mean task lengths. Longer runs settle better at high loads.
-const warmLengths = 30
+// warmLengths is how long a cluster fills before jobs count, in mean task lengths. Queues settle with the square of the idle share;
+// the cap trades accuracy above a load of 0.8 for time.
+func warmLengths(load float64) float64 {
+	idle := max(1-load, 0.2)
+	return max(8, 1.2/(idle*idle))
+}
 
 // Workload is the jobs at one load. Every method meets the same ones.
 type Workload struct {
@@ -27,7 +31,7 @@ type Arrival struct{ At, Length time.Duration }
 func (o *Options) Workload(load float64) Workload {
 	jobsAtOnce := load * float64(o.TotalSlots()) / float64(o.Tasks)
 	return Workload{
-		Rate: jobsAtOnce / o.Length.Seconds(), Warmup: max(int(warmLengths*jobsAtOnce), o.Jobs/10), Count: o.Jobs,
+		Rate: jobsAtOnce / o.Length.Seconds(), Warmup: max(int(math.Round(warmLengths(load)*jobsAtOnce)), o.Jobs/10), Count: o.Jobs,
 		length: o.Length, fixed: o.Fixed, seed: o.Seed,
 	}
 }
