@@ -113,7 +113,7 @@ func (s *Scheduler) Down(w WorkerID) {
 	gone := s.workers.profiles[w]
 	gone.Slots = 0
 	s.workers.update(w, gone)
-	for _, j := range inOrder(s.jobs, func(j *job) bool { return slices.Contains(j.at, w) || j.openAt(w) != nil }) {
+	for _, j := range inOrder(s.jobs, func(j *job) bool { return slices.Contains(j.at, w) || j.holds(w) }) {
 		var again []int32
 		for _, t := range j.openAt(w) {
 			if g := s.void(j, t); g != nil {
@@ -170,7 +170,7 @@ func (s *Scheduler) hear(j *job, t *ticket, m Message) {
 		return
 	}
 	uncovered := s.void(j, t)
-	if j.tidy(); m.Full && !j.started && len(j.list) == 0 { // it has no reservation anywhere
+	if uncovered != nil && m.Full && !j.started && !j.holds(t.worker) { // else it may have filled the queue itself
 		s.Abandon(j.id)
 		s.port.End(j.id, fmt.Errorf("%w: the queues of the workers that were asked are full", ErrOverloaded))
 		return

@@ -1,5 +1,7 @@
 package dispatch
 
+import "slices"
+
 // ticket is a group's probes or reservations at one worker. It is open while some are left.
 type ticket struct {
 	group  *group
@@ -30,6 +32,10 @@ func (ts *tickets) ticket(number int32, at WorkerID) *ticket {
 func (t *ticket) use(count int32) {
 	t.left -= count
 	t.group.cover -= count
+}
+
+func (ts *tickets) holds(w WorkerID) bool {
+	return slices.ContainsFunc(ts.list, func(t ticket) bool { return t.worker == w && t.left > 0 })
 }
 
 func (ts *tickets) openAt(w WorkerID) (open []*ticket) {
