@@ -45,7 +45,7 @@ func gatedExecutor() {
 		}
 		e.Ended = true
 		_ = json.NewEncoder(log).Encode(e)
-		_ = json.NewEncoder(os.Stdout).Encode(executor.Reply{ID: r.ID, Output: r.Description})
+		_ = json.NewEncoder(os.Stdout).Encode(executor.Reply{ID: r.ID, Output: &r.Description})
 	}
 }
 
@@ -80,9 +80,11 @@ func events(t require.TestingT, dir string) (all []event) {
 	text, err := os.ReadFile(filepath.Join(dir, "events"))
 	require.NoError(t, err)
 	for line := range strings.Lines(string(text)) {
-		var e event
-		require.NoError(t, json.Unmarshal([]byte(line), &e))
-		all = append(all, e)
+		if strings.HasSuffix(line, "\n") { // else it is being written
+			var e event
+			require.NoError(t, json.Unmarshal([]byte(line), &e))
+			all = append(all, e)
+		}
 	}
 	return all
 }
@@ -181,6 +183,20 @@ func TestATaskThatKillsExecutorsFailsAlone(t *testing.T) {
 task 2 failed on "w": "given up after 5 attempts: its executor died"
 task 3 done on "w": "\x1b[2J"
 2 done, 1 failed and 0 unfinished`)
+}
+
+func TestASchedulerOutlivesKilledClients(t *testing.T) {
+	dir := folder{"events": "", "job.jsonl": strings.Repeat(`{"description":""}`+"\n", 2000)}.write(t)
+	openGate(t, dir)
+	flags := " --schedulers " + startServer(t, dir, "scheduler --backlog 9999 --workers "+startServer(t, dir, "worker --slots 4 -- gated w").address).address
+	for range 15 {
+		client := place(t, dir, strings.Fields("dispatch submit --tasks job.jsonl"+flags)...)
+		before := len(events(t, dir))
+		require.NoError(t, client.Start())
+		awaitEvents(t, dir, before+50)
+		_, _ = client.Process.Kill(), client.Wait() // it may have finished
+	}
+	assert.Equal(t, 1, submitting(t, dir, "a"+flags)().Done)
 }
 
 func TestOverloadIsRefusedButNotHighPriority(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -34,6 +33,9 @@ type testbed struct {
 }
 
 func (r *runner) loadDispatcher(ctx context.Context, method string, slots, tasks int, seed uint64) (err error) {
+	if r.time < time.Second {
+		return errors.New("--time must be at least 1s")
+	}
 	runtime.GOMAXPROCS(1) // leave the processor to what is measured
 	b := &testbed{method: method, Options: simulate.Options{
 		Slots: slices.Repeat([]int{slots}, dispatchWorkers), Tasks: tasks, Length: taskTime, Fixed: true, Ratio: 2, RoundTrip: time.Millisecond, Seed: seed,
@@ -142,8 +144,7 @@ func (b *testbed) steady(ctx context.Context, length time.Duration) error {
 // overload has two users each offer 1.5 times what the slots can do, and a third send two urgent jobs a second. The first third is not counted.
 func (b *testbed) overload(ctx context.Context, length time.Duration) error {
 	const urgentEvery = time.Second / 2
-	var flood sync.WaitGroup
-	var urgent errgroup.Group
+	var flood, urgent errgroup.Group
 	var done [2]atomic.Int64
 	var refused atomic.Int64
 	flooding, stop := context.WithCancel(ctx)
@@ -154,14 +155,19 @@ func (b *testbed) overload(ctx context.Context, length time.Duration) error {
 			break
 		}
 		for user, name := range []string{"a", "b"} {
-			flood.Go(func() {
-				if b.run(flooding, k, dispatch.Class{User: name}, func() {
+			flood.Go(func() error {
+				switch err := b.run(flooding, k, dispatch.Class{User: name}, func() {
 					if time.Since(started) > length/2 {
 						done[user].Add(1)
 					}
-				}) != nil && flooding.Err() == nil {
+				}); {
+				case err == nil || flooding.Err() != nil:
+				case strings.Contains(err.Error(), dispatch.ErrOverloaded.Error()):
 					refused.Add(1)
+				default:
+					return err
 				}
+				return nil
 			})
 		}
 		if n := sent; n < len(times) && a.At > length/2+time.Duration(n)*urgentEvery {
@@ -175,8 +181,7 @@ func (b *testbed) overload(ctx context.Context, length time.Duration) error {
 	first, second := done[0].Load(), done[1].Load()
 	err := urgent.Wait()
 	stop()
-	flood.Wait()
-	if err != nil {
+	if err = errors.Join(err, flood.Wait()); err != nil {
 		return err
 	}
 	fmt.Printf("\nunder overload, %d jobs were refused; shares of 2:1 finished %d and %d tasks, which is %.3f:1\n", refused.Load(), first, second, float64(first)/float64(second))

@@ -27,7 +27,7 @@ type Job struct {
 	Origin
 	Constraint // on every task
 	Tasks      []Task
-	// Resumed marks what is left of a job that another scheduler had accepted. It is taken despite a backlog, or a task whose worker is down.
+	// Resumed marks what is left of a job that another scheduler had accepted. It is taken despite a backlog, if any of it can run.
 	Resumed bool
 }
 

@@ -38,7 +38,7 @@ func (s *Scheduler) answer(j *job, w WorkerID, ask Message) {
 func (s *Scheduler) enlist(w WorkerID) {
 	for _, j := range inOrder(s.jobs, func(j *job) bool { return j.reserved.hasWaiting() }) {
 		if g := s.groupFor(j, nil, w); g != nil {
-			count := int32(1 + len(g.waiting)*s.workers.profiles[w].Slots/s.workers.slots)
+			count := int32(1 + j.unfinished*s.workers.profiles[w].Slots/s.workers.slots)
 			s.port.Send(w, Message{Kind: Reserve, Job: j.id, Origin: &j.Origin, Ticket: j.issue(g, w, count), Count: count})
 		}
 	}
@@ -67,9 +67,22 @@ func (s *Scheduler) groupFor(j *job, t *ticket, w WorkerID) *group {
 type reserved struct {
 	groups []*group
 	byName map[string][]*group // by each worker that they name, or else by ""
+	added  int
+}
+
+// prune keeps retries from piling up groups that are empty.
+func (r *reserved) prune() {
+	old := r.groups
+	*r = reserved{}
+	for _, g := range old {
+		if len(g.waiting) > 0 {
+			r.add(g)
+		}
+	}
 }
 
 func (r *reserved) add(g *group) {
+	r.added++
 	if r.groups = append(r.groups, g); r.byName == nil {
 		r.byName = map[string][]*group{}
 	}

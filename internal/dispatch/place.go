@@ -45,7 +45,9 @@ func (j *job) partition(tasks []int32) (groups []*group) {
 }
 
 func (s *Scheduler) place(j *job, groups ...*group) {
-	j.tidy()
+	if j.tidy(); j.reserved.added > 2*len(j.Tasks) {
+		j.reserved.prune()
+	}
 	for _, g := range groups {
 		switch pool := s.poolFor(j, g); {
 		case len(pool) == 0:

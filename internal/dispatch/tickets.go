@@ -30,8 +30,10 @@ func (ts *tickets) ticket(number int32, at WorkerID) *ticket {
 }
 
 func (t *ticket) use(count int32) {
-	t.left -= count
 	t.group.cover -= count
+	if t.left -= count; t.left == 0 {
+		t.group = nil // the list may keep the ticket for long
+	}
 }
 
 func (ts *tickets) holds(w WorkerID) bool {

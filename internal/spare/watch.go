@@ -28,7 +28,9 @@ const (
 
 // Poll hands a new fleet to adopt, which keeps what it needs of it. It reports whether the last one adopted may be used, which it can despite an error.
 func (w *Watch) Poll(adopt func(*Fleet)) (usable bool, err error) {
-	if stamp := stampOf(w.Files()); stamp != w.stamp || !w.hasFleet && time.Since(w.loaded) > retry {
+	expiry := w.valid.Add(standIn)
+	due := time.Since(w.loaded) > retry || w.loaded.Before(expiry) && time.Now().After(expiry)
+	if stamp := stampOf(w.Files()); stamp != w.stamp || !w.hasFleet && due {
 		fleet, err := w.Load()
 		if w.hasFleet = fleet != nil && (err == nil || time.Since(w.valid) >= standIn); w.hasFleet {
 			adopt(fleet)

@@ -28,7 +28,7 @@ type Job struct {
 	Constraint *Constraint `protobuf:"bytes,2,opt,name=constraint,proto3" json:"constraint,omitempty"`
 	// From 1 to 10,000.
 	Tasks []*Task `protobuf:"bytes,3,rep,name=tasks,proto3" json:"tasks,omitempty"`
-	// Set it on what is left of a job that a scheduler had accepted. That is taken despite a backlog, or a task whose worker is down.
+	// Set it on what is left of a job that a scheduler had accepted. That is taken despite a backlog, if any of it can run.
 	Resumed       bool `protobuf:"varint,4,opt,name=resumed,proto3" json:"resumed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

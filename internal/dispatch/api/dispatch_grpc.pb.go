@@ -33,7 +33,8 @@ type SchedulerClient interface {
 	//
 	// INVALID_ARGUMENT: the job is past a limit.
 	// FAILED_PRECONDITION: every worker has been heard from, and none meets a constraint.
-	// RESOURCE_EXHAUSTED: overloaded, and none of the job has run. gRPC itself gives this for a job above 4 MiB.
+	// RESOURCE_EXHAUSTED: overloaded, and none of the job has run. It may follow the first reply.
+	// gRPC itself gives this code for a job above 4 MiB.
 	// UNAVAILABLE, or some seconds of silence: submit the tasks that have no result to another scheduler.
 	Submit(ctx context.Context, in *Job, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Progress], error)
 }
@@ -76,7 +77,8 @@ type SchedulerServer interface {
 	//
 	// INVALID_ARGUMENT: the job is past a limit.
 	// FAILED_PRECONDITION: every worker has been heard from, and none meets a constraint.
-	// RESOURCE_EXHAUSTED: overloaded, and none of the job has run. gRPC itself gives this for a job above 4 MiB.
+	// RESOURCE_EXHAUSTED: overloaded, and none of the job has run. It may follow the first reply.
+	// gRPC itself gives this code for a job above 4 MiB.
 	// UNAVAILABLE, or some seconds of silence: submit the tasks that have no result to another scheduler.
 	Submit(*Job, grpc.ServerStreamingServer[Progress]) error
 	mustEmbedUnimplementedSchedulerServer()

@@ -36,5 +36,5 @@ func sleep(request Request) Reply {
 		left := unix.NsecToTimeval(int64(max(time.Until(end), 0)))
 		_, _ = unix.Select(0, nil, nil, nil, &left) // a signal ends it early
 	}
-	return Reply{ID: request.ID, Output: "slept " + length.String()}
+	return Reply{ID: request.ID, Output: new("slept " + length.String())}
 }

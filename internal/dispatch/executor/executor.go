@@ -6,6 +6,7 @@ package executor
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -32,7 +33,7 @@ type Request struct {
 // Reply repeats the request's ID, so that a stray line is never taken for a task's result.
 type Reply struct {
 	ID     int     `json:"id"`
-	Output string  `json:"output"`
+	Output *string `json:"output,omitempty"`
 	Error  *string `json:"error,omitempty"`
 }
 
@@ -169,17 +170,15 @@ func (p *Process) parse(line []byte) (result dispatch.Result, err error) {
 		err = fmt.Errorf("its id is %d, and the task's is %d", reply.ID, p.requests)
 	}
 	if err != nil {
-		return result, fmt.Errorf("the executor's reply is bad (%s): give the task's id once, with output or error as text", strings.TrimPrefix(err.Error(), "json: "))
+		return result, fmt.Errorf("the executor's reply is bad (%.100s): give the task's id once, with output or error as text", strings.TrimPrefix(err.Error(), "json: "))
 	}
-	if result.Output = reply.Output; reply.Error != nil {
-		result.Error = *reply.Error
-	}
+	result = dispatch.Result{Output: *cmp.Or(reply.Output, new("")), Error: *cmp.Or(reply.Error, new(""))}
 	switch err := result.Check(); {
 	case err != nil:
 		result = dispatch.Result{Error: err.Error()}
 	case !utf8.Valid(line):
 		result = dispatch.Result{Error: "the executor's reply is not UTF-8: encode the output as text"}
-	case reply.Error != nil && result == dispatch.Result{}: // many exceptions have no text
+	case reply.Error != nil && result.Error == "" && reply.Output == nil: // many exceptions have no text
 		result.Error = "the executor gave an empty error"
 	}
 	return result, nil

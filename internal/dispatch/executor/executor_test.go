@@ -36,7 +36,8 @@ func TestOnlyAProperReplyIsAResult(t *testing.T) {
 		{then: `echo '{"id":1,"err":"no"}'`, fault: `unknown field "err"`},
 		{then: `echo '{"id":1,"output":4}'`, fault: "its output cannot be a JSON number"},
 		{then: `echo '{"id":1,"error":""}'`, result: dispatch.Result{Error: "the executor gave an empty error"}},
-		{then: `echo '{"id":1,"output":"a","error":""}'`, result: dispatch.Result{Output: "a"}},
+		{then: `echo '{"id":1,"output":"","error":""}'`},
+		{then: `printf '{"id":1,"%070000d":1}\n' 0`, fault: `(unknown field "` + strings.Repeat("0", 85) + ")"},
 		{then: `echo '{"id":1}{"id":1}'`, fault: "only a line of JSON"},
 		{then: `cat /dev/zero`, fault: "a line of over 1048576 bytes"},
 		{then: `printf '{"id":1,"out'; kill -9 $$`, fault: "the executor ended (signal: killed)"},
@@ -79,5 +80,5 @@ func TestAHungExecutorIsKilledWithItsChildren(t *testing.T) {
 func TestTheExampleSleeps(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, Example(strings.NewReader(`{"id":1,"description":"1us"}`+"\n"+`{"id":2,"description":"ls"}`), &out))
-	assert.Regexp(t, `^ready\n{"id":1,"output":"slept 1µs"}\n{"id":2,"output":"","error":".+"}\n$`, out.String())
+	assert.Regexp(t, `^ready\n{"id":1,"output":"slept 1µs"}\n{"id":2,"error":".+"}\n$`, out.String())
 }

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -76,7 +75,10 @@ func (s submissions) Submit(packed *api.Job, stream grpc.ServerStreamingServer[a
 	case <-c.dropped:
 		return statusOf(errSlow)
 	case err = <-pumped:
-		return cmp.Or(err, statusOf(context.Cause(ctx)))
+		if err != nil {
+			return err
+		}
+		return statusOf(context.Cause(ctx))
 	}
 }
 
