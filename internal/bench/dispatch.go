@@ -156,15 +156,14 @@ func (b *testbed) overload(ctx context.Context, length time.Duration) error {
 		}
 		for user, name := range []string{"a", "b"} {
 			flood.Go(func() error {
-				switch err := b.run(flooding, k, dispatch.Class{User: name}, func() {
+				err := b.run(flooding, k, dispatch.Class{User: name}, func() {
 					if time.Since(started) > length/2 {
 						done[user].Add(1)
 					}
-				}); {
-				case err == nil || flooding.Err() != nil:
-				case strings.Contains(err.Error(), dispatch.ErrOverloaded.Error()):
+				})
+				if strings.Contains(fmt.Sprint(err), dispatch.ErrOverloaded.Error()) {
 					refused.Add(1)
-				default:
+				} else if !errors.Is(err, context.Canceled) {
 					return err
 				}
 				return nil
