@@ -86,11 +86,3 @@ func (f *schedulerFlags) listWorkers(cmd *cobra.Command) error {
 	}
 	return nil
 }
-
-// trimmed lets a list have a space after each comma.
-func trimmed(list []string) []string {
-	for k := range list {
-		list[k] = strings.TrimSpace(list[k])
-	}
-	return list
-}

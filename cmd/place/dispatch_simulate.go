@@ -10,6 +10,7 @@ import (
 
 	"place/internal/dispatch"
 	"place/internal/dispatch/simulate"
+	"place/model"
 )
 
 type dispatchSimulateFlags struct {
@@ -44,8 +45,8 @@ A job's response time runs until its last task ends.`,
 	flags.IntVar(&f.Tasks, "tasks", 100, "the tasks in a job")
 	flags.DurationVar(&f.Length, "task-time", 100*time.Millisecond, "how long a job's tasks take; each job draws one time, exponential with this mean")
 	flags.BoolVar(&f.Fixed, "fixed", false, "let every task take exactly --task-time")
-	flags.Float64SliceVar(&f.loads, "load", nil, "the `shares` of the slots that the tasks keep busy (default 0.5,0.8,0.95)")
-	flags.Lookup("load").DefValue = ""
+	flags.Float64SliceVar(&f.loads, "load", []float64{0.5, 0.8, 0.95}, "the `shares` of the slots that the tasks keep busy")
+	flags.Lookup("load").DefValue = "0.5,0.8,0.95" // and not with six decimals
 	flags.Float64Var(&f.Ratio, "probe-ratio", 2, "the probes for each task")
 	flags.DurationVar(&f.RoundTrip, "round-trip", time.Millisecond, "the time from a scheduler to a worker and back")
 	flags.IntVar(&f.Jobs, "jobs", 0, "how many jobs to measure (default: 10000, or for large ones a million tasks' worth)")
@@ -55,14 +56,11 @@ A job's response time runs until its last task ends.`,
 }
 
 func (f *dispatchSimulateFlags) check(cmd *cobra.Command, args []string) error {
-	if f.loads == nil {
-		f.loads = []float64{0.5, 0.8, 0.95}
-	}
 	if !cmd.Flags().Changed("jobs") {
 		f.Jobs = min(10_000, 1_000_000/max(f.Tasks, 1))
 	}
 	limits := []limit{
-		{"workers", float64(f.workers), 1, 250_000}, {"slots", float64(f.slots), 1, dispatch.MaxSlots}, {"tasks", float64(f.Tasks), 1, dispatch.MaxTasks},
+		{"workers", float64(f.workers), 1, model.MaxMachines}, {"slots", float64(f.slots), 1, dispatch.MaxSlots}, {"tasks", float64(f.Tasks), 1, dispatch.MaxTasks},
 		{"probe-ratio", f.Ratio, 1, maxProbeRatio}, {"jobs", float64(f.Jobs), 1, 1e7},
 	}
 	for _, load := range f.loads {

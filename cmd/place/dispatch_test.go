@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -65,7 +64,7 @@ func startServer(t *testing.T, dir, line string) server {
 	cmd := place(t, dir, strings.Fields("dispatch "+command+" --listen 127.0.0.1:0 "+flags)...)
 	await := start(t, cmd)
 	t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it
-	return server{cmd, regexp.MustCompile(`address=(\S+)`).FindStringSubmatch(await("listening"))[1], await}
+	return server{cmd, awaitAddress(await), await}
 }
 
 func addresses(servers ...server) string {

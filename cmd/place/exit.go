@@ -42,9 +42,8 @@ func codeOf(err error) int {
 		return exitDone
 	case errors.Is(err, errLocked):
 		return exitLocked
-	case noPlan, unsafe, errors.Is(err, errInvalid), errors.Is(err, errOwnPlan), errors.Is(err, errStale), errors.Is(err, errUnmerged):
-		return exitNoPlan
-	case errors.Is(err, errNoRoom), errors.Is(err, service.ErrUnfinished):
+	case noPlan, unsafe, errors.Is(err, errInvalid), errors.Is(err, errOwnPlan), errors.Is(err, errStale), errors.Is(err, errUnmerged),
+		errors.Is(err, errNoRoom), errors.Is(err, service.ErrUnfinished):
 		return exitNoPlan
 	}
 	return exitBadInput

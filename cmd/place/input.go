@@ -142,14 +142,19 @@ func (f *inputFlags) locate(cmd *cobra.Command, dirs []string) (folder model.Fol
 	case f.files.Apps == "" || f.files.Machines == "" || f.files.Instances == "" || len(f.sets) > 0:
 		return folder, nil, usageError(cmd, "an argument is missing")
 	}
-	for _, set := range f.sets {
-		sets = append(sets, strings.TrimSpace(set))
-	}
-	if len(sets) > 0 {
-		return folder, sets, nil
+	if len(f.sets) > 0 {
+		return folder, trimmed(f.sets), nil
 	}
 	set, err := folder.DefaultSet(f.files)
 	return folder, []string{set}, err
+}
+
+// trimmed lets a flag's list have a space after each comma.
+func trimmed(list []string) (words []string) {
+	for _, word := range list {
+		words = append(words, strings.TrimSpace(word))
+	}
+	return words
 }
 
 func (f *inputFlags) chooseRules(in *input, files model.Files) (err error) {

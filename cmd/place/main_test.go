@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -63,6 +64,11 @@ func start(t *testing.T, cmd *exec.Cmd) (await func(text string) string) {
 		}
 		return lines.Text()
 	}
+}
+
+// awaitAddress returns where a server listens.
+func awaitAddress(await func(text string) string) string {
+	return regexp.MustCompile(`address=(\S+)`).FindStringSubmatch(await("listening"))[1]
 }
 
 func TestASignalStillGivesAValidPlan(t *testing.T) {

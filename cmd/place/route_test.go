@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -26,7 +25,7 @@ type replica struct {
 
 func startReplica(t *testing.T, dir string) replica {
 	cmd := place(t, dir, "route", "serve", "--config", "router.toml", "--listen", "127.0.0.1:0")
-	return replica{cmd, "http://" + regexp.MustCompile(`address=(\S+)`).FindStringSubmatch(start(t, cmd)("listening"))[1]}
+	return replica{cmd, "http://" + awaitAddress(start(t, cmd))}
 }
 
 func (r replica) get(path string) (string, error) {

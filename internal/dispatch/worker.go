@@ -43,6 +43,9 @@ func NewWorker(options WorkerOptions, port WorkerPort) *Worker {
 	return &Worker{port: port, queue: queue{shares: options.Shares, limit: options.Queue}}
 }
 
+// Running counts the tasks that have had Start and not yet Finish.
+func (w *Worker) Running() int { return w.running }
+
 // Resize stops no task. With no slots, the worker hands its queue back.
 func (w *Worker) Resize(now time.Duration, slots int) {
 	w.queue.advance(now)

@@ -65,8 +65,8 @@ func Start(ctx context.Context, command []string) (*Process, error) {
 	}
 	var err error
 	select {
-	case line, open := <-p.lines:
-		if !open || string(line) != greeting {
+	case line := <-p.lines:
+		if string(line) != greeting {
 			err = fmt.Errorf("%w, before the line %q", p.Fault(line), greeting)
 		}
 	case <-time.After(startTime):

@@ -55,7 +55,7 @@ func (s *Scheduler) attach(ctx context.Context, w dispatch.WorkerID, up func(dis
 	for first := true; ; first = false {
 		news, err := receive(dog, stream.Recv)
 		if err == nil {
-			s.locked(func() { err = s.hear(w, link, news) })
+			err = s.hear(w, link, news)
 		}
 		if err != nil {
 			s.locked(func() {
@@ -72,17 +72,20 @@ func (s *Scheduler) attach(ctx context.Context, w dispatch.WorkerID, up func(dis
 	}
 }
 
+// hear checks a message before it takes the lock, which all links share.
 func (s *Scheduler) hear(w dispatch.WorkerID, link *mailbox[dispatch.Message], news *api.FromWorker) error {
 	if p := unpackProfile(news.GetProfile()); p.Name != "" && p.Slots >= 0 && p.Slots <= dispatch.MaxSlots {
-		s.links[w] = link
-		s.core.Up(w, p)
+		s.locked(func() {
+			s.links[w] = link
+			s.core.Up(w, p)
+		})
 		return nil
 	}
 	m, err := unpackMessage(news.GetMessage())
-	if err != nil || s.links[w] == nil {
+	if err != nil || s.links[w] == nil { // only this goroutine sets its link
 		return errMalformed
 	}
-	s.core.Receive(w, m)
+	s.locked(func() { s.core.Receive(w, m) })
 	return nil
 }
 

@@ -129,7 +129,7 @@ func (p *pool) count(change int, ended *assignment, result *dispatch.Result) {
 	p.locked(func(now time.Duration) {
 		p.ready += change
 		p.resize(now)
-		if ended == nil && p.running > p.ready {
+		if ended == nil && p.core.Running() > p.ready {
 			select {
 			case a := <-p.tasks: // it was meant for the executor that has gone
 				ended = &a
@@ -137,7 +137,6 @@ func (p *pool) count(change int, ended *assignment, result *dispatch.Result) {
 			}
 		}
 		if ended != nil {
-			p.running--
 			p.core.Finish(now, ended.slot, result)
 		}
 	})

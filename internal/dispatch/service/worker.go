@@ -34,7 +34,6 @@ type Worker struct {
 	core                   *dispatch.Worker
 	links                  map[dispatch.LinkID]*mailbox[*api.FromWorker]
 	lastLink               dispatch.LinkID
-	running                int // tasks, with those that no executor has taken yet
 	wanted, ready, offered int // slots; those offered are both wanted and have an executor ready
 }
 
@@ -135,6 +134,5 @@ func (w workerPort) Send(to dispatch.LinkID, m dispatch.Message) {
 }
 
 func (w workerPort) Start(slot int32, origin *dispatch.Origin, task *dispatch.Task) {
-	w.running++
 	w.tasks <- assignment{slot, origin, task} // it has room for every slot
 }
