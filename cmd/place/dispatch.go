@@ -43,15 +43,15 @@ func dispatchCommand() *cobra.Command {
 type tlsFlags struct{ cert, key, ca string }
 
 func (f *tlsFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.cert, "cert", "", "use mutual TLS, with the certificate in this `file`; any address but loopback needs it")
+	cmd.Flags().StringVar(&f.cert, "cert", "", "show the certificate in this `file`; other users, and any address but loopback, need it")
 	cmd.Flags().StringVar(&f.key, "key", "", "the `file` with the certificate's key")
 	cmd.Flags().StringVar(&f.ca, "ca", "", "trust the peers that the authority in this `file` has signed, and no others")
 }
 
 func (f *tlsFlags) network(cmd *cobra.Command) (service.Network, error) {
 	switch {
-	case firstGiven(cmd, "cert", "key", "ca") == "": // an unset variable must not turn TLS off
-		return service.Network{}, nil
+	case firstGiven(cmd, "cert", "key", "ca") == "": // an unset variable must not change who is trusted
+		return service.SameUser()
 	case f.cert == "" || f.key == "" || f.ca == "":
 		return service.Network{}, usageError(cmd, "mutual TLS needs a file for each of --cert, --key and --ca")
 	}

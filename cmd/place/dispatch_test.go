@@ -53,6 +53,13 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// newHome gives the commands that follow a home of their own, and so a certificate of their own.
+func newHome(t *testing.T) string {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	return home
+}
+
 type server struct {
 	*exec.Cmd
 	address string
@@ -61,7 +68,10 @@ type server struct {
 
 func startServer(t *testing.T, dir, line string) server {
 	command, flags, _ := strings.Cut(line, " ")
-	cmd := place(t, dir, strings.Fields("dispatch "+command+" --listen 127.0.0.1:0 "+flags)...)
+	return serverOf(t, place(t, dir, strings.Fields("dispatch "+command+" --listen 127.0.0.1:0 "+flags)...))
+}
+
+func serverOf(t *testing.T, cmd *exec.Cmd) server {
 	await := start(t, cmd)
 	t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it
 	return server{cmd, awaitAddress(await), await}
@@ -112,6 +122,7 @@ func submitting(t *testing.T, dir, flags string) func() (result jobResult) {
 
 // The job needs a label that w3 lacks, and each task names three workers. So any one worker may die.
 func TestEveryTaskCompletesWhateverDies(t *testing.T) {
+	newHome(t)
 	const tasks, slots = 40, 2
 	allowed := func(task int32) []string {
 		return []string{fmt.Sprint("w", task%3), fmt.Sprint("w", (task+1)%3), "w3"}
@@ -174,6 +185,7 @@ func TestEveryTaskCompletesWhateverDies(t *testing.T) {
 }
 
 func TestATaskThatKillsExecutorsFailsAlone(t *testing.T) {
+	newHome(t)
 	dir := folder{"gate": ""}.write(t)
 	scheduler := startServer(t, dir, "scheduler --workers "+startServer(t, dir, "worker --slots 2 --name w -- gated w").address)
 	got := runIn(t, dir, "dispatch submit a crash \x1b[2J --schedulers "+scheduler.address)
@@ -185,6 +197,7 @@ task 3 done on "w": "\x1b[2J"
 }
 
 func TestASchedulerOutlivesKilledClients(t *testing.T) {
+	newHome(t)
 	dir := folder{"events": "", "job.jsonl": strings.Repeat(`{"description":""}`+"\n", 2000)}.write(t)
 	openGate(t, dir)
 	flags := " --schedulers " + startServer(t, dir, "scheduler --backlog 9999 --workers "+startServer(t, dir, "worker --slots 4 -- gated w").address).address
@@ -199,6 +212,7 @@ func TestASchedulerOutlivesKilledClients(t *testing.T) {
 }
 
 func TestOverloadIsRefusedButNotHighPriority(t *testing.T) {
+	newHome(t)
 	dir := folder{"events": ""}.write(t)
 	worker := startServer(t, dir, "worker --slots 1 -- gated w")
 	flags := " --schedulers " + startServer(t, dir, "scheduler --backlog 3 --workers "+worker.address).address
@@ -213,6 +227,7 @@ func TestOverloadIsRefusedButNotHighPriority(t *testing.T) {
 }
 
 func TestAWorkerFollowsItsPlan(t *testing.T) {
+	newHome(t)
 	dir := folder{appFile: "web,13.5,8,0,0,0,0\n", machineFile: "m1,32,64,0,0,0,0\nm2,8,64,0,0,0,0\n", instanceFile: "i1,web,m1\n", "gate": ""}.write(t)
 	require.Zero(t, runIn(t, dir, "solve . --steps 1000 -o plan.csv").code)
 	worker := startServer(t, dir, "worker --fleet . --plan plan.csv --machine m2 --slot-cpu 1.5 -- gated w")

@@ -35,6 +35,7 @@ func certify(t *testing.T, f folder, name string, signer *tls.Certificate) *tls.
 }
 
 func TestAClientWithoutACertificateIsRefused(t *testing.T) {
+	newHome(t)
 	f := folder{"gate": "", "events": ""}
 	certify(t, f, "member", certify(t, f, "ca", nil))
 	certify(t, f, "stranger", certify(t, f, "other", nil))

@@ -59,6 +59,10 @@ func (b *testbed) start(ctx context.Context, place string) error {
 		}
 		return address, err
 	}
+	network, err := service.SameUser()
+	if err != nil {
+		return err
+	}
 	var workers []string
 	for _, slots := range b.Slots {
 		address, err := serve("worker", "--slots", fmt.Sprint(slots), "--share", "a=2", "--", place, "dispatch", "executor")
@@ -72,7 +76,7 @@ func (b *testbed) start(ctx context.Context, place string) error {
 		if err != nil {
 			return err
 		}
-		client, err := service.NewClient(service.Network{}, []string{address})
+		client, err := service.NewClient(network, []string{address})
 		if err != nil {
 			return err
 		}

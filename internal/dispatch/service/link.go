@@ -98,10 +98,19 @@ func explain(err error) string {
 	if match := connectionError.FindStringSubmatch(text); match != nil {
 		text = match[1]
 	}
-	if strings.Contains(text, "server preface") || strings.Contains(text, "broken pipe") || strings.Contains(text, "reset by peer") {
-		text += " (if that lasts, check that both sides have --cert, --key and --ca, from one authority)"
+	const remedy = "run both sides as one user with one HOME, or give both --cert, --key and --ca, from one authority"
+	switch {
+	case untrusted.MatchString(text):
+		return "it has neither this user's certificate nor one from the authority in --ca: " + remedy
+	case cutOff.MatchString(text):
+		return text + " (if that lasts, " + remedy + ")"
 	}
 	return text
 }
 
-var connectionError = regexp.MustCompile(`^connection error: desc = "(?:transport: )?(?:Error while dialing: )?(.*)"$`)
+var (
+	connectionError = regexp.MustCompile(`^connection error: desc = "(?:transport: )?(?:Error while dialing: )?(.*)"$`)
+	untrusted       = regexp.MustCompile(`x509: certificate signed by unknown authority|does not look like a TLS handshake`)
+	// cutOff is all that a client may see of a server that does not trust it.
+	cutOff = regexp.MustCompile(`handshake failed|server preface|broken pipe|reset by peer`)
+)

@@ -16,8 +16,9 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/credentials"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
+
+	"place/internal/dispatch/usercert"
 )
 
 const (
@@ -34,8 +35,11 @@ const (
 	window = 1 << 20
 )
 
-// Network is how processes reach each other. The zero value is plain text, and so keeps to loopback.
-type Network struct{ tls *tls.Config }
+// Network is how processes reach each other, which is always over mutual TLS. SameUser and MutualTLS make one.
+type Network struct {
+	tls          *tls.Config
+	loopbackOnly bool
+}
 
 // MutualTLS shows a certificate to every peer, and asks each for one that the authority has signed.
 func MutualTLS(certFile, keyFile, authorityFile string) (Network, error) {
@@ -51,20 +55,37 @@ func MutualTLS(certFile, keyFile, authorityFile string) (Network, error) {
 	if !authority.AppendCertsFromPEM(text) {
 		return Network{}, fmt.Errorf("%s holds no certificate: name the authority's, in PEM", authorityFile)
 	}
-	return Network{&tls.Config{
-		MinVersion: tls.VersionTLS13, Certificates: []tls.Certificate{own},
-		RootCAs: authority, ClientCAs: authority, ClientAuth: tls.RequireAndVerifyClientCert,
-	}}, nil
+	return Network{tls: mutualConfig(own, authority)}, nil
 }
 
-// Check refuses an address that is malformed, or that may not be used in plain text.
+// SameUser reaches only the processes of this user on this machine: they alone can read the user's certificate and its key.
+func SameUser() (Network, error) {
+	own, err := usercert.Load()
+	if err != nil {
+		return Network{}, err
+	}
+	trusted := x509.NewCertPool()
+	trusted.AddCert(own.Leaf)
+	config := mutualConfig(own, trusted)
+	config.ServerName = usercert.Host // no certificate can list every loopback address
+	return Network{tls: config, loopbackOnly: true}, nil
+}
+
+func mutualConfig(own tls.Certificate, trusted *x509.CertPool) *tls.Config {
+	return &tls.Config{
+		MinVersion: tls.VersionTLS13, Certificates: []tls.Certificate{own},
+		RootCAs: trusted, ClientCAs: trusted, ClientAuth: tls.RequireAndVerifyClientCert,
+	}
+}
+
+// Check refuses an address that is malformed, or that is beyond the network.
 func (n Network) Check(address string) error {
 	host, port, err := net.SplitHostPort(address)
 	if _, notPort := strconv.ParseUint(port, 10, 16); err != nil || notPort != nil || !hostName.MatchString(host) {
 		return fmt.Errorf("%.80q is not an address: write a host and a port, such as 127.0.0.1:8092", address)
 	}
-	if ip, _ := netip.ParseAddr(host); n.tls == nil && host != "localhost" && !ip.IsLoopback() {
-		return fmt.Errorf("%s is not a loopback address, so it needs mutual TLS: give --cert, --key and --ca", address)
+	if ip, _ := netip.ParseAddr(host); n.loopbackOnly && host != "localhost" && !ip.IsLoopback() {
+		return fmt.Errorf("%s is not a loopback address, so it needs mutual TLS under an authority: give --cert, --key and --ca", address)
 	}
 	return nil
 }
@@ -83,15 +104,8 @@ func (n Network) Listen(address string) (net.Listener, error) {
 	return listener, nil
 }
 
-func (n Network) credentials() credentials.TransportCredentials {
-	if n.tls == nil {
-		return insecure.NewCredentials()
-	}
-	return credentials.NewTLS(n.tls)
-}
-
 func (n Network) server(maxBytes int) *grpc.Server {
-	return grpc.NewServer(grpc.Creds(n.credentials()), grpc.MaxRecvMsgSize(maxBytes), grpc.ConnectionTimeout(silence),
+	return grpc.NewServer(grpc.Creds(credentials.NewTLS(n.tls)), grpc.MaxRecvMsgSize(maxBytes), grpc.ConnectionTimeout(silence),
 		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: heartbeat, Timeout: silence - heartbeat}))
 }
@@ -103,7 +117,7 @@ func (n Network) dial(address string) (*grpc.ClientConn, error) {
 	}
 	again := backoff.DefaultConfig
 	again.BaseDelay, again.MaxDelay = firstPause, heartbeat
-	return grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(n.credentials()), grpc.WithNoProxy(),
+	return grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(credentials.NewTLS(n.tls)), grpc.WithNoProxy(),
 		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: again, MinConnectTimeout: silence}),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)))
