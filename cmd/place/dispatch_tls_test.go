@@ -1,12 +1,19 @@
 package main
 
 import (
+	"crypto/ecdsa"
 	"crypto/ed25519"
+	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
 	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -64,4 +71,33 @@ func TestAClientWithoutACertificateIsRefused(t *testing.T) {
 	}
 	assert.Empty(t, events(t, dir))
 	assert.Equal(t, 1, submitting(t, dir, "a --schedulers "+scheduler.address+member)().Done)
+}
+
+func TestTheManualsRecipeMakesP256CertificatesThatLetOthersIn(t *testing.T) {
+	if version, _ := exec.Command("openssl", "version").Output(); !regexp.MustCompile(`^OpenSSL [3-9]`).Match(version) {
+		t.Skip("the recipe needs OpenSSL 3")
+	}
+	manual, err := os.ReadFile("../../docs/dispatch.md")
+	require.NoError(t, err)
+	recipe := regexp.MustCompile("```sh\n([^`]*openssl req[^`]*)```").FindStringSubmatch(string(manual))
+	require.NotNil(t, recipe)
+	dir := folder{"gate": ""}.write(t)
+	shell := exec.Command("sh", "-ec", strings.ReplaceAll(recipe[1], "w1.example", "localhost"))
+	shell.Dir = dir
+	out, err := shell.CombinedOutput()
+	require.NoError(t, err, string(out))
+	for _, name := range []string{"ca", "w1"} {
+		pair, err := tls.LoadX509KeyPair(filepath.Join(dir, name+".pem"), filepath.Join(dir, name+".key"))
+		require.NoError(t, err)
+		require.IsType(t, &ecdsa.PublicKey{}, pair.Leaf.PublicKey)
+		assert.Equal(t, elliptic.P256(), pair.Leaf.PublicKey.(*ecdsa.PublicKey).Curve)
+	}
+
+	const files = " --cert w1.pem --key w1.key --ca ca.pem"
+	byName := func(s server) string { return strings.Replace(s.address, "127.0.0.1", "localhost", 1) }
+	newHome(t)
+	worker := startServer(t, dir, "worker --slots 1"+files+" -- gated w")
+	scheduler := startServer(t, dir, "scheduler --workers "+byName(worker)+files)
+	newHome(t)
+	assert.Equal(t, 1, submitting(t, dir, "a --schedulers "+byName(scheduler)+files)().Done)
 }
