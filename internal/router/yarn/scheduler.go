@@ -1,8 +1,6 @@
 package yarn
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -14,7 +12,7 @@ type schedulerReply struct {
 	Scheduler struct {
 		SchedulerInfo struct {
 			Type   string
-			Queues json.RawMessage
+			Queues *queueList
 		}
 	}
 }
@@ -38,31 +36,16 @@ type partitionUse struct {
 	Pending       resource
 }
 
-// list is an array, which JSON made from XML writes as its only element if it has just one.
-type list[T any] []T
-
-func (l *list[T]) UnmarshalJSON(data []byte) error {
-	if !bytes.HasPrefix(data, []byte("{")) {
-		return json.Unmarshal(data, (*[]T)(l))
-	}
-	*l = make([]T, 1)
-	return json.Unmarshal(data, &(*l)[0])
-}
-
 // leaves are the queues that take jobs, in a cluster of this size.
 func (reply *schedulerReply) leaves(total router.Resources) ([]*router.Queue, error) {
 	info := &reply.Scheduler.SchedulerInfo
 	if info.Type != "capacityScheduler" {
 		return nil, fmt.Errorf("its scheduler is of type %.40q, and only a capacityScheduler's queues are read", info.Type)
 	}
-	var top queueList
-	if len(info.Queues) == 0 {
+	if info.Queues == nil {
 		return nil, errors.New("its reply has no queues")
 	}
-	if err := json.Unmarshal(info.Queues, &top); err != nil {
-		return nil, err
-	}
-	return top.leaves(nil, total)
+	return info.Queues.leaves(nil, total)
 }
 
 func (l queueList) leaves(parent *router.Queue, total router.Resources) (leaves []*router.Queue, err error) {

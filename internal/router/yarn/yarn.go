@@ -3,10 +3,8 @@ package yarn
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -90,9 +88,6 @@ func (s *Source) blame(resource string, err error) error {
 	return fmt.Errorf("%s: %w", s.url(resource), err)
 }
 
-// maxReply holds some thousands of queues.
-const maxReply = 64 << 20
-
 func (s *Source) get(ctx context.Context, resource string, reply any) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url(resource), nil)
 	if err != nil {
@@ -113,18 +108,7 @@ func (s *Source) get(ctx context.Context, resource string, reply any) error {
 	default:
 		return fmt.Errorf("it answers with status %d", response.StatusCode)
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
-	switch {
-	case err != nil:
-		return err
-	case len(body) > maxReply:
-		return fmt.Errorf("its reply is above the limit of %d MiB", maxReply>>20)
-	}
-	err = json.Unmarshal(body, reply)
-	if _, isText := errors.AsType[*json.SyntaxError](err); isText { // a standby may say so in plain text
-		return fmt.Errorf("its reply is not JSON: %.80q", body)
-	}
-	return err
+	return decode(response.Body, reply)
 }
 
 func standby(location string) error {

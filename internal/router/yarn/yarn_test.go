@@ -137,8 +137,14 @@ func TestAManagerThatIsDownSlowOrEndless(t *testing.T) {
 	_, err := yarn.New([]string{down.URL, manager(t, yarntest.Hang).URL}, 200*time.Millisecond, false).Poll(t.Context())
 	assert.ErrorContains(t, err, down.URL)
 	assert.ErrorContains(t, err, "Timeout")
-	_, err = source(manager(t, yarntest.Reply(http.StatusOK, strings.Repeat(" ", 64<<20)))).Poll(t.Context())
-	assert.ErrorContains(t, err, "above the limit of 64 MiB")
+	for cause, body := range map[string]string{
+		"is above the limit of 64 MiB":      `{"a": [` + strings.Repeat(`"`+strings.Repeat("a", 1021)+`",`, 64<<10),
+		"string or a gap above the limit":   `{"a": "` + strings.Repeat("a", 3<<20),
+		"or a gap above the limit of 1 MiB": strings.Repeat(" ", 64<<20),
+	} {
+		_, err = source(manager(t, yarntest.Reply(http.StatusOK, body))).Poll(t.Context())
+		assert.ErrorContains(t, err, cause)
+	}
 }
 
 func TestFollowsAFailoverButNoRedirectToAnUnlistedAddress(t *testing.T) {
