@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"place/internal/router"
 )
 
@@ -12,15 +15,27 @@ type schedulerReply struct {
 	Scheduler struct {
 		SchedulerInfo struct {
 			Type   string
-			Queues *queueList
+			Queues queueList
 		}
 	}
 }
 
-type queueList struct{ Queue list[queue] }
+// queueList is present in every parent, even one whose children are yet to be made on demand, and in no leaf.
+type queueList struct {
+	present bool
+	all     list[queue]
+}
+
+// UnmarshalJSONFrom takes whatever JSON made from XML may have for an empty element: {}, null or "".
+func (l *queueList) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if l.present = true; d.PeekKind() != '{' {
+		return d.SkipValue()
+	}
+	return json.UnmarshalDecode(d, &struct{ Queue *list[queue] }{&l.all})
+}
 
 type queue struct {
-	QueueName, QueueType, State string
+	QueueName, State string
 	// These are percentages of the cluster. The others in the reply are of the parent, or of the guarantee.
 	AbsoluteCapacity, AbsoluteMaxCapacity *float64
 	AbsoluteUsedCapacity                  float64
@@ -42,14 +57,14 @@ func (reply *schedulerReply) leaves(total router.Resources) ([]*router.Queue, er
 	if info.Type != "capacityScheduler" {
 		return nil, fmt.Errorf("its scheduler is of type %.40q, and only a capacityScheduler's queues are read", info.Type)
 	}
-	if info.Queues == nil {
+	if !info.Queues.present {
 		return nil, errors.New("its reply has no queues")
 	}
 	return info.Queues.leaves(nil, total)
 }
 
 func (l queueList) leaves(parent *router.Queue, total router.Resources) (leaves []*router.Queue, err error) {
-	for _, child := range l.Queue {
+	for _, child := range l.all {
 		if child.QueueName == "" || child.AbsoluteCapacity == nil || child.AbsoluteMaxCapacity == nil {
 			return nil, fmt.Errorf("its queue %.80q lacks queueName, absoluteCapacity or absoluteMaxCapacity", child.QueueName)
 		}
@@ -58,7 +73,7 @@ func (l queueList) leaves(parent *router.Queue, total router.Resources) (leaves 
 		if err != nil {
 			return nil, err
 		}
-		if leaves = append(leaves, below...); len(below) == 0 && child.QueueType != "parent" {
+		if leaves = append(leaves, below...); !child.Queues.present {
 			leaves = append(leaves, q)
 		}
 	}

@@ -75,7 +75,7 @@ func TestReadsMetricsAndNestedQueues(t *testing.T) {
 func TestReadsOtherVersionsOfTheQueues(t *testing.T) {
 	const shares = `"queueName": "default", "absoluteCapacity": 20, "absoluteMaxCapacity": 20, `
 	for name, queues := range map[string]string{
-		"no resourcesUsed": `[{` + shares + `"absoluteUsedCapacity": 5, "queues": null}]`,
+		"no resourcesUsed": `[{` + shares + `"absoluteUsedCapacity": 5}]`,
 		"no array":         `{` + shares + `"resourcesUsed": {"memory": 51200, "vCores": 50}}`,
 		"node labels": `[{` + shares + `"resourcesUsed": {"memory": 999999, "vCores": 999}, "resources": {"resourceUsagesByPartition": [
 			{"partitionName": "", "used": {"memory": 51200, "vCores": 50}}, {"partitionName": "gpu", "used": {"memory": 948799, "vCores": 949}}]}},
