@@ -98,7 +98,8 @@ type Queue struct {
 // The margin is because the two are read at different moments.
 func (q *Queue) isCappedIn(cluster Pool) bool {
 	const margin = 0.01
-	return q.Total[Memory] < (1-nearlyFull)*cluster.Total[Memory] && max(0, q.slack())+margin < cluster.slack()/2
+	share, _ := fraction(q.Total, cluster.Total, q.Total)
+	return share < 1-nearlyFull && max(0, q.slack())+margin < cluster.slack()/2
 }
 
 // borrowedWorth is what capacity beyond a queue's guarantee counts for. It may be taken

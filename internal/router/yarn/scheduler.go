@@ -1,6 +1,7 @@
 package yarn
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -39,9 +40,12 @@ type queue struct {
 	// These are percentages of the cluster. The others in the reply are of the parent, or of the guarantee.
 	AbsoluteCapacity, AbsoluteMaxCapacity *float64
 	AbsoluteUsedCapacity                  float64
-	ResourcesUsed                         *resource
-	Resources                             struct{ ResourceUsagesByPartition list[partitionUse] }
-	Queues                                queueList
+	// These are amounts, which old versions lack. One percentage cannot say a limit that is set for each resource.
+	MinEffectiveCapacity, MaxEffectiveCapacity resource
+
+	ResourcesUsed *resource
+	Resources     struct{ ResourceUsagesByPartition list[partitionUse] }
+	Queues        queueList
 }
 
 // partitionUse is on the nodes with one label, or on those with none.
@@ -82,6 +86,12 @@ func (l queueList) leaves(parent *router.Queue, total router.Resources) (leaves 
 
 func (q *queue) below(parent *router.Queue, total router.Resources) *router.Queue {
 	part := func(percent float64) router.Resources { return total.Times(min(max(percent, 0), 100) / 100) }
+	limit := func(effective resource, percent float64) (limit router.Resources) {
+		for r, amount := range effective.amounts() { // it is 0 for a resource that the configuration leaves out
+			limit[r] = min(cmp.Or(max(0, amount), part(percent)[r]), total[r])
+		}
+		return limit
+	}
 	used, pending := part(q.AbsoluteUsedCapacity), router.Resources{}
 	if q.ResourcesUsed != nil {
 		used = q.ResourcesUsed.amounts()
@@ -94,9 +104,9 @@ func (q *queue) below(parent *router.Queue, total router.Resources) *router.Queu
 	if total[router.Cores] == 0 {
 		used[router.Cores], pending[router.Cores] = 0, 0
 	}
-	most := part(*q.AbsoluteMaxCapacity)
+	guaranteed, most := limit(q.MinEffectiveCapacity, *q.AbsoluteCapacity), limit(q.MaxEffectiveCapacity, *q.AbsoluteMaxCapacity)
 	queue := &router.Queue{
-		Pool: router.Pool{Total: most, Available: most.Plus(-1, used), Pending: pending}, Owed: part(*q.AbsoluteCapacity).Plus(-1, used),
+		Pool: router.Pool{Total: most, Available: most.Plus(-1, used), Pending: pending}, Owed: guaranteed.Plus(-1, used),
 		Path: "root." + q.QueueName, Parent: parent, Stopped: q.State == "STOPPED" || q.State == "DRAINING",
 	}
 	if parent != nil {

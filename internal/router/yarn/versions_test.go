@@ -44,15 +44,9 @@ func amount(name string, cores, gb int) string {
 	return fmt.Sprintf(`%q: {"vCores": %d, "memory": %d}`, name, cores, 1024*gb)
 }
 
-// queue has no limit in percent, unless one of the members gives it.
+// queue is guaranteed half of the cluster and may use all, in percent. Effective limits among its members may say otherwise.
 func queue(name string, members ...string) string {
-	all := strings.Join(append(members, `"queueName": "`+name+`"`), ", ")
-	for _, percent := range []string{"absoluteCapacity", "absoluteMaxCapacity"} {
-		if !strings.Contains(all, `"`+percent+`":`) || strings.Contains(all, `"queues"`) {
-			all += `, "` + percent + `": 100`
-		}
-	}
-	return "{" + all + "}"
+	return "{" + strings.Join(append(members, `"queueName": "`+name+`", "absoluteCapacity": 50, "absoluteMaxCapacity": 100`), ", ") + "}"
 }
 
 func children(queues ...string) string {
@@ -66,4 +60,30 @@ func TestAParentWithoutChildrenTakesNoJobs(t *testing.T) {
 		_, err := inQueue(s, "users")
 		assert.ErrorIs(t, err, router.ErrUnknownQueue, none)
 	}
+}
+
+func using(cores, gb, pendingCores, pendingGB int) string {
+	return `"resources": {"resourceUsagesByPartition": [{"partitionName": "", ` + amount("used", cores, gb) + ", " + amount("pending", pendingCores, pendingGB) + `}]}`
+}
+
+func TestAQueueHasItsLimitsInEachResource(t *testing.T) {
+	// The percentages are those of the larger share, which here is memory's.
+	guarantee := amount("minEffectiveCapacity", 50, 500)
+	limits := guarantee + ", " + amount("maxEffectiveCapacity", 110, 1000)
+	for name, c := range map[string]struct {
+		queue string
+		free  router.Resources
+	}{
+		"at its cap":         {queue("etl", limits, using(110, 200, 0, 0)), router.Resources{0, 1024 * (300 + 500/4)}},
+		"below its minimum":  {queue("etl", limits, using(10, 200, 0, 0)), router.Resources{40 + 60/4, 1024 * (300 + 500/4)}},
+		"its parent's cap":   {queue("all", limits, using(110, 200, 0, 0), children(queue("etl", guarantee, using(110, 200, 0, 0)))), router.Resources{0, 1024 * (300 + 500/4)}},
+		"no limit for cores": {queue("etl", amount("maxEffectiveCapacity", 0, 300), using(110, 200, 0, 0)), router.Resources{390 + 500/4, 1024 * 100}},
+	} {
+		choice, err := inQueue(poll(t, allocated(110, 200), c.queue), "etl")
+		require.NoError(t, err, name)
+		assert.Equal(t, c.free, choice.Free, name)
+	}
+
+	held := poll(t, allocated(500, 920)+`, "pendingVirtualCores": 900, "pendingMB": 921600`, queue("etl", limits, using(110, 200, 900, 900)))
+	assert.Equal(t, router.Resources{500, 1024 * 80}, held.Free(), "work that a limit on cores holds back is no backlog of the cluster")
 }
