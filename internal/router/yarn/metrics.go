@@ -1,37 +1,47 @@
 package yarn
 
 import (
+	"cmp"
 	"errors"
 
 	"place/internal/router"
 )
 
-// metricsReply is /ws/v1/cluster/metrics. Old versions lack the cores, and what is pending.
+// metricsReply is /ws/v1/cluster/metrics. Old versions lack the cores, and the amounts that are pending.
 type metricsReply struct {
 	ClusterMetrics struct {
-		TotalMB, AvailableMB                                          *int64
-		PendingMB                                                     int64
-		TotalVirtualCores, AvailableVirtualCores, PendingVirtualCores int64
+		TotalMB, AvailableMB, PendingMB          *int64
+		AllocatedMB                              int64
+		TotalVirtualCores, AvailableVirtualCores int64
+		AllocatedVirtualCores                    int64
+		PendingVirtualCores                      int64
+		ContainersAllocated, ContainersPending   int64
 	}
 }
 
-func (reply *metricsReply) pool(memoryOnly bool) (router.Pool, error) {
+func (reply *metricsReply) check() error {
 	m := &reply.ClusterMetrics
 	if m.TotalMB == nil || m.AvailableMB == nil {
-		return router.Pool{}, errors.New("its reply has no clusterMetrics with totalMB and availableMB: check that this is a ResourceManager")
+		return errors.New("its reply has no clusterMetrics with totalMB and availableMB: check that this is a ResourceManager")
 	}
 	if *m.TotalMB < 0 || m.TotalVirtualCores < 0 || *m.AvailableMB > *m.TotalMB || m.AvailableVirtualCores > m.TotalVirtualCores {
-		return router.Pool{}, errors.New("its reply has a total below 0, or more available than the total")
+		return errors.New("its reply has a total below 0, or more available than the total")
 	}
-	// YARN's default calculator goes by memory alone, and then hands out more cores than there are.
-	if memoryOnly || m.AvailableVirtualCores < 0 {
-		m.TotalVirtualCores, m.AvailableVirtualCores, m.PendingVirtualCores = 0, 0, 0
+	return nil
+}
+
+// pool takes what is pending in the queues, which is 0 if they do not say.
+func (reply *metricsReply) pool(inQueues router.Resources) router.Pool {
+	m := &reply.ClusterMetrics
+	pool := router.Pool{Total: resource{m.TotalVirtualCores, *m.TotalMB}.amounts(), Available: resource{m.AvailableVirtualCores, *m.AvailableMB}.amounts()}
+	if m.PendingMB != nil {
+		pool.Pending = resource{max(0, m.PendingVirtualCores), max(0, *m.PendingMB)}.amounts()
+		return pool
 	}
-	return router.Pool{
-		Total:     resource{m.TotalVirtualCores, *m.TotalMB}.amounts(),
-		Available: resource{m.AvailableVirtualCores, *m.AvailableMB}.amounts(),
-		Pending:   resource{max(0, m.PendingVirtualCores), max(0, m.PendingMB)}.amounts(),
-	}, nil
+	// The metrics count containers under any scheduler. Those that wait are taken to be like those that run.
+	estimate := resource{m.AllocatedVirtualCores, m.AllocatedMB}.amounts().Times(float64(max(0, m.ContainersPending)) / float64(max(1, m.ContainersAllocated)))
+	pool.Pending = cmp.Or(inQueues, estimate)
+	return pool
 }
 
 type resource struct{ VCores, Memory int64 }

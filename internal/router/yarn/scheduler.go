@@ -55,33 +55,61 @@ type partitionUse struct {
 	Pending       resource
 }
 
-// leaves are the queues that take jobs, in a cluster of this size.
-func (reply *schedulerReply) leaves(total router.Resources) ([]*router.Queue, error) {
+func (reply *schedulerReply) check() error {
 	info := &reply.Scheduler.SchedulerInfo
 	if info.Type != "capacityScheduler" {
-		return nil, fmt.Errorf("its scheduler is of type %.40q, and only a capacityScheduler's queues are read", info.Type)
+		return fmt.Errorf("its scheduler is of type %.40q, and only a capacityScheduler's queues are read", info.Type)
 	}
 	if !info.Queues.present {
-		return nil, errors.New("its reply has no queues")
+		return errors.New("its reply has no queues")
 	}
-	return info.Queues.leaves(nil, total)
+	return info.Queues.check()
 }
 
-func (l queueList) leaves(parent *router.Queue, total router.Resources) (leaves []*router.Queue, err error) {
+func (l *queueList) check() error {
+	for _, q := range l.all {
+		if q.QueueName == "" || q.AbsoluteCapacity == nil || q.AbsoluteMaxCapacity == nil {
+			return fmt.Errorf("its queue %.80q lacks queueName, absoluteCapacity or absoluteMaxCapacity", q.QueueName)
+		}
+		if err := q.Queues.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pending is that of all the leaves.
+func (l *queueList) pending() (sum router.Resources) {
+	for _, q := range l.all {
+		if q.Queues.present {
+			sum = sum.Plus(1, q.Queues.pending())
+		} else {
+			sum = sum.Plus(1, q.use().Pending.amounts())
+		}
+	}
+	return sum
+}
+
+// leaves are the queues that take jobs, in a cluster of this size.
+func (l *queueList) leaves(parent *router.Queue, total router.Resources) (leaves []*router.Queue) {
 	for _, child := range l.all {
-		if child.QueueName == "" || child.AbsoluteCapacity == nil || child.AbsoluteMaxCapacity == nil {
-			return nil, fmt.Errorf("its queue %.80q lacks queueName, absoluteCapacity or absoluteMaxCapacity", child.QueueName)
-		}
-		q := child.below(parent, total)
-		below, err := child.Queues.leaves(q, total)
-		if err != nil {
-			return nil, err
-		}
-		if leaves = append(leaves, below...); !child.Queues.present {
+		if q := child.below(parent, total); child.Queues.present {
+			leaves = append(leaves, child.Queues.leaves(q, total)...)
+		} else {
 			leaves = append(leaves, q)
 		}
 	}
-	return leaves, nil
+	return leaves
+}
+
+// use is on the nodes without a label, which the percentages are of.
+func (q *queue) use() partitionUse {
+	for _, use := range q.Resources.ResourceUsagesByPartition {
+		if use.PartitionName == "" && use.Used != nil {
+			return use
+		}
+	}
+	return partitionUse{Used: q.ResourcesUsed}
 }
 
 func (q *queue) below(parent *router.Queue, total router.Resources) *router.Queue {
@@ -92,14 +120,10 @@ func (q *queue) below(parent *router.Queue, total router.Resources) *router.Queu
 		}
 		return limit
 	}
-	used, pending := part(q.AbsoluteUsedCapacity), router.Resources{}
-	if q.ResourcesUsed != nil {
-		used = q.ResourcesUsed.amounts()
-	}
-	for _, use := range q.Resources.ResourceUsagesByPartition {
-		if use.PartitionName == "" && use.Used != nil { // the percentages are of these nodes alone
-			used, pending = use.Used.amounts(), use.Pending.amounts()
-		}
+	use := q.use()
+	used, pending := part(q.AbsoluteUsedCapacity), use.Pending.amounts()
+	if use.Used != nil {
+		used = use.Used.amounts()
 	}
 	if total[router.Cores] == 0 {
 		used[router.Cores], pending[router.Cores] = 0, 0

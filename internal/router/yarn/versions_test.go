@@ -87,3 +87,12 @@ func TestAQueueHasItsLimitsInEachResource(t *testing.T) {
 	held := poll(t, allocated(500, 920)+`, "pendingVirtualCores": 900, "pendingMB": 921600`, queue("etl", limits, using(110, 200, 900, 900)))
 	assert.Equal(t, router.Resources{500, 1024 * 80}, held.Free(), "work that a limit on cores holds back is no backlog of the cluster")
 }
+
+func TestABacklogIsSeenWithoutPendingMB(t *testing.T) {
+	full := allocated(1000, 1000) + `, "containersAllocated": 500, "containersPending": 10`
+	queues := []string{queue("teams", using(600, 600, 70, 70), children(queue("a", using(600, 600, 30, 30)), queue("b", using(0, 0, 40, 40)))), queue("c", using(400, 400, 5, 5))}
+	assert.Equal(t, gb(-75), poll(t, full, queues...).Free(), "by the queues")
+	assert.Equal(t, gb(-20), poll(t, full).Free(), "by the containers, under another scheduler")
+	assert.Equal(t, gb(-20), poll(t, full, queue("default", amount("resourcesUsed", 1000, 1000))).Free(), "by the containers, if the queues do not say")
+	assert.Equal(t, gb(0), poll(t, full+`, "pendingMB": 0`, queues...).Free(), "the cluster's own figure comes first")
+}

@@ -39,46 +39,48 @@ func New(managers []string, timeout time.Duration, memoryOnly bool) *Source {
 func (s *Source) Poll(ctx context.Context) (*router.Snapshot, error) {
 	var failures []error
 	for range s.managers {
-		snapshot, err := s.readMetrics(ctx)
-		if err != nil {
-			failures, s.active = append(failures, err), (s.active+1)%len(s.managers)
-			continue
+		snapshot, err := s.pollActive(ctx)
+		if snapshot != nil {
+			return snapshot, err
 		}
-		err = s.readQueues(ctx, snapshot.Total)
-		snapshot.Queues = s.queues
-		return snapshot, err
+		failures, s.active = append(failures, err), (s.active+1)%len(s.managers)
 	}
 	return nil, errors.Join(failures...)
 }
 
-func (s *Source) readMetrics(ctx context.Context) (*router.Snapshot, error) {
-	var reply metricsReply
-	snapshot := &router.Snapshot{Taken: time.Now(), Address: s.managers[s.active]}
-	err := s.get(ctx, "metrics", &reply)
-	if err == nil {
-		snapshot.Pool, err = reply.pool(s.memoryOnly)
-	}
-	return snapshot, s.blame("metrics", err)
-}
-
-func (s *Source) readQueues(ctx context.Context, total router.Resources) error {
-	var reply schedulerReply
+func (s *Source) pollActive(ctx context.Context) (*router.Snapshot, error) {
+	var metrics metricsReply
 	taken := time.Now()
-	if err := s.get(ctx, "scheduler", &reply); err != nil {
-		return s.blame("scheduler", err)
+	if err := s.read(ctx, "metrics", &metrics); err != nil {
+		return nil, err
 	}
-	leaves, err := reply.leaves(total)
+	var scheduler schedulerReply
+	var top queueList
+	queuesTaken := time.Now()
+	err := s.read(ctx, "scheduler", &scheduler)
 	if err == nil {
-		s.queues = router.NewQueues(taken, leaves)
+		top = scheduler.Scheduler.SchedulerInfo.Queues
 	}
-	return s.blame("scheduler", err)
+	pool := metrics.pool(top.pending())
+	// YARN's default calculator goes by memory alone, and then hands out more cores than there are.
+	if s.memoryOnly || pool.Available[router.Cores] < 0 {
+		pool.Total[router.Cores], pool.Available[router.Cores], pool.Pending[router.Cores] = 0, 0, 0
+	}
+	if top.present {
+		s.queues = router.NewQueues(queuesTaken, top.leaves(nil, pool.Total))
+	}
+	return &router.Snapshot{Pool: pool, Taken: taken, Address: s.managers[s.active], Queues: s.queues}, err
 }
 
 func (s *Source) url(resource string) string {
 	return strings.TrimSuffix(s.managers[s.active], "/") + "/ws/v1/cluster/" + resource
 }
 
-func (s *Source) blame(resource string, err error) error {
+func (s *Source) read(ctx context.Context, resource string, reply interface{ check() error }) error {
+	err := s.get(ctx, resource, reply)
+	if err == nil {
+		err = reply.check()
+	}
 	if err == nil {
 		return nil
 	}
