@@ -16,6 +16,8 @@ type metricsReply struct {
 		AllocatedVirtualCores                    int64
 		PendingVirtualCores                      int64
 		ContainersAllocated, ContainersPending   int64
+		// This is what the nodes have registered. The totals above are sums of what is available, allocated and reserved.
+		TotalClusterResourcesAcrossPartition resource
 	}
 }
 

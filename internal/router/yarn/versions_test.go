@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -95,4 +96,60 @@ func TestABacklogIsSeenWithoutPendingMB(t *testing.T) {
 	assert.Equal(t, gb(-20), poll(t, full).Free(), "by the containers, under another scheduler")
 	assert.Equal(t, gb(-20), poll(t, full, queue("default", amount("resourcesUsed", 1000, 1000))).Free(), "by the containers, if the queues do not say")
 	assert.Equal(t, gb(0), poll(t, full+`, "pendingMB": 0`, queues...).Free(), "the cluster's own figure comes first")
+}
+
+// measured is a queue whose used percentage is as its cluster's calculator has it.
+func measured(name string, cores, gb int, percent float64) string {
+	return queue(name, using(cores, gb, 0, 0), fmt.Sprint(`"absoluteUsedCapacity": `, percent))
+}
+
+func TestAMemoryOnlyClusterIsToldFromOneThatIsOutOfCores(t *testing.T) {
+	registered := ", " + amount("totalClusterResourcesAcrossPartition", 1000, 1000)
+	var small []string
+	for k := range 100 {
+		small = append(small, measured(fmt.Sprint("q", k), 9, 3, 0.3))
+	}
+	limited := func(cores, gb int) string {
+		return queue("all", children(queue("etl", amount("maxEffectiveCapacity", 10, 200), using(cores, gb, 0, 0))))
+	}
+	for name, c := range map[string]struct {
+		snapshot   *router.Snapshot
+		memoryOnly bool
+	}{
+		"more cores allocated than registered": {poll(t, allocated(1500, 300)+registered), true},
+		"all cores allocated":                  {poll(t, allocated(1000, 300)+registered), false},
+		"measured by memory, past the cores":   {poll(t, allocated(1500, 300), measured("a", 1500, 300, 30)), true},
+		"measured by memory, within the cores": {poll(t, allocated(950, 300)+registered, measured("a", 950, 300, 30)), true},
+		"measured by memory, in small queues":  {poll(t, allocated(900, 300), small...), true},
+		"measured by cores":                    {poll(t, allocated(1000, 300)+registered, measured("a", 1000, 300, 100)), false},
+		"measured by each queue's larger part": {poll(t, allocated(700, 600), measured("a", 600, 100, 60), measured("b", 100, 500, 50)), false},
+		"a limit on cores is not enforced":     {poll(t, allocated(100, 200), limited(100, 200)), true},
+		"a limit on cores was lowered":         {poll(t, allocated(15, 200), limited(15, 200)), false},
+		"both limits were lowered":             {poll(t, allocated(100, 900), limited(100, 900)), false},
+	} {
+		assert.Equal(t, c.memoryOnly, c.snapshot.Total[router.Cores] == 0, name)
+	}
+}
+
+func TestAMemoryOnlyClusterGetsJobsByItsMemory(t *testing.T) {
+	m := manager(t, replies(allocated(1500, 300), measured("default", 1500, 300, 30)))
+	roomy, nearlyFull := source(m), poll(t, allocated(990, 990), measured("default", 990, 990, 99))
+	for _, queuesFail := range []bool{false, true} {
+		if queuesFail {
+			m.Fail(replies(allocated(1500, 300)))
+		}
+		s, err := roomy.Poll(t.Context())
+		require.Equal(t, queuesFail, err != nil)
+		for _, policy := range router.Policies() {
+			r, jobs := router.New(2, router.Ages{Max: time.Hour}), [2]int{}
+			r.Update(0, s)
+			r.Update(1, nearlyFull)
+			for range 100 {
+				choice, err := r.Route(policy, router.Job{}, s.Taken)
+				require.NoError(t, err)
+				jobs[choice.Cluster]++
+			}
+			assert.Zero(t, jobs[1], policy)
+		}
+	}
 }

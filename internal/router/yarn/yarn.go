@@ -20,7 +20,9 @@ type Source struct {
 	client     *http.Client
 
 	active int // the manager that answered last
-	queues *router.Queues
+	// These are from the last reply that had queues.
+	queues            *router.Queues
+	queuesIgnoreCores bool
 }
 
 // New takes the URLs of all the cluster's ResourceManagers, and the time that each has for a reply.
@@ -62,8 +64,10 @@ func (s *Source) pollActive(ctx context.Context) (*router.Snapshot, error) {
 		top = scheduler.Scheduler.SchedulerInfo.Queues
 	}
 	pool := metrics.pool(top.pending())
-	// YARN's default calculator goes by memory alone, and then hands out more cores than there are.
-	if s.memoryOnly || pool.Available[router.Cores] < 0 {
+	if top.present {
+		s.queuesIgnoreCores = top.measuresMemoryOnly(pool.Total) || top.exceedsLimitOnCores()
+	}
+	if s.memoryOnly || s.queuesIgnoreCores || metrics.overcommitsCores() {
 		pool.Total[router.Cores], pool.Available[router.Cores], pool.Pending[router.Cores] = 0, 0, 0
 	}
 	if top.present {
