@@ -73,9 +73,11 @@ func (c *curve) UnmarshalCSV(text string) error {
 	return nil
 }
 
-func (w whole) MarshalCSV() (string, error)    { return strconv.Itoa(int(w)), nil }
-func (d demand) MarshalCSV() (string, error)   { return Amount(d).String(), nil }
-func (c capacity) MarshalCSV() (string, error) { return Amount(c).String(), nil }
+func (n optionalName) MarshalCSV() (string, error) { return asCell(string(n)), nil }
+func (n name) MarshalCSV() (string, error)         { return asCell(string(n)), nil }
+func (w whole) MarshalCSV() (string, error)        { return strconv.Itoa(int(w)), nil }
+func (d demand) MarshalCSV() (string, error)       { return Amount(d).String(), nil }
+func (c capacity) MarshalCSV() (string, error)     { return Amount(c).String(), nil }
 
 func (c curve) MarshalCSV() (string, error) {
 	points := make([]string, len(c))

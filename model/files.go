@@ -102,21 +102,26 @@ func ScanFolder(dir string) (Folder, error) {
 }
 
 // LoadFolder reads a set from dir, or its only one if set is empty, with the rules that its file names call for.
-// It takes the default slots, and reads no policy: for that, see policy.Settings.Load.
+// It reads no policy, so a plan for this problem may break the folder's. To load as the command does, use policy.LoadFolder.
 func LoadFolder(dir, set string) (*Problem, RuleSet, error) {
-	var files Files
-	folder, err := ScanFolder(dir)
-	if err == nil && set == "" {
-		set, err = folder.DefaultSet(files)
-	}
-	if err == nil {
-		files, err = folder.Files(set, files)
-	}
+	files, err := FindFiles(dir, set)
 	if err != nil {
 		return nil, RuleSet{}, err
 	}
-	p, err := Load(files, DefaultSlotMinutes)
+	p, err := Load(files, 0)
 	return p, files.RuleSet(), err
+}
+
+// FindFiles finds a set's tables in dir, or its only one's if set is empty.
+func FindFiles(dir, set string) (Files, error) {
+	folder, err := ScanFolder(dir)
+	if err == nil && set == "" {
+		set, err = folder.DefaultSet(Files{})
+	}
+	if err != nil {
+		return Files{}, err
+	}
+	return folder.Files(set, Files{})
 }
 
 // Paths lists the tables of every set.

@@ -71,7 +71,7 @@ func FuzzTables(f *testing.F) {
 		require.NoError(t, err)
 		// What was read must read the same from its clean form, unless that is refused, as when its first ids are a header's names.
 		if again, err := load(string(tables[names[k]])); !refused(t, err) {
-			p.Digests, again.Digests = nil, nil
+			p.Digests, again.Digests, p.Sources, again.Sources = nil, nil, nil, nil
 			require.Equal(t, p, again)
 		}
 	})

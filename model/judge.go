@@ -8,6 +8,7 @@ func (r *records) noteForm(row record, raw []byte) {
 	for _, field := range row.fields {
 		plain += len(field)
 	}
+	line := bytes.TrimSuffix(bytes.TrimSuffix(raw, []byte("\n")), []byte("\r"))
 	switch {
 	case raw[0] == '\n' || raw[0] == '\r':
 		r.note(row.line-1, "a blank line")
@@ -15,7 +16,9 @@ func (r *records) noteForm(row record, raw []byte) {
 		r.note(row.line, "a blank line")
 	case row.filled < len(row.fields):
 		r.note(row.line, "empty cells")
-	case len(bytes.TrimRight(raw, "\r\n")) != plain:
+	case bytes.HasSuffix(line, []byte("\r")):
+		r.note(row.line, "more than one carriage return at its end")
+	case len(line) != plain:
 		r.note(row.line, "spaces or quotes around a field")
 	}
 }

@@ -20,6 +20,7 @@ type LabelFile struct {
 	Labels []*Label
 	Gone   []string // machines that the file lists and the fleet lacks
 	Digest string
+	Source Source
 }
 
 // ReadLabels reads a table whose header names the machine's column and the labels.
@@ -59,6 +60,7 @@ func ReadLabels(path string, p *Problem) (*LabelFile, error) {
 	if recs.failure != nil {
 		r.faults.join(recs.failure)
 	}
+	r.file.Source = Source{path, len(r.lines), len(recs.text)}
 	return r.file, r.faults.err()
 }
 
@@ -145,12 +147,12 @@ func (c *labelColumn) number(value string) int32 {
 func (p *Problem) labelRecords() [][]string {
 	rows := [][]string{{"machine"}}
 	for _, m := range p.Machines {
-		rows = append(rows, []string{m.Name})
+		rows = append(rows, []string{asCell(m.Name)})
 	}
 	for _, label := range p.Labels {
-		rows[0] = append(rows[0], label.Name)
+		rows[0] = append(rows[0], asCell(label.Name))
 		for m, value := range label.Of {
-			rows[1+m] = append(rows[1+m], label.Values[value])
+			rows[1+m] = append(rows[1+m], asCell(label.Values[value]))
 		}
 	}
 	return rows

@@ -2,20 +2,11 @@ package model
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"sync"
 )
 
-const (
-	// DefaultSlotMinutes is how long a point of the contest's curves holds.
-	DefaultSlotMinutes = 15
-	// DefaultSlots is the length of the contest's curves. Where every curve is flat, the day has the slots that fit in theirs.
-	DefaultSlots = 98
-)
-
-// Load reads a fleet. Its error joins an *InputError for each of the first faults.
+// Load reads a fleet. If slotMinutes is 0, it is UsualSlotMinutes. The error joins an *InputError for each of the first faults.
 func Load(files Files, slotMinutes int) (*Problem, error) {
 	var (
 		apps      sheet[appRow]
@@ -32,16 +23,20 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 	reading.Go(func() { tasks.read(files.Jobs, taskTable) })
 	reading.Wait()
 
-	digests := map[string]string{
-		"apps": apps.digest, "machines": machines.digest, "instances": instances.digest, "interference": rules.digest, "jobs": tasks.digest,
-	}
-	maps.DeleteFunc(digests, func(_, digest string) bool { return digest == "" })
-	l := loader{p: &Problem{SlotMinutes: slotMinutes, Digests: digests}, isLost: files.IsLost}
+	p := &Problem{Digests: map[string]string{}, Sources: map[string]Source{}}
+	p.setDay(commonLength(apps.rows), slotMinutes)
+	apps.recordIn(p, "apps")
+	machines.recordIn(p, "machines")
+	instances.recordIn(p, "instances")
+	rules.recordIn(p, "interference")
+	tasks.recordIn(p, "jobs")
+	l := loader{p: p, isLost: files.IsLost}
 	l.loadApps(&apps)
 	l.loadMachines(&machines)
 	l.loadInstances(&instances)
 	l.loadRules(&rules)
 	l.loadTasks(&tasks)
+	l.checkTotalRows(&apps, &machines, &instances, &tasks)
 	if len(l.faults) == 0 {
 		l.checkLeftOut(&machines.tableReader)
 		l.checkTotals(files)
@@ -56,10 +51,10 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 	if err := all.err(); err != nil {
 		return nil, err
 	}
-	if slotMinutes < 1 || slotMinutes > MaxMinutes/l.p.Slots {
-		return nil, fmt.Errorf("%d slots of %d minutes: the day must last from 1 to %d minutes: change --slot-minutes", l.p.Slots, slotMinutes, MaxMinutes)
+	if err := p.checkDayLength(); err != nil {
+		return nil, err
 	}
-	return l.p, nil
+	return p, nil
 }
 
 type loader struct {
@@ -73,8 +68,6 @@ func (l *loader) loadApps(s *sheet[appRow]) {
 	l.faults.join(s.faults...)
 	l.apps = l.newIDs("app", &s.tableReader, len(s.rows))
 	l.faults.checkTitles(s.titles)
-	checkLastRow(&l.faults, s, func(f *appRow) (name, [2]Amount) { return f.Name, [2]Amount{f.CPU[0], f.Memory[0]} })
-	l.p.Slots = cmp.Or(commonLength(s.rows), max(1, DefaultSlots*DefaultSlotMinutes/max(1, l.p.SlotMinutes)))
 	if !l.withinPoints(s.path, len(s.rows)) {
 		l.apps.partial = true
 		return
@@ -131,7 +124,6 @@ func (l *loader) loadMachines(s *sheet[machineRow]) {
 	}
 	l.withinPoints(s.path, len(s.rows))
 	l.machines.needSome()
-	checkLastRow(&l.faults, s, func(f *machineRow) (name, [2]Amount) { return f.Name, [2]Amount{Amount(f.CPU), Amount(f.Memory)} })
 }
 
 // fewApps may stand in a fleet that runs only jobs. Beside more, an empty instance table is what a failed export leaves.
@@ -183,7 +175,6 @@ func (l *loader) loadRules(s *sheet[ruleRow]) {
 func (l *loader) loadTasks(s *sheet[taskRow]) {
 	l.faults.join(s.faults...)
 	l.faults.checkTitles(s.titles)
-	checkLastRow(&l.faults, s, func(f *taskRow) (name, [2]Amount) { return f.Name, [2]Amount{Amount(f.CPU), Amount(f.Count) * One} })
 	rows := s.rows
 	tasks := l.newIDs("task", &s.tableReader, len(rows))
 	for _, r := range rows {

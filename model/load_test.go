@@ -44,7 +44,7 @@ func loadDir(t testing.TB, dir string) (*model.Problem, error) {
 	}
 	p, err := model.Load(files, model.DefaultSlotMinutes)
 	if err == nil {
-		p.Digests = nil // they differ with the form
+		p.Digests, p.Sources = nil, nil // they differ with the form
 	}
 	return p, err
 }

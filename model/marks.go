@@ -4,7 +4,12 @@ import "strings"
 
 // marks learns whether a file's decimal mark is a point or a comma. Where commas do not part
 // the fields, 1,024 and 1.024 could each be thousands, unless other numbers show the mark.
-type marks struct{ point, comma mark }
+//
+// A spreadsheet writes its numbers in its own locale, but keeps a curve as the text that it was
+// given. So curves say nothing about the cells of one number.
+type marks struct{ numbers, curves evidence }
+
+type evidence struct{ point, comma mark }
 
 type mark struct {
 	sure  bool
@@ -13,6 +18,10 @@ type mark struct {
 
 // read returns a cell of one or more numbers with decimal points.
 func (m *marks) read(cell string, at place, field string) string {
+	kind := &m.numbers
+	if strings.Contains(cell, "|") {
+		kind = &m.curves
+	}
 	for number := range strings.SplitSeq(cell, "|") {
 		number = strings.TrimSpace(number)
 		k := strings.IndexAny(number, ".,")
@@ -22,9 +31,9 @@ func (m *marks) read(cell string, at place, field string) string {
 		if strings.ContainsAny(number[k+1:], ".,") {
 			return cell // as it was written, for the message that it is no number
 		}
-		seen := &m.point
+		seen := &kind.point
 		if number[k] == ',' {
-			seen = &m.comma
+			seen = &kind.comma
 		}
 		if k < 1 || k > 3 || len(number) != k+4 || number[0] == '0' || strings.ContainsAny(number, "eE") {
 			seen.sure = true
@@ -36,9 +45,17 @@ func (m *marks) read(cell string, at place, field string) string {
 }
 
 // doubts are the numbers that the whole file leaves open.
-func (m *marks) doubts() (open faults) {
-	for _, seen := range []mark{m.point, m.comma} {
-		if seen.doubt != nil && (!seen.sure || m.point.sure && m.comma.sure) {
+func (m *marks) doubts() faults {
+	curves := m.curves
+	if !curves.point.sure && !curves.comma.sure {
+		curves.point.sure, curves.comma.sure = m.numbers.point.sure, m.numbers.comma.sure
+	}
+	return append(m.numbers.doubts(), curves.doubts()...)
+}
+
+func (e evidence) doubts() (open faults) {
+	for _, seen := range []mark{e.point, e.comma} {
+		if seen.doubt != nil && (!seen.sure || e.point.sure && e.comma.sure) {
 			open.join(seen.doubt)
 		}
 	}

@@ -39,6 +39,22 @@ func (plan *Plan) InOrder() []Move {
 	return slices.SortedStableFunc(slices.Values(plan.Moves), func(a, b Move) int { return cmp.Compare(a.Round, b.Round) })
 }
 
+// Numbered returns the plan with a Line for each move and batch. One that has come from a
+// file is returned as it is, and any other is copied, with the lines that Write would give it.
+func (plan *Plan) Numbered() *Plan {
+	if !slices.ContainsFunc(plan.Moves, func(m Move) bool { return m.Line == 0 }) && !slices.ContainsFunc(plan.Batches, func(b Batch) bool { return b.Line == 0 }) {
+		return plan
+	}
+	numbered := &Plan{Moves: slices.Clone(plan.Moves), Batches: slices.Clone(plan.Batches), BadLines: plan.BadLines}
+	for k := range numbered.Moves {
+		numbered.Moves[k].Line = 1 + k
+	}
+	for k := range numbered.Batches {
+		numbered.Batches[k].Line = 1 + len(plan.Moves) + k
+	}
+	return numbered
+}
+
 // After is the fleet once a plan's rounds, up to and with the last one given, have been carried out.
 func (p *Problem) After(plan *Plan, lastRound int) *Problem {
 	after := *p
@@ -58,7 +74,7 @@ const SetSeparator = "#"
 func (plan *Plan) Write(w io.Writer, p *Problem, rules RuleSet) error {
 	out := csv.NewWriter(w)
 	for _, m := range plan.Moves {
-		fields := []string{strconv.Itoa(m.Round), p.Instances[m.Instance].Name, p.Machines[m.To].Name}
+		fields := []string{strconv.Itoa(m.Round), asCell(p.Instances[m.Instance].Name), asCell(p.Machines[m.To].Name)}
 		if rules.Sequential() {
 			fields = fields[1:]
 		}
@@ -67,7 +83,7 @@ func (plan *Plan) Write(w io.Writer, p *Problem, rules RuleSet) error {
 		}
 	}
 	for _, b := range plan.Batches {
-		fields := []string{p.Tasks[b.Task].Name, p.Machines[b.Machine].Name, strconv.Itoa(b.Start), strconv.Itoa(b.Count)}
+		fields := []string{asCell(p.Tasks[b.Task].Name), asCell(p.Machines[b.Machine].Name), strconv.Itoa(b.Start), strconv.Itoa(b.Count)}
 		if err := out.Write(fields); err != nil {
 			return err
 		}

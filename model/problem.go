@@ -50,9 +50,20 @@ type Problem struct {
 	Labels []*Label
 	// Digests has the SHA-256 of each file that was read, unpacked, by the name of its flag.
 	Digests map[string]string
+	// Sources has the path and size of the same files.
+	Sources map[string]Source
 
 	Slots       int // points in a CPU or memory curve
 	SlotMinutes int // how long each point holds
+	// DayUnknown says that SlotMinutes was not given and does not follow from Slots, so it only stands in. See RequireDay.
+	DayUnknown bool
+}
+
+// Source is the file that a table was read from.
+type Source struct {
+	Path  string `json:"path"`
+	Rows  int    `json:"rows"`  // of data
+	Bytes int    `json:"bytes"` // of text, unpacked
 }
 
 // Minutes is the length of the day.

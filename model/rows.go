@@ -27,6 +27,7 @@ type sheet[T any] struct {
 type tableReader struct {
 	table        table
 	path, digest string
+	bytes        int
 	layout       layout
 	first        []record // the header, or else the first rows, as they were written
 	titles       []record // the rows above the header
@@ -73,6 +74,13 @@ func (s *sheet[T]) read(path string, t table) {
 	s.partial = s.partial || len(s.rows) == 0 && len(s.faults) > 0
 }
 
+// recordIn notes the file in the problem, if one was read.
+func (s *sheet[T]) recordIn(p *Problem, flag string) {
+	if s.digest != "" {
+		p.Digests[flag], p.Sources[flag] = s.digest, Source{s.path, len(s.rows), s.bytes}
+	}
+}
+
 // open returns the rows below the header, if there is one, or nil after a fault.
 func (r *tableReader) open() *records {
 	const narrowest = 3 // no table has fewer columns, even with a header
@@ -91,7 +99,8 @@ func (r *tableReader) open() *records {
 		return nil
 	}
 	top, headed := recs.top(t.isHeader)
-	if r.digest, r.first = recs.digest, top; !headed {
+	r.digest, r.bytes, r.first = recs.digest, len(recs.text), top
+	if !headed {
 		recs.rewind(recs.separator)
 		return recs
 	}

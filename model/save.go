@@ -24,7 +24,7 @@ func (p *Problem) Tables() (Tables, error) {
 // AppTables returns the apps and their rules, which several clusters may share.
 func (p *Problem) AppTables() (Tables, error) {
 	var apps []appRow
-	for _, a := range p.Apps {
+	for _, a := range p.Filled().Apps {
 		d := a.Demand
 		apps = append(apps, appRow{name(a.Name), d[CPU], d[Memory], demand(d[Disk][0]), demand(d[P][0]), demand(d[M][0]), demand(d[PM][0])})
 	}
@@ -101,9 +101,9 @@ func (p *Problem) instanceRows() []instanceRow {
 func (p *Problem) taskRecords() [][]string {
 	var rows [][]string
 	for _, t := range p.Tasks {
-		fields := []string{t.Name, t.CPU.String(), t.Memory.String(), strconv.Itoa(t.Count), strconv.Itoa(t.Minutes)}
+		fields := []string{asCell(t.Name), t.CPU.String(), t.Memory.String(), strconv.Itoa(t.Count), strconv.Itoa(t.Minutes)}
 		for _, before := range t.After {
-			fields = append(fields, p.Tasks[before].Name)
+			fields = append(fields, asCell(p.Tasks[before].Name))
 		}
 		if len(t.After) == 0 {
 			fields = append(fields, "")

@@ -10,18 +10,28 @@ import (
 // Fleet is a problem under a policy.
 type Fleet struct {
 	*model.Problem
-	// Warnings are about names that match nothing. Fleets change, so those are no errors.
+	// Matched and Unmatched are the policy's names and patterns. Whether one that
+	// matches nothing is a mistake or ordinary churn is for the caller to judge.
+	Matched   []Name
+	Unmatched []Unmatched
+	// Warnings are about the labels, and describe the first of Unmatched.
 	Warnings []string
 }
 
-// Load reads a fleet, and applies the settings to it.
+// Load reads a fleet, and applies the settings to it. For slotMinutes see model.Load.
 func (s Settings) Load(files model.Files, slotMinutes int) (*Fleet, error) {
-	files.IsLost = s.Lost.Matches()
+	isLost, lostHomes := s.Lost.Matches(), map[string]bool{}
+	files.IsLost = func(machine string) bool {
+		if isLost(machine) {
+			lostHomes[machine] = true
+		}
+		return lostHomes[machine]
+	}
 	p, err := model.Load(files, slotMinutes)
 	if err != nil {
 		return nil, err
 	}
-	a := &applier{p: p}
+	a := &applier{p: p, lostHomes: keys(lostHomes)}
 	if err := a.readLabels(s, files); err != nil {
 		return nil, err
 	}
@@ -30,6 +40,10 @@ func (s Settings) Load(files model.Files, slotMinutes int) (*Fleet, error) {
 
 // Apply returns a copy of p, which has no policy yet, under the settings.
 func (s Settings) Apply(p *model.Problem) (*Fleet, error) {
+	p, err := p.Validated(model.RuleSet{})
+	if err != nil {
+		return nil, err
+	}
 	c := *p
 	c.Apps, c.Machines, c.Instances = slices.Clone(p.Apps), slices.Clone(p.Machines), slices.Clone(p.Instances)
 	return (&applier{p: &c}).apply(s)
@@ -49,20 +63,20 @@ func (s Settings) Rules(rules model.RuleSet) (model.RuleSet, error) {
 	return rules, nil
 }
 
-// maxWarnings bounds the search for nearest ids, and what a log must hold.
-const maxWarnings = 20
-
 type applier struct {
-	p        *model.Problem
-	warnings []string
-	unsaid   int
-	partial  bool // the fleet is a part, so a name may be another part's
+	p         *model.Problem
+	lostHomes []string // the lost machines that instances name; the machine table need not list them
+	matched   []Name
+	unmatched []Unmatched
+	warnings  []string
+	partial   bool // the fleet is a part, so a name may be another part's
 }
 
 func (a *applier) apply(s Settings) (*Fleet, error) {
 	p := a.p
 	p.Policy, a.partial = s.general(p), s.Part != nil
 	machines := a.machineNames()
+	machines.unlisted = newNames("machine", a.lostHomes, func(name *string) string { return *name })
 	for _, status := range []struct {
 		key    string
 		list   List
@@ -92,10 +106,7 @@ func (a *applier) apply(s Settings) (*Fleet, error) {
 	if err == nil && s.Part != nil {
 		err = a.limitPart(s.Part, apps)
 	}
-	if a.unsaid > 0 {
-		a.warnings = append(a.warnings, fmt.Sprintf("and %d more names match nothing", a.unsaid))
-	}
-	return &Fleet{p, a.warnings}, err
+	return &Fleet{p, a.matched, a.unmatched, append(a.warnings, describeUnmatched(a.unmatched)...)}, err
 }
 
 func (s Settings) general(p *model.Problem) (policy model.Policy) {
@@ -123,16 +134,17 @@ func (a *applier) machineNames() *names {
 	return newNames("machine", a.p.Machines, func(m *model.Machine) string { return m.Name })
 }
 
-// find lists all that the words name, and warns of each that names nothing.
+// find lists all that the words name, and notes which of them name nothing.
 func (a *applier) find(key string, words List, among *names) (found []int) {
 	for _, word := range words {
-		matches := among.match(word)
-		switch found = append(found, matches...); {
-		case len(matches) > 0, a.partial:
-		case len(a.warnings) < maxWarnings:
-			a.warnings = append(a.warnings, key+": "+among.missing(word))
+		name, matches := Name{among.kind, word}, among.match(word)
+		found = append(found, matches...)
+		switch {
+		case a.partial:
+		case len(matches) > 0, among.unlisted != nil && len(among.unlisted.match(word)) > 0:
+			a.matched = append(a.matched, name)
 		default:
-			a.unsaid++
+			a.unmatched = append(a.unmatched, Unmatched{name, key, among})
 		}
 	}
 	return found

@@ -30,7 +30,7 @@ func (a *applier) readLabels(s Settings, files model.Files) error {
 	if err != nil {
 		return err
 	}
-	a.p.Labels, a.p.Digests["labels"] = file.Labels, file.Digest
+	a.p.Labels, a.p.Digests["labels"], a.p.Sources["labels"] = file.Labels, file.Digest, file.Source
 	if len(file.Gone) > 0 {
 		a.warnings = append(a.warnings, fmt.Sprintf("%s lists machines that are not in the fleet, %d in all: %s",
 			path, len(file.Gone), a.machineNames().missing(Word(file.Gone[0]))))
@@ -116,7 +116,7 @@ func (t *appTable) allowed(settings AppSettings) (allowed []bool) {
 				return
 			}
 			listed := make([]bool, len(label.Values))
-			for _, k := range t.find(t.key+"."+kind, folded(values[name]), newNames(label.Name, label.Values[1:], func(v *string) string { return *v })) {
+			for _, k := range t.find(t.key+"."+kind, folded(values[name]), newNames(labelKind+label.Name, label.Values[1:], func(v *string) string { return *v })) {
 				listed[1+k] = true
 			}
 			if allowed == nil {

@@ -8,11 +8,16 @@ import (
 	"place/internal/suggest"
 )
 
+// labelKind starts the kind of a label's values, since a label may be called machine or app.
+const labelKind = "label "
+
 // names are the ids of one kind that a policy may refer to.
 type names struct {
 	kind  string
 	all   []string
 	index map[string]int
+
+	unlisted *names // ids that are real, but have no row
 }
 
 func newNames[T any](kind string, items []T, nameOf func(*T) string) *names {
@@ -68,7 +73,7 @@ func (l List) Matches() func(id string) bool {
 }
 
 func (n *names) missing(word Word) string {
-	text := fmt.Sprintf("no %s matches %q", n.kind, word)
+	text := fmt.Sprintf("no %s matches %q", strings.TrimPrefix(n.kind, labelKind), word)
 	if near := suggest.Nearest(string(word), n.all); near != "" {
 		text += fmt.Sprintf("; the nearest is %q", near)
 	}

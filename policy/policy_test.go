@@ -2,6 +2,8 @@ package policy_test
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -83,4 +85,37 @@ require.Rack = [1, 2]
 	require.NoError(t, err)
 	_, err = settings.Apply(&f.Problem)
 	assert.ErrorContains(t, err, `names the label "zone", and the machines have only: rack`)
+}
+
+func TestWithLaysOneAppsTableOverAnother(t *testing.T) {
+	parse := func(text string) policy.Settings {
+		settings, err := policy.Parse("p", []byte(text))
+		require.NoError(t, err)
+		return settings
+	}
+	const base = "[apps.a]\nmax-per-round = 1\nforbid.zone = 'x'\nspread = { rack = 1, zone = 2 }\n[apps.b]\nmax-per-round = 2"
+	settings := parse(base)
+	assert.Equal(t,
+		parse("[apps.a]\nmax-per-round = 1\nforbid.zone = ['x', 'y']\nspread = { rack = 3, zone = 2 }\n[apps.b]\nmax-per-round = 2\n[apps.c]\nmax-per-round = 4"),
+		settings.With(parse("[apps.a]\nforbid.zone = 'y'\nspread.rack = 3\n[apps.c]\nmax-per-round = 4")))
+	assert.Equal(t, parse(base), settings)
+}
+
+func TestLoadsAFolderUnderItsPolicy(t *testing.T) {
+	dir := t.TempDir()
+	write := func(name, text string) {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	write("app_resources.csv", "db,1|2,1,0,0,0,0\n")
+	write("machine_resources.csv", "m1,8,8,0,0,0,0\n")
+	write("instance_deploy.csv", "d1,db,m1\n")
+	write(policy.FileName, "rounds = 2\npinned-apps = 'db'")
+	fleet, rules, err := policy.LoadFolder(dir, "")
+	require.NoError(t, err)
+	assert.Equal(t, []any{true, 2, 720}, []any{fleet.Instances[0].Pinned, rules.Rounds, fleet.SlotMinutes})
+
+	write(policy.FileName, "pinned-apps = 'DB'")
+	_, _, err = policy.LoadFolder(dir, "")
+	assert.ErrorAs(t, err, new(*policy.UnmatchedError))
+	assert.ErrorContains(t, err, `the nearest is "db"`)
 }

@@ -40,6 +40,7 @@ type AppSettings struct {
 }
 
 // With lays other settings over these: a value replaces its like, and a list adds to it.
+// So do those within an app's table, if both have one for the same id or pattern. Neither is changed.
 func (s Settings) With(over Settings) Settings {
 	replace(&s.MaxMoves, over.MaxMoves)
 	replace(&s.MoveCost, over.MoveCost)
@@ -50,11 +51,33 @@ func (s Settings) With(over Settings) Settings {
 	replace(&s.CPUCeiling, over.CPUCeiling)
 	replace(&s.MemoryCeiling, over.MemoryCeiling)
 	replace(&s.MaxMachines, over.MaxMachines)
+	replace(&s.Part, over.Part)
+	s.Apps = merged(s.Apps, over.Apps, AppSettings.with)
 	more := over.lists()
 	for k, l := range s.lists() {
 		*l.list = slices.Concat(*l.list, *more[k].list)
 	}
 	return s
+}
+
+func (s AppSettings) with(over AppSettings) AppSettings {
+	joined := func(a, b List) List { return slices.Concat(a, b) }
+	replace(&s.MaxPerRound, over.MaxPerRound)
+	s.Require, s.Forbid = merged(s.Require, over.Require, joined), merged(s.Forbid, over.Forbid, joined)
+	s.Spread = merged(s.Spread, over.Spread, func(_, over Quota) Quota { return over })
+	return s
+}
+
+func merged[T any](base, over map[string]T, combine func(base, over T) T) map[string]T {
+	if len(over) == 0 {
+		return base
+	}
+	both := map[string]T{}
+	maps.Copy(both, base)
+	for key, value := range over {
+		both[key] = combine(base[key], value)
+	}
+	return both
 }
 
 func replace[T any](value **T, by *T) {

@@ -61,6 +61,7 @@ const mostGone = 10
 // Remaining is List from the fleet as it is now. It leaves out what is done, and checks the rest of
 // the plan from there. The error is an *UnsafeError.
 func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round int, current *model.Export) (*Round, error) {
+	plan = plan.Numbered() // the lines keep the moves in order, and tell their violations from the end state's
 	now := *p
 	now.Instances, now.Policy.MaxMoves, now.Policy.MoveCost, now.Policy.MinGain = current.Instances, model.Limit{}, 0, 0
 	t := &tracker{p: p, now: &now, round: round, rest: model.Plan{Batches: plan.Batches}}

@@ -19,17 +19,28 @@ func checkGain(p *model.Problem, rules model.RuleSet, plan *model.Plan, result *
 	if gain >= due-rounding || idle.BreachSize > result.BreachSize {
 		return
 	}
-	if rules.Jobs = false; idle.Valid() || play(p, rules, &model.Plan{}).Valid() && haveRoomAtTheStart(p, plan.Batches) {
+	if idle.Valid() || couldStay(p, rules, plan.Batches) {
 		var f findings
 		f.report(Violation{Kind: Gain}, "the moves save %.6f, and under move-cost and min-gain they must save %.6f", gain, due)
 		result.Violations, result.ViolationCount = f.kept, f.total
 	}
 }
 
-// haveRoomAtTheStart is true only if the batches' pieces could all run at their times with
-// no instance moved. It tries first fit, in the room that each machine has all day.
-func haveRoomAtTheStart(p *model.Problem, batches []model.Batch) bool {
-	rooms, at := steadyRooms(p), 0
+// couldStay is true only if the start is valid, and has room for the batches' pieces at their times.
+func couldStay(p *model.Problem, rules model.RuleSet, batches []model.Batch) bool {
+	rules.Jobs = false
+	if !play(p, rules, &model.Plan{}).Valid() {
+		return false
+	}
+	_, fit := FitAtTheStart(p, batches)
+	return fit
+}
+
+// FitAtTheStart gives the batches' pieces machines on which they can run at their times with no instance
+// moved. It tries first fit, in the room that each machine has all day. Every instance must have a home.
+func FitAtTheStart(p *model.Problem, batches []model.Batch) (fitted []model.Batch, fit bool) {
+	machines, rooms := steadyRooms(p)
+	at := 0
 	type run struct {
 		room   *room
 		task   *model.Task
@@ -45,16 +56,17 @@ func haveRoomAtTheStart(p *model.Problem, batches []model.Batch) bool {
 		task, left := &p.Tasks[b.Task], model.Amount(b.Count)
 		for tried := 0; left > 0; tried, at = tried+1, at+1 {
 			if tried == len(rooms) {
-				return false
+				return nil, false
 			}
 			r := &rooms[at%len(rooms)]
 			if n := r.holds(task, left); n > 0 {
 				r.take(task, n)
+				fitted = append(fitted, model.Batch{Task: b.Task, Machine: machines[at%len(rooms)], Start: b.Start, Count: int(n)})
 				left, ends[b.Start+task.Minutes] = left-n, append(ends[b.Start+task.Minutes], run{r, task, n})
 			}
 		}
 	}
-	return true
+	return fitted, true
 }
 
 // room is free CPU and memory.
@@ -76,7 +88,7 @@ func (r *room) take(task *model.Task, pieces model.Amount) {
 }
 
 // steadyRooms is what the machines that may take jobs have free at the start, beyond their instances' peaks.
-func steadyRooms(p *model.Problem) (rooms []room) {
+func steadyRooms(p *model.Problem) (machines []model.MachineID, rooms []room) {
 	loads := make([]room, len(p.Machines))
 	for _, inst := range p.Instances {
 		for r := range loads[inst.Home] {
@@ -85,8 +97,9 @@ func steadyRooms(p *model.Problem) (rooms []room) {
 	}
 	for _, m := range p.MachineIDs() {
 		if p.Machines[m].Status == model.Available && (loads[m] != room{} || !p.Policy.MaxMachines.Set) {
+			machines = append(machines, m)
 			rooms = append(rooms, room{p.Usable(m, model.CPU) - loads[m][model.CPU], p.Usable(m, model.Memory) - loads[m][model.Memory]})
 		}
 	}
-	return rooms
+	return machines, rooms
 }

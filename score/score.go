@@ -46,8 +46,16 @@ type Cost struct {
 // Total is the contest's score. Lower is better.
 func (c Cost) Total() float64 { return float64(c.Machines) + c.OnlineExcess + c.JobExcess }
 
-// Check replays plan, whose ids must be those of p, under the rules and p's policy.
+// Check replays a plan under the rules and p's policy. If the problem
+// or the plan's ids make no sense, that is the one violation, of the kind Malformed.
 func Check(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
+	p, err := p.Validated(rules)
+	if err == nil {
+		err = plan.CheckIDs(p)
+	}
+	if err != nil {
+		return malformed(err)
+	}
 	result := play(p, rules, plan)
 	if result.Valid() {
 		checkGain(p, rules, plan, result)
@@ -55,11 +63,19 @@ func Check(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
 	return result
 }
 
+func malformed(err error) *Result {
+	return &Result{Violations: []Violation{{Kind: Malformed, Message: err.Error()}}, ViolationCount: 1}
+}
+
 // Start checks the instances that are placed, where they are. It leaves out the others, and the jobs.
 func Start(p *model.Problem, rules model.RuleSet) *Result {
+	rules.Jobs = false
+	p, err := p.Validated(rules)
+	if err != nil {
+		return malformed(err)
+	}
 	placed := *p
 	placed.Instances = slices.DeleteFunc(slices.Clone(p.Instances), func(i model.Instance) bool { return i.Home == model.NoMachine })
-	rules.Jobs = false
 	result := play(&placed, rules, &model.Plan{})
 	for _, list := range [][]Violation{result.Violations, result.Breaches} {
 		for k := range list {

@@ -18,6 +18,7 @@ type Trace struct {
 
 // Follow replays a plan. An empty one gives the fleet as it starts.
 func Follow(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Trace {
+	p = p.Filled()
 	r := newReplay(p, rules)
 	r.playMoves(plan.Moves)
 	r.playBatches(plan.Batches)
@@ -108,4 +109,23 @@ func (d *Day) Load(r model.Resource) []model.Amount {
 		return d.Total[r]
 	}
 	return d.Online[r]
+}
+
+// PeakLoad is the most CPU and memory that instances use of a machine in each slot, at the start or at any point of the migration.
+func (t *Trace) PeakLoad(m model.MachineID) (peak [model.Memory + 1][]model.Amount) {
+	p := t.r.p
+	for r := range peak {
+		load := make([]model.Amount, p.Slots)
+		peak[r] = make([]model.Amount, p.Slots)
+		for _, e := range t.r.events[m] {
+			for slot, amount := range p.Apps[p.Instances[e.instance].App].Demand[r] {
+				if e.kind == departure {
+					amount = -amount
+				}
+				load[slot] += amount
+				peak[r][slot] = max(peak[r][slot], load[slot])
+			}
+		}
+	}
+	return peak
 }

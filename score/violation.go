@@ -22,6 +22,7 @@ const (
 	Batch        Kind = "batch"        // empty, or outside the day
 	TaskCount    Kind = "task_count"   // a task's batches do not add up to its count
 	Precedence   Kind = "precedence"   // a batch starts before a predecessor has ended
+	Malformed    Kind = "malformed"    // a problem or plan that was built in memory makes no sense
 
 	// These are the policy's.
 	MaxMoves    Kind = "max_moves"    // more moves than the budget

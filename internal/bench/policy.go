@@ -16,16 +16,7 @@ import (
 // load reads DIR or DIR:SET.
 func load(fleet string) (*model.Problem, model.RuleSet, error) {
 	dir, set, _ := strings.Cut(fleet, ":")
-	folder, err := model.ScanFolder(dir)
-	if err != nil {
-		return nil, model.RuleSet{}, err
-	}
-	files, err := folder.Files(set, model.Files{})
-	if err != nil {
-		return nil, model.RuleSet{}, err
-	}
-	p, err := model.Load(files, model.DefaultSlotMinutes)
-	return p, files.RuleSet(), err
+	return model.LoadFolder(dir, set)
 }
 
 // budgets prints cost against a budget of moves, beside the greedy baseline.

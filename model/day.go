@@ -1,0 +1,72 @@
+package model
+
+import "fmt"
+
+const (
+	// DefaultSlotMinutes is how long a point of the contest's curves holds.
+	DefaultSlotMinutes = 15
+	// DefaultSlots is the length of the contest's curves. Where every curve is flat, the day has the slots that fit in theirs.
+	DefaultSlots = 98
+
+	minutesIn24Hours = 24 * 60
+)
+
+// UsualSlotMinutes is how long each point of a curve holds if nobody says: 98 points are the
+// contest's, and a count that divides 24 hours is 24 hours. For any other count it is 0.
+func UsualSlotMinutes(points int) int {
+	switch {
+	case points == DefaultSlots:
+		return DefaultSlotMinutes
+	case minutesIn24Hours%points == 0:
+		return minutesIn24Hours / points
+	}
+	return 0
+}
+
+// setDay takes the points in a curve, 0 if all are flat, and the minutes of each, 0 if they are not given.
+func (p *Problem) setDay(points, slotMinutes int) {
+	if points == 0 {
+		points = DefaultSlots
+		if slotMinutes > 0 {
+			points = max(1, DefaultSlots*DefaultSlotMinutes/slotMinutes)
+		}
+	}
+	if slotMinutes == 0 {
+		slotMinutes = UsualSlotMinutes(points)
+	}
+	if slotMinutes == 0 {
+		slotMinutes, p.DayUnknown = DefaultSlotMinutes, true
+	}
+	p.Slots, p.SlotMinutes = points, slotMinutes
+}
+
+func (p *Problem) checkDayLength() error {
+	if p.SlotMinutes < 1 || p.SlotMinutes > MaxMinutes/p.Slots {
+		return fmt.Errorf("%d slots of %d minutes: the day must last from 1 to %d minutes: change --slot-minutes", p.Slots, p.SlotMinutes, MaxMinutes)
+	}
+	return nil
+}
+
+// KnownSlotMinutes is SlotMinutes, or 0 if the day is unknown.
+func (p *Problem) KnownSlotMinutes() int {
+	if p.DayUnknown {
+		return 0
+	}
+	return p.SlotMinutes
+}
+
+// RequireDay fails if the day is unknown. Its message begins with the purpose, such as "to schedule the jobs".
+func (p *Problem) RequireDay(purpose string) error {
+	if !p.DayUnknown {
+		return nil
+	}
+	return fmt.Errorf("%s, the length of a slot must be known, and curves of %d points do not divide 24 hours: give it with --slot-minutes", purpose, p.Slots)
+}
+
+// RequireDayForJobs is RequireDay if there are jobs to schedule. Nothing else in a plan or its cost depends on the length of a slot.
+func (p *Problem) RequireDayForJobs(rules RuleSet) error {
+	if !rules.Jobs || len(p.Tasks) == 0 {
+		return nil
+	}
+	return p.RequireDay("to schedule the jobs")
+}

@@ -1,0 +1,36 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"place/model"
+)
+
+// MatchedUnder lists the names that matched in a run under these settings, going by the Warnings that it gave.
+func (s Settings) MatchedUnder(warnings []string) (matched []Name) {
+	if slices.ContainsFunc(warnings, func(w string) bool { return strings.HasSuffix(w, moreUnmatched) }) {
+		return nil // any may be among those
+	}
+	add := func(kind string, words List) {
+		for _, word := range words {
+			warned := func(w string) bool { return strings.Contains(w, fmt.Sprintf(" matches %q", word)) }
+			if !slices.ContainsFunc(warnings, warned) {
+				matched = append(matched, Name{kind, word})
+			}
+		}
+	}
+	add("machine", slices.Concat(s.Cordon, s.Drain, s.Lost))
+	add("app", s.PinnedApps)
+	add("instance", s.PinnedInstances)
+	for _, pattern := range keys(s.Apps) {
+		add("app", List{Word(pattern)})
+		for _, values := range []map[string]List{s.Apps[pattern].Require, s.Apps[pattern].Forbid} {
+			for _, label := range keys(values) {
+				add(labelKind+model.FoldLabel(label), folded(values[label]))
+			}
+		}
+	}
+	return matched
+}
