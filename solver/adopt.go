@@ -12,7 +12,7 @@ import (
 // If the moves save less than the policy asks, it is Solve's result instead, with a Plan of its own.
 func Adopt(ctx context.Context, p *model.Problem, rules model.RuleSet, plan *model.Plan, checked *score.Result, options Options) (*Result, error) {
 	options.Progress = nil
-	s, err := newSearch(p, rules, options)
+	s, err := newSearch(ctx, p, rules, options)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func Adopt(ctx context.Context, p *model.Problem, rules model.RuleSet, plan *mod
 	if !checked.Valid() || p.Policy.MinGain > 0 && s.best != nil && len(plan.Moves) > len(s.best.plan.Moves) && s.best.cost-cost < p.Policy.MinGain {
 		return Solve(ctx, p, rules, options)
 	}
-	options.Deadline = budget.Within(options.Deadline, boundShare)
+	options.Deadline = budget.Within(s.Deadline, boundShare)
 	bound, err := Bound(ctx, p, rules, options)
-	return &Result{Plan: plan, Cost: cost, Bound: bound, Before: s.before + s.jobsBefore}, err
+	return &Result{Plan: plan, Checked: checked, Cost: cost, Bound: bound, Before: s.before + s.jobsBefore}, err
 }

@@ -8,7 +8,7 @@ import (
 
 // Before is the Before of Solve's result, without a search.
 func Before(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) (float64, error) {
-	s, err := newSearch(p, rules, options)
+	s, err := newSearch(ctx, p, rules, options)
 	if err != nil {
 		return 0, err
 	}
@@ -24,7 +24,7 @@ func Before(ctx context.Context, p *model.Problem, rules model.RuleSet, options 
 func (s *search) planFirst(ctx context.Context) error {
 	lastChance, stop := withGrace(ctx, s.Deadline)
 	defer stop()
-	err := s.seed(lastChance)
+	err := s.seed(ctx, lastChance)
 	if err == nil {
 		s.planSeed(ctx, lastChance)
 	}
@@ -33,7 +33,7 @@ func (s *search) planFirst(ctx context.Context) error {
 
 // Required is a valid migration with only the moves that are required, and no jobs; or a *NoPlanError.
 func Required(ctx context.Context, p *model.Problem, rules model.RuleSet) (*model.Plan, error) {
-	s, err := newSearch(p, rules, Options{Seed: 1})
+	s, err := newSearch(ctx, p, rules, Options{Seed: 1})
 	if err == nil {
 		_, err = s.repair(ctx)
 	}

@@ -44,20 +44,28 @@ func (s *search) pays(c *candidate) bool {
 	return gain >= s.p.Policy.Due(c.ledger.Lines()-s.required.ledger.Lines())
 }
 
-// dropUnpaid has the last word on the gain, because the search's costs are not exact.
-func (s *search) dropUnpaid() {
-	plan := s.best.plan
-	if len(plan.Moves) == 0 || s.p.Policy.Due(1) == 0 {
-		return
+// checkGain returns the verdict on the best plan. It has the last word on the gain, because the search's costs
+// are not exact: if the moves do not pay after all, the first valid plan that does without them takes its place.
+func (s *search) checkGain() *score.Result {
+	checked := score.Check(s.p, s.rules, s.best.plan)
+	if checked.Valid() || !checked.ValidButForGain() {
+		return checked
 	}
-	if violations := score.Check(s.p, s.rules, plan).Violations; len(violations) > 0 && violations[0].Kind == score.Gain {
-		plan.Moves = nil
-		if idle := score.Check(s.p, s.rules, plan); idle.Valid() || s.required == nil {
-			s.best.cost = idle.Cost.Total()
-		} else {
-			s.best = s.required
+	plans := []*model.Plan{{Batches: s.best.plan.Batches}}
+	if s.required != nil {
+		plans = append(plans, s.required.plan)
+	}
+	// The checker blames the gain only if the batches fit the unmoved fleet as they are, or like this.
+	if batches, fit := score.FitAtTheStart(s.p, s.best.plan.Batches); fit {
+		plans = append(plans, &model.Plan{Batches: batches})
+	}
+	for _, plan := range plans {
+		if other := score.Check(s.p, s.rules, plan); other.Valid() {
+			s.best = &candidate{ledger: s.seeded, plan: plan, cost: other.Cost.Total()}
+			return other
 		}
 	}
+	return checked
 }
 
 // forgone is the best gain found, if that is below the min-gain and the plan has only required moves.

@@ -7,8 +7,16 @@ import (
 	"place/model"
 )
 
-// Precheck returns a *NoPlanError if p plainly has no valid plan. Solve starts with it.
+// Precheck returns what is wrong with p, or a *NoPlanError if it plainly has no valid plan. Solve starts with the same.
 func Precheck(p *model.Problem, rules model.RuleSet) error {
+	p, err := p.Validated(rules)
+	if err != nil {
+		return err
+	}
+	return precheck(p, rules)
+}
+
+func precheck(p *model.Problem, rules model.RuleSet) error {
 	if reasons := requiredMoves(p, rules); len(reasons) > 0 {
 		return proven(reasons)
 	}

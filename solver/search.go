@@ -56,6 +56,7 @@ type search struct {
 
 	steps                         int64
 	seedTime, routeTime, passTime time.Duration
+	startCheckTime                time.Duration
 	watch                         stopwatch
 }
 
@@ -99,7 +100,6 @@ func (s *search) run(ctx, lastChance context.Context) error {
 	}
 	s.report(Trimming, 0, 0)
 	s.trim()
-	s.dropUnpaid()
 	return nil
 }
 
@@ -117,13 +117,23 @@ func (s *search) hasBudget(ctx context.Context) bool {
 	return ctx.Err() == nil && time.Until(s.left().Deadline) > s.passTime
 }
 
-// left is the budget that remains, less the time to tidy a placement and to finish and trim a plan.
+// checkTime is about what the check of a whole plan takes. It goes over the instances, a few
+// times each if they move, and over the batches in a fraction of the time that made them.
+func (s *search) checkTime() time.Duration {
+	once := 3*s.startCheckTime + s.passTime/2
+	if s.p.Policy.Due(1) > 0 { // and again without the moves
+		return 2 * once
+	}
+	return once
+}
+
+// left is the budget that remains, less the time to tidy a placement and to finish, trim and check a plan.
 // Those go over the fleet about as the seed and a pass of the jobs did.
 func (s *search) left() budget.Budget {
 	if s.Deadline.IsZero() {
 		return budget.Budget{Steps: max(0, s.Steps-s.steps)}
 	}
-	return budget.Budget{Steps: math.MaxInt64 / 2, Deadline: s.Deadline}.Sooner(s.seedTime*2 + s.passTime*3/2)
+	return budget.Budget{Steps: math.MaxInt64 / 2, Deadline: s.Deadline}.Sooner(s.seedTime*2 + s.passTime*3/2 + s.checkTime())
 }
 
 func (s *search) saturation() int64 {

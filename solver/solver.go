@@ -5,6 +5,8 @@ package solver
 import (
 	"context"
 	"errors"
+	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -25,9 +27,11 @@ const MaxThreads = 1024
 // Options say how long to search, and how.
 type Options struct {
 	// Deadline is when Solve returns. A first valid plan is finished even after it.
+	// The context's deadline takes its place if that is sooner, or if neither this nor Steps is set.
 	Deadline time.Time
 	// Steps is how many trial moves to make, if there is no Deadline. The same
-	// Steps, Seed, Threads and Kernel then give the same plan.
+	// Steps, Seed, Threads and Kernel then give the same plan. With no budget of
+	// any kind, Solve only repairs the start and schedules the jobs.
 	Steps int64
 
 	Seed    uint64
@@ -40,9 +44,10 @@ type Options struct {
 
 // Result is the best plan found.
 type Result struct {
-	Plan  *model.Plan
-	Cost  float64 // as the search tracked it; package score has the exact one
-	Bound float64 // no valid plan costs less
+	Plan    *model.Plan
+	Checked *score.Result // the verdict on Plan, with its exact cost
+	Cost    float64       // as the search tracked it
+	Bound   float64       // no valid plan costs less
 	// Before is what the instances cost where they start, and what the jobs would add by a first list schedule.
 	Before float64
 	// Forgone is the best gain that was found, if the policy's min-gain left the plan with only required moves.
@@ -58,23 +63,23 @@ const grace = 3 * time.Second
 // says nothing of that, so it counts for no more than setting up so many ledgers.
 const ledgersPerSeed = 10
 
-// Solve returns a valid plan, or a *NoPlanError. When ctx ends, it stops
-// searching and completes the plan that it has.
+// Solve returns a plan that package score has found valid, or a *NoPlanError, or what is wrong with the problem.
+// When ctx ends, it stops searching and completes the plan that it has.
 func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) (*Result, error) {
-	s, err := newSearch(p, rules, options)
+	s, err := newSearch(ctx, p, rules, options)
 	if err != nil {
 		return nil, err
 	}
-	lastChance, stop := withGrace(ctx, options.Deadline)
+	lastChance, stop := withGrace(ctx, s.Deadline)
 	defer stop()
-	if err := s.seed(lastChance); err != nil {
+	if err := s.seed(ctx, lastChance); err != nil {
 		return nil, err
 	}
 	relaxed := s.price(ctx)
 	if err := s.run(ctx, lastChance); err != nil {
 		return nil, err
 	}
-	return s.result(relaxed), nil
+	return s.result(s.checkGain(), relaxed)
 }
 
 // repair finds a first valid migration, and returns the order in which it tried the machines.
@@ -94,41 +99,64 @@ func (s *search) repair(ctx context.Context) ([]model.MachineID, error) {
 	return order, nil
 }
 
-// seed repairs the start, and mends the breaches that it can.
-func (s *search) seed(ctx context.Context) error {
-	order, err := s.repair(ctx)
+const (
+	// Mending may take up to mendShare of the time. It comes before cost, but under ceilings that the fleet
+	// cannot meet it would never end, and the rest of the plan needs time too.
+	mendShare = 0.5
+	// Under a budget in steps it may take as many of its own, and these more, so that it works with none.
+	leastMendSteps, mendStepsPerInstance = 10_000_000, 1000
+)
+
+// seed repairs the start, which any plan needs, and mends the breaches that it has the budget for.
+func (s *search) seed(ctx, lastChance context.Context) error {
+	order, err := s.repair(lastChance)
 	if err != nil {
 		return err
 	}
 	if s.seeded.Breaches() > 0 && s.hasJobs() {
 		s.unmended = s.seeded.Clone()
 	}
-	seed.Mend(ctx, s.seeded, s.rules, order, &s.random)
+	steps := int64(math.MaxInt64)
+	if s.Deadline.IsZero() {
+		steps = min(s.Steps, steps/2) + leastMendSteps + mendStepsPerInstance*int64(len(s.p.Instances))
+	}
+	ctx, cancel := until(ctx, budget.Within(s.left().Deadline, mendShare))
+	defer cancel()
+	seed.Mend(ctx, s.seeded, s.rules, order, steps, &s.random)
 	return nil
 }
 
-func newSearch(p *model.Problem, rules model.RuleSet, options Options) (*search, error) {
-	k, err := options.prepare(p, rules)
+func newSearch(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) (*search, error) {
+	p, k, err := options.prepare(ctx, p, rules)
 	if err != nil {
 		return nil, err
 	}
+	started := time.Now()
+	before := score.Start(p, rules).Cost.Total()
 	return &search{
-		Options: options, p: p, rules: rules, kernel: k, random: random.New(options.Seed), order: rankMachines(p, rules, heldAtStart(p)),
-		before: score.Start(p, rules).Cost.Total(),
+		Options: options, p: p, rules: rules, kernel: k, random: random.New(options.Seed),
+		before: before, startCheckTime: time.Since(started), order: rankMachines(p, rules, heldAtStart(p)),
 	}, nil
 }
 
-func (s *search) result(bound float64) *Result {
-	r := &Result{Plan: s.best.plan, Cost: s.best.cost, Bound: bound, Before: s.before + s.jobsBefore, Forgone: s.forgone(), Steps: s.steps}
+// ErrOwnPlan is a fault in the solver, which its check of its own plan has caught.
+var ErrOwnPlan = errors.New("this is a bug in place: its own plan failed the check")
+
+func (s *search) result(checked *score.Result, bound float64) (*Result, error) {
+	if !checked.Valid() {
+		return nil, fmt.Errorf("%w: %v", ErrOwnPlan, checked.Violations[0])
+	}
 	s.watch.enter("")
-	r.Times = s.watch.times
-	return r
+	return &Result{
+		Plan: s.best.plan, Checked: checked, Cost: s.best.cost, Bound: bound, Before: s.before + s.jobsBefore, Forgone: s.forgone(),
+		Steps: s.steps, Times: s.watch.times,
+	}, nil
 }
 
 // Bound is a cost that no valid plan goes below, or a *NoPlanError. It takes
 // the options' Deadline, Threads and Kernel, and is true however soon that or ctx ends it.
 func Bound(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) (float64, error) {
-	k, err := options.prepare(p, rules)
+	p, k, err := options.prepare(ctx, p, rules)
 	if err != nil {
 		return 0, err
 	}
@@ -139,20 +167,26 @@ func Bound(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	}).Value, nil
 }
 
-// prepare fills in the defaults, and refuses what cannot be solved.
-func (o *Options) prepare(p *model.Problem, rules model.RuleSet) (kernel.Kernel, error) {
+// prepare fills in the defaults, of the problem too, and refuses what cannot be solved.
+func (o *Options) prepare(ctx context.Context, p *model.Problem, rules model.RuleSet) (*model.Problem, kernel.Kernel, error) {
 	k, err := kernel.Named(o.Kernel)
 	if err != nil {
-		return k, err
+		return nil, k, err
 	}
 	if rules.Rounds < 0 || rules.Rounds > model.MaxRounds || rules.Line <= 0 || rules.Line > 1 {
-		return k, errors.New("the rule set needs from 0 to 3 rounds, and a line above 0 and up to 1")
+		return nil, k, errors.New("the rule set needs from 0 to 3 rounds, and a line above 0 and up to 1")
 	}
 	if o.Threads <= 0 {
 		o.Threads = runtime.GOMAXPROCS(0)
 	}
 	o.Threads = min(o.Threads, MaxThreads)
-	return k, Precheck(p, rules)
+	if end, has := ctx.Deadline(); has && (end.Before(o.Deadline) || o.Deadline.IsZero() && o.Steps == 0) {
+		o.Deadline = end
+	}
+	if p, err = p.Validated(rules); err != nil {
+		return nil, k, err
+	}
+	return p, k, precheck(p, rules)
 }
 
 const (

@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"place/internal/budget"
 	"place/migrate"
 	"place/model"
+	"place/score"
 	"place/solver/anneal"
 	"place/solver/route"
 )
@@ -19,11 +21,15 @@ const routeAttempts = 32
 // Migrate returns a valid plan in which each instance ends on its target, or a *NoPlanError. The budget
 // that routing leaves goes to the jobs. The policy holds, but the moves need not save anything.
 func Migrate(ctx context.Context, p *model.Problem, rules model.RuleSet, targets []model.MachineID, options Options) (*Result, error) {
-	s, err := newSearch(p, rules, options)
+	s, err := newSearch(ctx, p, rules, options)
 	if err != nil {
 		return nil, err
 	}
-	lastChance, stop := withGrace(ctx, options.Deadline)
+	p = s.p
+	if len(targets) != len(p.Instances) || slices.ContainsFunc(targets, func(m model.MachineID) bool { return m < 0 || int(m) >= len(p.Machines) }) {
+		return nil, fmt.Errorf("each of the %d instances needs one of the %d machines as its target", len(p.Instances), len(p.Machines))
+	}
+	lastChance, stop := withGrace(ctx, s.Deadline)
 	defer stop()
 	s.report(Routing, 0, 0)
 	start := migrate.NewLedger(p, rules, s.kernel)
@@ -42,7 +48,9 @@ func Migrate(ctx context.Context, p *model.Problem, rules model.RuleSet, targets
 		s.complete(ctx, lastChance, s.seeded, state, s.left())
 	}
 	s.jobsBefore = s.best.cost - state.Cost
-	return s.result(relaxed), nil
+	gainless := *p
+	gainless.Policy.MoveCost, gainless.Policy.MinGain = 0, 0
+	return s.result(score.Check(&gainless, rules, s.best.plan), relaxed)
 }
 
 // send moves each instance straight to its target, those that are there already first. Any that cannot is left Waiting.

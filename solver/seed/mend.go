@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"place/internal/kernel"
+
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
@@ -14,33 +16,49 @@ import (
 const (
 	// swapPartners is how many machines are asked to trade an instance, if none can simply take it.
 	swapPartners = 32
+	// stepsPerSwap is how many trials of a shift take as long as one of a swap.
+	stepsPerSwap = 5
 	// Breaches are graded by this share of a machine. Within a grade, the dearest machines are mended first.
 	grade = 0.101
 )
 
-// Mend relieves the breaches of ceilings and spreads that l has from its start, the worst
-// first, as far as the policy and ctx allow. What it has mended, l does not allow again.
-func Mend(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID, stream *random.Stream) {
+// Mend relieves the breaches of ceilings and spreads that l has from its start, the worst first, as far as the policy
+// allows. It ends sooner with ctx, or after about the given steps, each the trial of a shift. What it has mended, l does not allow again.
+func Mend(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID, steps int64, stream *random.Stream) {
 	for mended := true; mended && l.Breaches() > 0; {
 		l.Ratchet()
-		m := &mender{newSeeder(l, order, stream), rules, map[model.AppID]bool{}}
+		m := &mender{seeder: newSeeder(l, slices.DeleteFunc(slices.Clone(order), l.Tolerates), stream), rules: rules, noRoom: map[model.AppID]bool{}, steps: steps}
 		m.shard.Parks = 0
-		mended = m.mendCeilings(ctx)
+		mended = m.mendCeilings(ctx, order)
 		mended = m.mendSpreads(ctx) || mended
+		steps = m.steps
 	}
 }
 
+// mender makes one pass. Its order has only the machines that are within their ceilings, since no other may receive.
 type mender struct {
 	*seeder
 	rules  model.RuleSet
 	noRoom map[model.AppID]bool
+	steps  int64              // that are left
+	others []migrate.Resident // scratch
 }
 
-func (m *mender) mendCeilings(ctx context.Context) (mended bool) {
+func (m *mender) hasBudget(ctx context.Context) bool { return m.steps > 0 && ctx.Err() == nil }
+
+// shift moves an instance to the first of the wanted machines that can take it.
+func (m *mender) shift(i model.InstanceID, wanted func(model.MachineID) bool) bool {
+	return m.firstFit(i, func(to model.MachineID) bool {
+		m.steps--
+		return wanted(to)
+	})
+}
+
+func (m *mender) mendCeilings(ctx context.Context, machines []model.MachineID) (mended bool) {
 	var breached []model.MachineID
 	over, cost := make([]float64, len(m.l.Problem.Machines)), make([]float64, len(m.l.Problem.Machines))
-	for _, machine := range m.order {
-		if m.l.Tolerates(machine) {
+	for _, machine := range machines {
+		if m.l.Tolerates(machine) && m.hasBudget(ctx) {
 			breached = append(breached, machine)
 			over[machine], cost[machine] = math.Ceil(m.loadsOf(machine).over(nil, nil)/grade), m.excess(machine, m.l.Load(machine, model.CPU), nil)
 		}
@@ -49,7 +67,7 @@ func (m *mender) mendCeilings(ctx context.Context) (mended bool) {
 		return cmp.Or(cmp.Compare(over[b], over[a]), cmp.Compare(cost[b], cost[a]))
 	})
 	for _, machine := range breached {
-		for ctx.Err() == nil && m.relieve(machine) {
+		for m.hasBudget(ctx) && m.relieve(machine) {
 			mended = true
 		}
 	}
@@ -72,7 +90,7 @@ func (m *mender) relieve(machine model.MachineID) bool {
 		return cmp.Or(moves(a)-moves(b), cmp.Compare(cost[a.App], cost[b.App]), cmp.Compare(m.sizes[a.App], m.sizes[b.App]))
 	})
 	for _, r := range residents {
-		if !m.noRoom[r.App] && m.firstFit(r.Instance, func(to model.MachineID) bool { return !m.l.Tolerates(to) }) {
+		if !m.noRoom[r.App] && m.shift(r.Instance, func(model.MachineID) bool { return true }) {
 			return true
 		}
 		m.noRoom[r.App] = true
@@ -96,14 +114,17 @@ func (m *mender) mayMove(i model.InstanceID) bool {
 }
 
 func (m *mender) swap(r migrate.Resident, from model.MachineID, loads loads, now float64) bool {
+	if len(m.order) == 0 {
+		return false
+	}
 	apps, first := m.l.Problem.Apps, m.random.Below(len(m.order))
 	for k := range min(swapPartners, len(m.order)) {
 		to := m.order[(first+k)%len(m.order)]
-		if m.l.Tolerates(to) {
-			continue
-		}
-		for _, other := range m.l.Residents(nil, to) {
-			if loads.over(&apps[r.App], &apps[other.App]) < now &&
+		m.others = m.l.Residents(m.others[:0], to)
+		for _, other := range m.others {
+			m.steps -= stepsPerSwap
+			if m.l.MayTrade(from, to, &kernel.Exchange{0: m.l.Table.Row(r.App), 2: m.l.Table.Row(other.App)}) &&
+				loads.over(&apps[r.App], &apps[other.App]) < now &&
 				m.shard.Move(migrate.Transfer{Instance: r.Instance, To: to}, migrate.Transfer{Instance: other.Instance, To: from}) {
 				return true
 			}
@@ -117,10 +138,10 @@ func (m *mender) mendSpreads(ctx context.Context) (mended bool) {
 	for k := range m.l.Problem.Instances {
 		i := model.InstanceID(k)
 		now := m.l.Crowding(i, m.l.Route(i).To)
-		if now == 0 || stuck[m.app(i)] || !m.mayMove(i) || ctx.Err() != nil {
+		if now == 0 || stuck[m.app(i)] || !m.mayMove(i) || !m.hasBudget(ctx) {
 			continue
 		}
-		moved := m.firstFit(i, func(to model.MachineID) bool { return !m.l.Tolerates(to) && m.l.Crowding(i, to) < now })
+		moved := m.shift(i, func(to model.MachineID) bool { return m.l.Crowding(i, to) < now })
 		mended, stuck[m.app(i)] = mended || moved, !moved && len(m.order) > swapPartners
 	}
 	return mended

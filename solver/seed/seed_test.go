@@ -128,3 +128,24 @@ func TestMovesOnlyWhatItMust(t *testing.T) {
 	moves, _ := repair(t, &f.Problem, model.Semifinal())
 	assert.Equal(t, []model.Move{{Round: 1, Instance: surplus, To: empty}}, moves)
 }
+
+func TestMendingEndsWithItsSteps(t *testing.T) {
+	f := proptest.NewFlat()
+	for range 20 {
+		m := f.Machine(100, 10)
+		f.Instance(1, 5, m)
+		f.Instance(1, 5, m)
+		f.Machine(100, 10)
+	}
+	f.Policy.Ceiling[model.Memory] = 9 * model.One / 10
+	left := func(steps int64) int {
+		rules, stream := model.Semifinal(), new(random.New(1))
+		l := seed.Run(t.Context(), migrate.NewLedger(&f.Problem, rules, kernel.Supported()[0]), rules, f.MachineIDs(), stream)
+		seed.Mend(t.Context(), l, rules, f.MachineIDs(), steps, stream)
+		verdict := score.Check(&f.Problem, rules, &model.Plan{Moves: l.Moves()})
+		require.Empty(t, verdict.Violations)
+		return verdict.BreachCount
+	}
+	assert.Equal(t, []int{20, 0}, []int{left(0), left(1000)})
+	assert.InDelta(t, 15, left(10), 4)
+}
