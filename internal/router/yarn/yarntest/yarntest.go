@@ -42,6 +42,7 @@ func Start(c Cluster) *Manager {
 
 // Close also ends the requests that hang.
 func (m *Manager) Close() {
+	m.Fail(Drop) // or a request that comes between the next two calls would hang, and Close with it
 	m.CloseClientConnections()
 	m.Server.Close()
 }
