@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"place/internal/output"
 	"place/model"
 )
 
@@ -43,14 +45,18 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	if err := p.checkRound(cmd, "through-round", f.through, 0); err != nil {
 		return err
 	}
-	others := slices.DeleteFunc(f.input.inReach(args[:len(args)-1]), func(path string) bool { return sameFile(path, p.fleets[0].files.Instances) })
-	if err := checkOutput(f.output, append(others, p.path, summaryPath(p.path))); err != nil {
+	others := slices.DeleteFunc(f.input.inReach(args[:len(args)-1]), func(path string) bool { return output.SameFile(path, p.fleets[0].files.Instances) })
+	if err := cmp.Or(output.Check(f.output, append(others, p.path, summaryPath(p.path))), output.CheckOwner(f.output)); err != nil {
 		return err
+	}
+	access := p.access(p.path)
+	if output.SameFile(f.output, p.fleets[0].files.Instances) {
+		access = output.Access{} // whoever reads the table now must go on reading it
 	}
 	after := p.After(p.plan, f.through)
 	text, err := after.InstanceTable()
 	if err == nil {
-		err = writeFile(f.output, text)
+		err = output.Write(access, output.File{Path: f.output, Data: text})
 	}
 	if err != nil {
 		return err
@@ -61,6 +67,6 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 			moved++
 		}
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s, %d on another machine\n", f.output, plural(len(after.Instances), "instance"), moved)
-	return err
+	announce(cmd, fmt.Appendf(nil, "wrote %s: %s, %d on another machine\n", f.output, plural(len(after.Instances), "instance"), moved))
+	return nil
 }

@@ -50,8 +50,8 @@ func (f *boundFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	started := time.Now()
-	ctx, stop := catchSignals(cmd.Context(), newDisplay(cmd.ErrOrStderr()).say, bestSoFar)
-	defer stop()
+	ctx, signals := catchSignals(cmd.Context(), newDisplay(cmd.ErrOrStderr()).say, bestSoFar)
+	defer signals.stop()
 	in, err := f.input.load(cmd, args)
 	if err != nil {
 		return err

@@ -123,6 +123,7 @@ func (f *dispatchSimulateFlags) readSlots(cmd *cobra.Command, args []string, emp
 	if err != nil {
 		return err
 	}
+	fleet = fleet.CarriedOut()
 	if err := checkLimits(cmd, []limit{{"minute", float64(f.minute), 0, float64(fleet.Minutes() - 1)}}); err != nil {
 		return err
 	}

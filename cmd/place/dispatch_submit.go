@@ -96,8 +96,8 @@ func (f *submitFlags) run(cmd *cobra.Command, descriptions []string) error {
 	}
 	defer client.Close()
 	client.Wait, client.Note = f.wait, func(text string) { cmd.PrintErrln("note:", text) }
-	signalled, stop := catchSignals(cmd.Context(), func(text string) { cmd.PrintErrln(text) }, "giving up the job")
-	defer stop()
+	signalled, signals := catchSignals(cmd.Context(), func(text string) { cmd.PrintErrln(text) }, "giving up the job")
+	defer signals.stop()
 	// No deadline: gRPC would pass it on, and the scheduler could be the first to see it.
 	ctx, giveUp := context.WithCancelCause(cmd.Context())
 	defer context.AfterFunc(signalled, func() { giveUp(errors.New("it was stopped by a signal")) })()

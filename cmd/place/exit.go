@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"place/internal/dispatch/service"
+	"place/internal/output"
 	"place/rollout"
 	"place/solver"
 )
@@ -22,7 +23,6 @@ const (
 var (
 	// errInvalid ends a command that has printed the violations already.
 	errInvalid = errors.New("the plan is invalid")
-	errOwnPlan = errors.New("this is a bug in place: its own plan failed the check, and was not written")
 	errNoRoom  = errors.New("the plan leaves no slot free")
 )
 
@@ -40,9 +40,9 @@ func codeOf(err error) int {
 	switch {
 	case err == nil:
 		return exitDone
-	case errors.Is(err, errLocked):
+	case errors.Is(err, output.ErrLocked):
 		return exitLocked
-	case noPlan, unsafe, errors.Is(err, errInvalid), errors.Is(err, errOwnPlan), errors.Is(err, errStale), errors.Is(err, errUnmerged),
+	case noPlan, unsafe, errors.Is(err, errInvalid), errors.Is(err, solver.ErrOwnPlan), errors.Is(err, errStale), errors.Is(err, errUnmerged),
 		errors.Is(err, errNoRoom), errors.Is(err, service.ErrUnfinished):
 		return exitNoPlan
 	}

@@ -135,6 +135,7 @@ func TestOtherFormsOfOneTable(t *testing.T) {
 		{appFile, "web,15.5|20|2.25,8,60,0,0,0\nдб,4|4|4.5,16,100,0,0,0\n"},
 		{appFile, "App ID,Cores,Mem,Disk\nweb,15.5|20|2.25,8,60\nдб,4|4|4.5,16,100\n"},
 		{appFile, "web;15,500|20|2,25;8;60;0;0;0\nдб;4|4|4,500;16;100;0;0;0\n"},
+		{appFile, "web;15.500|20|2.25;8,0;60,000;0;0;0\nдб;4|4|4.500;16;100;0;0;0\n"},
 		{appFile, strings.Replace(cleanFleet[appFile], "15.5", "15.4999991", 1)},
 		{machineFile, strings.Replace(cleanFleet[machineFile], "64.5", "64.5000009", 1)},
 		{appFile, "app;cpu;mem;disk\nweb;15,5|20,0|2,25;8,0;60\nдб;4,0|4,0|4,5;16,0;100\n"},
@@ -145,6 +146,28 @@ func TestOtherFormsOfOneTable(t *testing.T) {
 		{jobFile, "task,after1,after2,cpu,memory,count,minutes\n7-2,7-1,7-3,1,0.25,3,10\n7-1,,,0.5,0.25,13,12\n7-3,,,1,1,1,1\n"},
 	} {
 		assert.Equal(t, want, understood(t, form[0], form[1]), form[1])
+	}
+}
+
+func TestALastRowMayHappenToBeTheSumOfTheOthers(t *testing.T) {
+	for _, last := range []string{"large", "total"} {
+		fleet := folder{
+			appFile:      "app,cpu,memory\nweb,1,2\napi,1,2\n" + last + ",2,4\n",
+			machineFile:  "machine,cpu,memory\nm1,16,32\nm2,16,32\n" + last + ",32,64\n",
+			jobFile:      "map,1,1,2,5," + last + "\nsort,1,1,2,5,\n" + last + ",2,1,4,5,\n",
+			instanceFile: "i1," + last + "," + last + "\n",
+		}
+		assert.Contains(t, runIn(t, fleet.write(t), "check .").stdout, "3 machines, 1 instance, 3 apps, 0 rules, 3 tasks")
+		// With nothing on it, only its name makes the machine a total.
+		unused := runIn(t, fleet.with(instanceFile, "i1,"+last+",m1\n").write(t), "check .")
+		assert.Equal(t, last == "total", unused.code == 2, unused.stderr)
+	}
+}
+
+func TestTheJudgeReadsOnlyOneCarriageReturn(t *testing.T) {
+	for end, want := range map[string]bool{"\n": true, "\r\n": true, "\r\r\n": false} {
+		dir := cleanFleet.with(planFile, strings.ReplaceAll(cleanFleet[planFile], "\n", end)).write(t)
+		assert.Contains(t, runIn(t, dir, "score . plan.csv --json").stdout, fmt.Sprintf(`"judge_valid": %v`, want), "%q", end)
 	}
 }
 
@@ -162,19 +185,15 @@ func TestCurvesOfAnyLength(t *testing.T) {
 			appFile: "web," + curve + ",8,0,0,0,0\nflat,1,8,0,0,0,0\n", machineFile: "m1,32,64,0,0,0,0\nm2,32,64,0,0,0,0\n",
 			instanceFile: "i1,web,\ni2,flat,\n", jobFile: "day,1,1,1,1440,\n",
 		}.write(t)
-		flags := fmt.Sprintf(" --slot-minutes %d", 1440/points)
-		solved := runIn(t, dir, "solve . --steps 1000 -o plan.csv"+flags)
+		solved := runIn(t, dir, "solve . --steps 1000 -o plan.csv")
 		require.Equal(t, 0, solved.code, solved.stderr)
 		assert.NotContains(t, solved.stderr, "warning")
 		// All on one machine, which is above the line for one slot.
-		assert.Contains(t, runIn(t, dir, "score . plan.csv"+flags).stdout, fmt.Sprintf("cost             %.6f", 1+3*0.2062302494/float64(points)))
+		assert.Contains(t, runIn(t, dir, "score . plan.csv").stdout, fmt.Sprintf("cost             %.6f", 1+3*0.2062302494/float64(points)))
 
 		short := runIn(t, dir, fmt.Sprintf("check . --slot-minutes %d", 1440/points-1))
 		assert.Equal(t, 1, short.code)
 		assert.Contains(t, short.stderr, fmt.Sprintf("the day has %d", 1440-points))
-		if points == 24 {
-			assert.Contains(t, runIn(t, dir, "check .").stderr, "for 24 hours, give --slot-minutes 60")
-		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"place/internal/generate"
+	"place/internal/output"
 	"place/model"
 )
 
@@ -48,11 +49,11 @@ func (f *generateFlags) run(cmd *cobra.Command) error {
 	}
 	files, err := tableFiles(f.dir, tables, f.force, nil)
 	if err == nil {
-		err = writeFiles(files...)
+		err = output.Write(output.Access{}, files...)
 	}
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %s\n", f.dir, describe(p))
-	return err
+	announce(cmd, fmt.Appendf(nil, "wrote %s: %s\n", f.dir, describe(p)))
+	return nil
 }

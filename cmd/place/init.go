@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"place/internal/output"
 	"place/policy"
 )
 
@@ -24,11 +25,11 @@ func initCommand() *cobra.Command {
 			if !force && holdsOther(path, policy.Cautious) {
 				return fmt.Errorf("%s holds another policy: edit it, or replace it with --force", path)
 			}
-			if err := writeFile(path, policy.Cautious); err != nil {
+			if err := output.Write(output.Access{}, output.File{Path: path, Data: policy.Cautious}); err != nil {
 				return err
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: read it, and change what does not suit your fleet\n", path)
-			return err
+			announce(cmd, fmt.Appendf(nil, "wrote %s: read it, and change what does not suit your fleet\n", path))
+			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace a policy that is there")

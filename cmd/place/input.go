@@ -1,14 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"place/internal/baseline"
+	"place/internal/output"
 	"place/model"
 	"place/policy"
 )
@@ -18,7 +23,7 @@ type inputFlags struct {
 	sets        []string
 	files       model.Files
 	rules       string
-	slotMinutes int
+	slotMinutes int // 0 if it follows from the curves
 	policy      policyFlags
 
 	made     *receipt // of the plan that the command carries out, if any
@@ -37,7 +42,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.files.Jobs, "jobs", "", "read the jobs from this `file`")
 	flags.StringVar(&f.files.Labels, "labels", "", "read the machines' labels from this `file`")
 	f.policy.register(cmd)
-	flags.IntVar(&f.slotMinutes, "slot-minutes", model.DefaultSlotMinutes, "how long each point of a curve holds")
+	flags.IntVar(&f.slotMinutes, "slot-minutes", 0, "how long each point of a curve holds (default: 15 for 98 points or flat curves, and else what makes 24 hours)")
 }
 
 // input is the fleets of one command.
@@ -49,10 +54,12 @@ type input struct {
 }
 
 type fleet struct {
-	*model.Problem
-	set      string
-	files    model.Files
-	loadTime time.Duration
+	*policy.Fleet
+	origin     string // DIR, or without it the table of machines
+	set        string
+	files      model.Files
+	inputFiles map[string]model.Source // the tables that were read, and the policy
+	loadTime   time.Duration
 }
 
 // load reads every set at once, so that a bad table fails before any search starts.
@@ -61,6 +68,9 @@ func (f *inputFlags) load(cmd *cobra.Command, dirs []string) (*input, error) {
 	folder, sets, err := f.locate(cmd, dirs)
 	if err != nil {
 		return nil, err
+	}
+	if cmd.Flags().Changed("slot-minutes") && f.slotMinutes < 1 {
+		return nil, usageError(cmd, "--slot-minutes must be 1 or more")
 	}
 	in := &input{}
 	if in.policy, err = f.policy.read(dirs, f.made); err != nil {
@@ -84,13 +94,20 @@ func (f *inputFlags) load(cmd *cobra.Command, dirs []string) (*input, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := p.RequireDayForJobs(in.rules); err != nil {
+			return nil, fmt.Errorf("%s: %w", files.Apps, err)
+		}
 		if !in.rules.Jobs && len(p.Tasks) > 0 {
 			cmd.PrintErrf("note: the %s rules have no jobs, so %s is left out\n", in.rules.Name, files.Jobs)
 		}
-		in.fleets = append(in.fleets, fleet{p.Problem, set, files, time.Since(started)})
-		if doubt := doubtDay(p.Problem, in.rules); doubt != "" && !cmd.Flags().Changed("slot-minutes") && f.made == nil {
-			p.Warnings = append(p.Warnings, doubt)
+		loaded := fleet{Fleet: p, origin: files.Machines, set: set, files: files, inputFiles: maps.Clone(p.Sources), loadTime: time.Since(started)}
+		if len(dirs) > 0 {
+			loaded.origin = dirs[0]
 		}
+		if in.policy.File != "" {
+			loaded.inputFiles[baseline.Policy] = in.policy.source
+		}
+		in.fleets = append(in.fleets, loaded)
 		if len(p.Instances) == 0 && len(p.Apps) > 0 {
 			p.Warnings = append(p.Warnings, files.Instances+" lists no instances: if the fleet has some, export the table again")
 		}
@@ -109,13 +126,21 @@ func (in *input) warn(cmd *cobra.Command, warning string) {
 	in.warnings = append(in.warnings, warning)
 }
 
-// doubtDay is a warning if the default slots make a day that is probably not meant. Only jobs feel its length.
-func doubtDay(p *model.Problem, rules model.RuleSet) string {
-	const day = 24 * 60
-	if !rules.Jobs || len(p.Tasks) == 0 || p.Slots < 24 || day%p.Slots != 0 || p.Minutes() == day {
-		return ""
+// access is for a file that tells what the input holds, and these other files.
+func (in *input) access(others ...string) output.Access {
+	for _, f := range in.fleets {
+		for _, name := range slices.Sorted(maps.Keys(f.inputFiles)) {
+			others = append(others, f.inputFiles[name].Path)
+		}
 	}
-	return fmt.Sprintf("%d points of %d minutes make a day of %d minutes: for 24 hours, give --slot-minutes %d", p.Slots, p.SlotMinutes, p.Minutes(), day/p.Slots)
+	return output.DerivedFrom(others)
+}
+
+// keepSlots takes the length of a slot from a plan's summary, unless the flag gives one. The plan's minutes mean nothing in other slots.
+func (f *inputFlags) keepSlots(made *receipt) {
+	if made != nil {
+		f.slotMinutes = cmp.Or(f.slotMinutes, made.SlotMinutes)
+	}
 }
 
 // inReach lists the files that no output may replace: policies and every table, read or not.

@@ -41,6 +41,7 @@ date, write no plan and exit 1. Give merge the input and policy flags that split
 			for _, plan := range plans {
 				f.alsoRead = append(f.alsoRead, plan, summaryPath(plan))
 			}
+			f.input.keepSlots(ownReceipt(plans[0]))
 			return f.run(cmd, dirs, merger(cmd, plans))
 		},
 	}
@@ -123,7 +124,7 @@ func (r *receipt) isPartOf(in *input, planDigest string) error {
 		return r.stale("its summary names no part that split writes")
 	case part.Fleet != in.splitDigest():
 		return unmerged("%s comes from a split of other tables, or under another policy: give merge the flags that split had, or split and solve again", r.plan)
-	case r.Rules != in.rules.Name || r.SlotMinutes != in.fleets[0].SlotMinutes:
+	case r.Rules != in.rules.Name || !r.hasSlotsOf(in):
 		return r.stale("it was solved under another rule set or slot length than the split had")
 	}
 	return r.describes(planDigest, r.Inputs)

@@ -1,22 +1,55 @@
 package main
 
 import (
+	"bytes"
+	"path/filepath"
 	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/common/expfmt"
+
+	"place/internal/output"
 )
+
+// checkMetrics gives the metrics up if writing them would harm another file.
+func (f *planFlags) checkMetrics(inputs []string) error {
+	if output.Stream(f.metrics) != nil {
+		return nil
+	}
+	err := checkSideOutput(f.metrics, f.output, inputs)
+	if err != nil {
+		f.metrics = ""
+	}
+	return err
+}
 
 // writeMetrics writes a file for the node exporter's textfile collector, if one is wanted.
 func (f *planFlags) writeMetrics(s *summary) error {
 	if f.metrics == "" {
 		return nil
 	}
+	file := output.File{Path: f.metrics, Data: metricsText(s, f.output)}
+	if stream := output.Stream(f.metrics); stream != nil {
+		if _, err := stream.Write(file.Data); err != nil {
+			return output.CannotWrite(f.metrics, err)
+		}
+		return nil
+	}
+	err := output.Write(output.Public, file)
+	// The last run's figures would hide this one's failure, which a full disk is likely to have caused.
+	if output.IsDiskFull(err) && file.Overwrite() == nil {
+		return nil
+	}
+	return err
+}
+
+func metricsText(s *summary, plan string) []byte {
+	// The folder keeps apart the series of fleets whose plans have one name. A link in the path may lead to a new file every night, so it stays.
+	folder, _ := filepath.Abs(filepath.Dir(plan))
+	labels := prometheus.Labels{"plan": strings.ToValidUTF8(plan, "?"), "folder": strings.ToValidUTF8(folder, "?")}
 	registry := prometheus.NewRegistry()
 	gauge := func(name, help string, value float64) {
-		// The label keeps several jobs' files apart in one collector.
-		g := prometheus.NewGauge(prometheus.GaugeOpts{
-			Namespace: "place", Name: name, Help: help, ConstLabels: prometheus.Labels{"plan": strings.ToValidUTF8(f.output, "?")},
-		})
+		g := prometheus.NewGauge(prometheus.GaugeOpts{Namespace: "place", Name: name, Help: help, ConstLabels: labels})
 		g.Set(value)
 		registry.MustRegister(g)
 	}
@@ -31,12 +64,14 @@ func (f *planFlags) writeMetrics(s *summary) error {
 		gauge("breaches", "Breaches of ceilings and spreads that the plan leaves.", float64(s.BreachCount))
 	}
 	gauge("last_run_success", "Whether the last run wrote a plan.", success)
-	gauge("warnings", "Warnings about the policy in the last run.", float64(len(s.Warnings)))
+	gauge("warnings", "Warnings in the last run.", float64(len(s.Warnings)))
 	gauge("duration_seconds", "How long the last run took.", s.Seconds)
 	gauge("last_run_timestamp_seconds", "When the last run ended.", float64(s.Time.Unix()))
 	gauge("last_success_timestamp_seconds", "When a plan was last written, or 0.", float64(max(0, s.LastSuccess.Unix())))
-	if err := prometheus.WriteToTextfile(followLinks(f.metrics), registry); err != nil {
-		return cannotWrite(f.metrics, err)
+	var text bytes.Buffer
+	families, _ := registry.Gather() // neither gauges nor a Buffer can fail
+	for _, family := range families {
+		_, _ = expfmt.MetricFamilyToText(&text, family)
 	}
-	return nil
+	return text.Bytes()
 }

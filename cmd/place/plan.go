@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"place/model"
-	"place/score"
 	"place/solver"
 )
 
@@ -19,6 +18,9 @@ type planFlags struct {
 	output, metrics, report string
 	quiet                   bool
 	alsoRead                []string
+	guard                   guard
+
+	started, lastSuccess time.Time
 }
 
 // planner finds the plan for one set.
@@ -37,6 +39,7 @@ func (f *planFlags) registerOutputs(cmd *cobra.Command) {
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print nothing on success")
 	flags.StringVar(&f.metrics, "metrics", "", "write Prometheus metrics to this `file`, on failure too")
 	flags.StringVar(&f.report, "report", "", "write the plan's HTML report to this `file`")
+	f.guard.register(cmd)
 }
 
 func (f *planFlags) checkOwn(cmd *cobra.Command) error {
@@ -60,11 +63,16 @@ func (f *planFlags) checkOwn(cmd *cobra.Command) error {
 	return nil
 }
 
-// makePlan returns the text of the plan file, and the summary as far as it got.
-func (f *planFlags) makePlan(ctx context.Context, cmd *cobra.Command, dirs []string, plan planner, display *display) ([]byte, *summary, error) {
+// makePlan fills in the text of the plan file, and the summary as far as it gets.
+func (f *planFlags) makePlan(ctx context.Context, cmd *cobra.Command, dirs []string, plan planner, display *display, made *publication) error {
 	in, err := f.input.load(cmd, dirs)
 	if err != nil {
-		return nil, &summary{Version: version()}, err
+		return err
+	}
+	made.access = in.access(f.alsoRead...)
+	if err := f.guard.check(in); err != nil {
+		made.summary = summarize(in, []verdict{blankVerdict(in.fleets[0])})
+		return err
 	}
 	text, verdicts, err := f.planAll(ctx, in, plan, display)
 	for _, v := range verdicts {
@@ -73,12 +81,12 @@ func (f *planFlags) makePlan(ctx context.Context, cmd *cobra.Command, dirs []str
 			in.warn(cmd, inSet(fleet{set: v.Set}, fmt.Errorf("--time %v left none to search, so the plan only repairs the start", f.time)).Error())
 		}
 	}
-	s := summarize(in, verdicts)
+	made.summary, made.plan = summarize(in, verdicts), text
 	if bytes.IndexByte(text, '"') >= 0 {
-		s.JudgeValid = false
+		made.JudgeValid = false
 		cmd.PrintErrln("note: the contest's judge would not read this plan: some ids need quotes")
 	}
-	return text, s, err
+	return err
 }
 
 // planAll stops at the first set that fails.
@@ -95,14 +103,11 @@ func (f *planFlags) planAll(ctx context.Context, in *input, plan planner, displa
 		if display.end(); err != nil {
 			return nil, append(verdicts, failedVerdict(fleet, err)), inSet(fleet, err)
 		}
-		checked := score.Check(fleet.Problem, in.rules, result.Plan)
-		v := newVerdict(fleet, checked)
+		v := newVerdict(fleet, result.Checked)
 		if v.addSearch(result); f.report != "" {
-			v.fresh = &planned{input: in, Problem: fleet.Problem, plan: result.Plan, result: checked}
+			v.fresh = &planned{input: in, Problem: fleet.Problem, plan: result.Plan, result: result.Checked}
 		}
-		if verdicts = append(verdicts, v); !v.Valid {
-			return nil, verdicts, inSet(fleet, fmt.Errorf("%w: %v", errOwnPlan, v.Violations[0]))
-		}
+		verdicts = append(verdicts, v)
 		if k > 0 {
 			text.WriteString(model.SetSeparator + "\n")
 		}
@@ -117,8 +122,8 @@ func (f *planFlags) planAll(ctx context.Context, in *input, plan planner, displa
 func (f *planFlags) optionsFor(fleet fleet, display *display) solver.Options {
 	options, end := f.options, time.Now().Add(f.time-fleet.loadTime)
 	if f.time > 0 {
-		// Checking and writing a plan take about twice as long as loading its tables, and a report more.
-		options.Deadline = end.Add(-2*fleet.loadTime - f.time/200)
+		// Writing a plan takes about as long as loading its tables, and a report more.
+		options.Deadline = end.Add(-fleet.loadTime - f.time/200)
 		if f.report != "" {
 			options.Deadline = options.Deadline.Add(-5*fleet.loadTime - 100*time.Millisecond)
 		}

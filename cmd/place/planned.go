@@ -47,9 +47,8 @@ func (f *inputFlags) readPlanned(cmd *cobra.Command, args []string, strict bool)
 		return nil, err
 	}
 	if f.made != nil {
-		if f.rules = cmp.Or(f.rules, f.made.Rules); !cmd.Flags().Changed("slot-minutes") {
-			f.slotMinutes = cmp.Or(f.made.SlotMinutes, f.slotMinutes)
-		}
+		f.rules = cmp.Or(f.rules, f.made.Rules)
+		f.keepSlots(f.made)
 		if len(f.sets) == 0 && len(dirs) > 0 && f.made.Set != "" {
 			f.sets = []string{f.made.Set}
 		}

@@ -3,8 +3,6 @@ package main
 import (
 	"encoding"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -71,6 +69,8 @@ type policyInForce struct {
 	File       string          `json:"file,omitempty"`
 	FileDigest string          `json:"file_sha256,omitempty"`
 	FileNamed  bool            `json:"file_named,omitempty"` // by --policy
+
+	source model.Source // its rows are the file's limits
 }
 
 // file is the policy's path, or empty if there is none.
@@ -78,11 +78,7 @@ func (f *policyFlags) file(dirs []string) string {
 	if f.path != "" || len(dirs) == 0 {
 		return f.path
 	}
-	path := filepath.Join(dirs[0], policy.FileName)
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		return ""
-	}
-	return path
+	return policy.FileIn(dirs[0])
 }
 
 // read returns the policy of this run. For a plan that has a summary, that is the one that it was made under.
@@ -97,6 +93,10 @@ func (f *policyFlags) read(dirs []string, made *receipt) (p policyInForce, err e
 	if p.File != "" {
 		if p.Settings, p.FileDigest, err = policy.Read(p.File); err != nil {
 			return p, err
+		}
+		p.source = model.Source{Path: p.File, Rows: len(p.Settings.Describe())}
+		if info, err := os.Stat(p.File); err == nil {
+			p.source.Bytes = int(info.Size())
 		}
 	}
 	if p.FileNamed { // later commands may start in another folder

@@ -29,7 +29,7 @@ type Profile struct {
 	Tasks       int            `json:"tasks"`
 	Pieces      int            `json:"pieces"`
 	Slots       int            `json:"slots"`
-	SlotMinutes int            `json:"slot_minutes"`
+	SlotMinutes int            `json:"slot_minutes,omitempty"`
 	Uses        []model.Use    `json:"resources"`
 	Binding     model.Resource `json:"binding_resource"`
 
@@ -49,7 +49,7 @@ func newProfile(f fleet, rules model.RuleSet) *Profile {
 	start, uses := score.Start(f.Problem, rules), f.Uses(rules)
 	return &Profile{
 		Set: f.set, Machines: len(f.Machines), Shapes: len(f.Shapes()), Instances: len(f.Instances), Unplaced: f.Unplaced(), Apps: len(f.Apps),
-		Rules: len(f.Rules), Tasks: len(f.Tasks), Pieces: f.Pieces(), Slots: f.Slots, SlotMinutes: f.SlotMinutes,
+		Rules: len(f.Rules), Tasks: len(f.Tasks), Pieces: f.Pieces(), Slots: f.Slots, SlotMinutes: f.KnownSlotMinutes(),
 		Uses: uses, Binding: model.Binding(uses).Resource,
 		MachinesUsed: start.Cost.Machines, Cost: start.Cost.Total(), ViolationCount: start.ViolationCount, Violations: start.Violations,
 		BreachCount: start.BreachCount, Breaches: start.Breaches,
@@ -77,7 +77,11 @@ func (p *Profile) text(rules string) string {
 	row := rowsOf(&b)
 	row("fleet", "%s", p.fleet)
 	row("", "%s, %s", plural(p.Shapes, "machine shape"), plural(p.Pieces, "task piece"))
-	row("day", "%s of %s: %s", plural(p.Slots, "slot"), plural(p.SlotMinutes, "minute"), plural(p.Slots*p.SlotMinutes, "minute"))
+	if p.SlotMinutes == 0 {
+		row("day", "%s of unknown length", plural(p.Slots, "slot"))
+	} else {
+		row("day", "%s of %s: %s", plural(p.Slots, "slot"), plural(p.SlotMinutes, "minute"), plural(p.Slots*p.SlotMinutes, "minute"))
+	}
 	row("use", "%14s %7s %7s %7s", "capacity", "peak", "mean", "jobs")
 	for _, u := range p.Uses {
 		row("  "+u.Resource.String(), "%14.10g %7s %7s %7s", u.Capacity, percentOf(u.Peak, u.Capacity), percentOf(u.Mean, u.Capacity), percentOf(u.Jobs, u.Capacity))

@@ -6,124 +6,159 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
+	"place/internal/output"
 	"place/model"
 )
 
-// run makes a plan and publishes it, with nobody watching: however it ends, the summary and the metrics say so.
+// run makes a plan and publishes it, with nobody watching: however it ends, the exit code, the summary and the metrics say the same.
 func (f *planFlags) run(cmd *cobra.Command, dirs []string, plan planner) (err error) {
 	if err := f.checkOwn(cmd); err != nil {
 		return err
 	}
-	started, stderr := time.Now(), cmd.ErrOrStderr()
-	progress := stderr
+	survivePipes()
+	f.started = time.Now()
+	stderr := cmd.ErrOrStderr()
+	display := newDisplay(stderr)
 	if f.quiet {
 		var notes bytes.Buffer
 		cmd.SetErr(&notes)
-		progress = io.Discard
+		display = newDisplay(io.Discard)
 		defer func() {
 			if err != nil {
 				_, _ = notes.WriteTo(stderr) // there is nowhere to report a failure
 			}
 		}()
 	}
+	ctx, signals := catchSignals(cmd.Context(), display.say, bestSoFar) // until the process ends, so that no late one changes the exit code
+
 	inputs := slices.Concat(f.input.inReach(dirs), f.alsoRead)
-	badMetrics := checkSideOutput(f.metrics, f.output, inputs)
-	if badMetrics != nil {
-		f.metrics = ""
-	}
+	badMetrics := f.checkMetrics(inputs)
 	lock, err := f.claimOutput(inputs)
-	if errors.Is(err, errLocked) {
+	if errors.Is(err, output.ErrLocked) {
 		return err // the summary and the metrics are the other run's
 	}
 	if err != nil {
-		return errors.Join(err, f.writeMetrics(&summary{Run: f.record(started, false, err)}))
+		return errors.Join(err, f.writeMetrics(&summary{Run: f.record(false, err)}))
 	}
 	defer lock.Close() //nolint:errcheck // it ends with the process in any case
 
-	display := newDisplay(progress)
-	ctx, stop := catchSignals(cmd.Context(), display.say, bestSoFar)
-	defer stop()
-	var text []byte
-	s := &summary{Version: version()}
-	if err = cmp.Or(badMetrics, checkReportOutput(f.report, f.output, append(inputs, f.metrics))); err == nil {
-		text, s, err = f.makePlan(ctx, cmd, dirs, plan, display)
-	}
+	made := &publication{summary: &summary{Version: version()}, access: output.DerivedFrom(inputs)}
+	err = cmp.Or(badMetrics, checkReportOutput(f.report, f.output, append(inputs, f.metrics)))
 	if err == nil {
-		s.Run = f.record(started, ctx.Err() != nil, nil)
-		err = f.publish(text, s)
+		err = f.makePlan(ctx, cmd, dirs, plan, display, made)
 	}
-	code := codeOf(err)
-	if err != nil {
-		s.Run = f.record(started, ctx.Err() != nil, err)
-		err = errors.Join(err, writeFile(summaryPath(f.output), s.json()))
+	made.Run = f.record(ctx.Err() != nil, err)
+	if err == nil {
+		f.describeFiles(made)
 	}
-	s.Seconds = seconds(time.Since(started))
-	if err = errors.Join(err, f.writeMetrics(s)); code == exitDone && !f.quiet || code != exitBadInput && f.json {
-		err = errors.Join(err, show(cmd.OutOrStdout(), s, f.json))
+	err = signals.conclude(func() error { return f.publish(made, err) })
+	if code := codeOf(err); code == exitDone && !f.quiet || code != exitBadInput && f.json {
+		made.Seconds = seconds(time.Since(f.started))
+		announce(cmd, rendered(made.summary, f.json))
 	}
 	return err
 }
 
-var errLocked = errors.New("another run holds the lock")
-
-// claimOutput finds out whether the plan can be saved, and locks it. The lock's file stays, because removing it would race with the next run.
-func (f *planFlags) claimOutput(inputs []string) (*flock.Flock, error) {
-	if err := checkNewOutput(f.output, inputs); err != nil {
-		return nil, err
-	}
-	if err := checkOutput(summaryPath(f.output), inputs); err != nil {
-		return nil, err
-	}
-	lock := flock.New(lockPath(f.output), flock.SetPermissions(0o666))
-	switch held, err := lock.TryLock(); {
-	case err != nil:
-		return nil, cannotWrite(lock.Path(), err)
-	case !held:
-		return nil, fmt.Errorf("%w %s: wait for it to end, or write to another file", errLocked, lock.Path())
-	}
-	return lock, nil
+// publication is what a run has to write.
+type publication struct {
+	*summary
+	access     output.Access
+	plan, page []byte
+	noPage     error // why the report could not be drawn
 }
 
-func lockPath(plan string) string { return followLinks(plan) + ".lock" }
+// claimOutput finds out whether the plan can be saved, locks it, and reads what the last run left.
+func (f *planFlags) claimOutput(inputs []string) (io.Closer, error) {
+	var lock io.Closer
+	err := cmp.Or(checkNewOutput(f.output, inputs), output.Check(summaryPath(f.output), inputs))
+	if err == nil {
+		lock, err = output.Lock(f.output)
+	}
+	last, unread := f.guard.recall(f.output)
+	if last != nil {
+		f.lastSuccess = last.LastSuccess
+	}
+	return lock, cmp.Or(err, unread)
+}
 
-// publish writes the plan, its summary and its report, or none of them.
-func (f *planFlags) publish(plan []byte, s *summary) error {
-	s.Plan, s.PlanDigest, s.Report = f.output, model.Digest(plan), f.report
-	files := []file{{f.output, plan}, {summaryPath(f.output), s.json()}}
+// describeFiles names the plan and the report in the summary, and draws the report.
+func (f *planFlags) describeFiles(made *publication) {
+	made.Plan, made.PlanDigest, made.Report = f.output, model.Digest(made.plan), f.report
 	if f.report != "" {
-		page, err := ownReport(s)
-		if err != nil {
-			return err
-		}
-		files = append(files, file{f.report, page})
+		made.page, made.noPage = ownReport(made.summary)
 	}
-	return writeFiles(files...)
 }
 
-// record describes a run that has ended so.
-func (f *planFlags) record(started time.Time, interrupted bool, err error) *Run {
+// publish writes the run's files, and returns its error. The plan and its summary decide that, and are written together or not at all.
+// If only the report or the metrics cannot be written, the plan stands, and the summary has a warning.
+func (f *planFlags) publish(made *publication, failure error) error {
+	summaryFile := func() output.File {
+		return output.File{Path: summaryPath(f.output), Data: rendered(made.summary, true)}
+	}
+	if failure == nil {
+		failure = output.Write(made.access, output.File{Path: f.output, Data: made.plan}, summaryFile())
+	}
+	if failure != nil {
+		made.Run = f.record(made.Interrupted, failure)
+		return errors.Join(failure, output.Write(made.access, summaryFile()), f.writeMetrics(made.summary))
+	}
+	warnings := len(made.Warnings)
+	warn := func(err error) {
+		if err != nil {
+			made.Warnings = append(made.Warnings, err.Error())
+			warnAlways(err)
+		}
+	}
+	warn(f.writeReport(made))
+	made.Seconds = seconds(time.Since(f.started))
+	warn(f.writeMetrics(made.summary))
+	if len(made.Warnings) > warnings {
+		warn(output.Write(made.access, summaryFile()))
+	}
+	return nil
+}
+
+// writeReport leaves no page rather than that of the last plan, which someone could approve in this one's place.
+func (f *planFlags) writeReport(made *publication) error {
+	if f.report == "" {
+		return nil
+	}
+	err := made.noPage
+	if err == nil {
+		err = output.Write(made.access, output.File{Path: f.report, Data: made.page})
+	}
+	if err == nil {
+		return nil
+	}
+	made.Report = ""
+	if stays := os.Remove(output.Resolve(f.report)); stays != nil && !os.IsNotExist(stays) {
+		return fmt.Errorf("%w; the page there is of an earlier plan: draw this one with place report", err)
+	}
+	return fmt.Errorf("%w; the plan has no report: draw it with place report", err)
+}
+
+// record describes a run that has ended with this error.
+func (f *planFlags) record(interrupted bool, err error) *Run {
 	r := &Run{
-		Format: summaryFormat, Time: time.Now().UTC().Truncate(time.Second), Seconds: seconds(time.Since(started)), Interrupted: interrupted,
+		Format: summaryFormat, Time: time.Now().UTC().Truncate(time.Second), Seconds: seconds(time.Since(f.started)), Interrupted: interrupted,
 		Seed: f.options.Seed, Threads: f.options.Threads, Kernel: f.options.Kernel, TimeLimit: f.time.Seconds(),
 	}
 	if f.time == 0 {
 		r.Steps = &f.options.Steps
 	}
 	if err == nil {
-		r.Status, r.LastSuccess = statusOK, r.Time
+		r.Status, r.LastSuccess, r.history = statusOK, r.Time, f.guard.afterSuccess(r.Time)
 		return r
 	}
-	if r.Status, r.Error = statusError, err.Error(); codeOf(err) == exitNoPlan {
+	r.Status, r.Error, r.LastSuccess, r.history = statusError, err.Error(), f.lastSuccess, f.guard.history
+	if codeOf(err) == exitNoPlan {
 		r.Status = statusNoPlan
-	}
-	if last, _ := readReceipt(f.output); last != nil { // one that cannot be read shows no success
-		r.LastSuccess = last.LastSuccess
 	}
 	return r
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,9 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"place/internal/output"
+	"place/model"
 )
 
 // summaryFormat changes whenever an older place would misread a summary.
@@ -21,26 +25,35 @@ const (
 	statusError  = "error"
 )
 
-func summaryPath(plan string) string { return followLinks(plan) + ".summary.json" }
+func summaryPath(plan string) string { return output.Resolve(plan) + ".summary.json" }
 
 // receipt is what later commands need of the summary beside a plan.
 type receipt struct {
-	Format      int               `json:"format"`
-	Status      string            `json:"status"`
-	Time        time.Time         `json:"time"`
-	LastSuccess time.Time         `json:"last_success"`
-	PlanDigest  string            `json:"plan_sha256"`
-	Inputs      map[string]string `json:"inputs"`
-	Policy      policyInForce     `json:"policy"`
-	Rules       string            `json:"rules"`
-	SlotMinutes int               `json:"slot_minutes"`
-	Set         string            `json:"set"`
-	Forgone     *float64          `json:"forgone_gain"`
-	CostBefore  *float64          `json:"cost_before"`
-	LowerBound  *float64          `json:"lower_bound"`
-	Sets        []json.RawMessage `json:"sets"`
+	Format      int                     `json:"format"`
+	Status      string                  `json:"status"`
+	Time        time.Time               `json:"time"`
+	LastSuccess time.Time               `json:"last_success"`
+	PlanDigest  string                  `json:"plan_sha256"`
+	Policy      policyInForce           `json:"policy"`
+	Rules       string                  `json:"rules"`
+	SlotMinutes int                     `json:"slot_minutes"`
+	Moves       int                     `json:"moves"`
+	Batches     int                     `json:"batches"`
+	Warnings    []string                `json:"warnings"`
+	InputFiles  map[string]model.Source `json:"input_files"`
+	Forgone     *float64                `json:"forgone_gain"`
+	CostBefore  *float64                `json:"cost_before"`
+	LowerBound  *float64                `json:"lower_bound"`
+	Sets        []receiptSet            `json:"sets"`
+	receiptSet
+	history
 
 	plan string
+}
+
+type receiptSet struct {
+	Set    string            `json:"set"`
+	Inputs map[string]string `json:"inputs"`
 }
 
 // readReceipt returns nil if the plan has no summary.
@@ -50,11 +63,11 @@ func readReceipt(plan string) (*receipt, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	r := &receipt{plan: plan}
-	if err == nil {
-		err = json.Unmarshal(text, r)
+	if err != nil {
+		return nil, fmt.Errorf("the plan's summary cannot be read: %w", err)
 	}
-	switch {
+	r := &receipt{plan: plan}
+	switch err := json.Unmarshal(text, r); {
 	case r.Format > summaryFormat:
 		return nil, fmt.Errorf("%s has format %d, and this place reads up to %d: upgrade it", path, r.Format, summaryFormat)
 	case err != nil:
@@ -62,6 +75,7 @@ func readReceipt(plan string) (*receipt, error) {
 	case r.Format == 0:
 		return nil, fmt.Errorf("%s is not a summary of place's: solve again", path)
 	}
+	r.deriveHistory()
 	return r, nil
 }
 
@@ -85,7 +99,11 @@ func (r *receipt) vouches() error {
 const otherTerms = "the plan's summary shows that it was made under another policy, rule set or slot length"
 
 func (in *input) sameTerms(r *receipt) bool {
-	return r.Policy.Digest == in.policy.Digest && r.Rules == in.rules.Name && r.SlotMinutes == in.fleets[0].SlotMinutes
+	return r.Policy.Digest == in.policy.Digest && r.Rules == in.rules.Name && r.hasSlotsOf(in)
+}
+
+func (r *receipt) hasSlotsOf(in *input) bool {
+	return cmp.Or(r.SlotMinutes, in.fleets[0].SlotMinutes) == in.fleets[0].SlotMinutes
 }
 
 // describes fails unless the summary is of this plan and these tables.

@@ -55,6 +55,10 @@ func TestABadFileGivesItsOneFault(t *testing.T) {
 		{machineFile, "host,vcpus,ram,gb,x,y,z\n" + cleanFleet[machineFile], `:1: field cpu: "vcpus" is not a number: write it like 1234.5; or if the row is a header`},
 		{machineFile, cleanFleet[machineFile] + "m1,1,1,1,0,0,0\n", `:3: field machine: "m1" is on line 1 too`},
 		{machineFile, cleanFleet[machineFile] + "Total,124,352,3897,0,0,0\n", `:3: field machine: the last row, "Total", looks like`},
+		{machineFile, cleanFleet[machineFile] + "Summe der Hosts,124,352.5,3897,0,0,0\n", `:3: field machine: the last row, "Summe der Hosts", looks like`},
+		{machineFile, cleanFleet[machineFile] + repeated(20, "n%d,1,1,0,0,0,0\n") + "Cyfanswm,144,372.5,3897,0,0,0\n", `:23: field machine: the last row, "Cyfanswm", looks like`},
+		{appFile, "web;1.5|2.25;8;60;0;0;0\nдб;4|4.5;16;1.200;0;0;0\n", `:2: field disk: "1.200" could be a decimal or thousands`},
+		{appFile, "web;1,5|2,25;8;60;0;0;0\nдб;4|4,5;16;1,200;0;0;0\n", `:2: field disk: "1,200" could be a decimal or thousands`},
 		{machineFile, cleanFleet[machineFile] + "合计,124,352.5,3897,0,0,0\n", `:3: field machine: the last row, "合计", looks like`},
 		{machineFile, "m0,32,64,1440,0,0,\n" + headers[machineFile] + "\n" + cleanFleet[machineFile], ":1: the row could be data"},
 		{instanceFile, "i0,web\ninstance,app,machine\n", ":1: the row could be data"},
@@ -168,9 +172,9 @@ func TestAFleetWithNoSolutionExits1WithTheReason(t *testing.T) {
 		{appFile, edited(appFile, "|20|", "|93|"), "instance i1 of web fits no machine: it needs 93 cpu, and the largest has 92"},
 		{machineFile, "m1,32,64,50,0,0,0\n机器2,16,288,2457,0,0,0\n", "instance i1 of web fits no machine: none has all of 20 cpu, 8 memory, 60 disk"},
 		{jobFile, "t,1,289,1,5,\n", "task t fits no machine: it needs 289 memory"},
-		{jobFile, "t,1,1,1,40,\nu,1,1,1,6,t\n", "task u and the chain that it waits for take 46 minutes, and the day has 45"},
+		{jobFile, "t,1,1,1,1435,\nu,1,1,1,6,t\n", "task u and the chain that it waits for take 1441 minutes, and the day has 1440"},
 		{instanceFile, repeated(23, "i%d,дб,\n"), "the instances need 368 memory at their peak, and all machines together have 352.5"},
-		{jobFile, "t,1,1,100,45,\n", "instances and jobs need 129.3333333 cpu on average"},
+		{jobFile, "t,1,1,100,1440,\n", "instances and jobs need 129.3333333 cpu on average"},
 	} {
 		dir := cleanFleet.with(c[0], c[1]).write(t)
 		for _, line := range []string{"check .", "solve . --time 1h -o out.csv", "bound ."} {

@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"place/internal/output"
 	"place/internal/report"
 	"place/solver"
 )
@@ -57,13 +59,13 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	page, err := report.Page(in)
 	if err == nil {
-		err = writeFile(f.output, page)
+		err = output.Write(p.access(p.path), output.File{Path: f.output, Data: page})
 	}
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "wrote %s (%.1f MB)\n", f.output, float64(len(page))/1e6)
-	return cmp.Or(err, p.stale, p.checkValid(cmd))
+	announce(cmd, fmt.Appendf(nil, "wrote %s (%.1f MB)\n", f.output, float64(len(page))/1e6))
+	return cmp.Or(p.stale, p.checkValid(cmd))
 }
 
 // checkReportOutput also spares a file that is no page, such as another plan: -o names the plan in other commands.
@@ -83,6 +85,9 @@ func (p *planned) reportInput() report.Input {
 	in := report.Input{
 		Problem: p.Problem, Rules: p.rules, Plan: p.plan, Result: p.result, Name: filepath.Base(p.path), Set: p.fleets[0].set,
 		Digest: p.digest, Version: version(), Policy: p.policy.Settings.Describe(), Warnings: p.warnings, Notes: p.notes,
+	}
+	if p.DayUnknown {
+		in.Notes = append(slices.Clip(in.Notes), fmt.Sprintf("the length of a slot is not known, so the times of day count %d minutes for each of the %d points: give --slot-minutes", p.SlotMinutes, p.Slots))
 	}
 	if p.stale != nil {
 		in.Stale = p.stale.Error()

@@ -84,8 +84,16 @@ func TestRoutesByAPlanThroughANightlyRun(t *testing.T) {
 	solve("")
 	r.await(t, "/v1/route?policy=queue&queue=any", `"address":"west:8032".*"total":{"cores":32,"memory_mb":131072}`)
 
-	require.NoError(t, os.WriteFile(filepath.Join(dir, instanceFile), []byte("i3,web,\n"), 0o600))
-	r.await(t, "/v1/clusters", `"partial","error":"the last valid plan stands in: plan.csv is out of date.*"cores":24`)
+	// The plan has one instance join the other. Until it has, both its places are taken.
+	r.await(t, "/v1/clusters", `"ok".*"free":{"cores":20,`)
+	require.Zero(t, runIn(t, dir, "apply . plan.csv -o "+instanceFile).code)
+	r.await(t, "/v1/clusters", `"ok".*"free":{"cores":24,`)
+
+	// The next export can only lower what the last valid plan offers.
+	for _, step := range [][2]string{{"6", "20"}, {"2", "24"}} {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, appFile), []byte("web,"+step[0]+",8,0,0,0,0\n"), 0o600))
+		r.await(t, "/v1/clusters", `"partial","error":"the last valid plan stands in: plan.csv is out of date.*"free":{"cores":`+step[1])
+	}
 	policy := filepath.Join(folder{"p.toml": "drain = 'm2'"}.write(t), "p.toml")
 	solve(" --policy " + policy)
 	require.NoError(t, os.Remove(policy))

@@ -33,6 +33,8 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	made := ownReceipt(path)
+	f.input.keepSlots(made)
 	in, err := f.input.load(cmd, dirs)
 	if err != nil {
 		return err
@@ -45,7 +47,7 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if made, _ := readReceipt(path); made != nil && made.PlanDigest == file.Digest && !in.sameTerms(made) { // score needs no summary
+	if made != nil && !in.sameTerms(made) {
 		cmd.PrintErrln("note:", otherTerms+": give score the flags that made it")
 	}
 	var verdicts []verdict
@@ -61,4 +63,14 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return errInvalid
+}
+
+// ownReceipt is the summary beside a plan if it describes that very file. Score needs none, so all else gives nil.
+func ownReceipt(plan string) *receipt {
+	if made, _ := readReceipt(plan); made != nil {
+		if text, err := model.ReadText(plan); err == nil && text.Digest == made.PlanDigest {
+			return made
+		}
+	}
+	return nil
 }

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"place/internal/baseline"
 	"place/internal/spare"
 	"place/model"
 	"place/score"
@@ -22,13 +25,49 @@ func (s servedPlan) watch() *spare.Watch {
 	}}
 }
 
-// load takes the policy from the plan's summary, and not from its file, which may be on another machine.
+// load gives the fleet as its tables have it, with the moves that are still to be made.
 func (s servedPlan) load() (*spare.Fleet, error) {
 	made, err := readReceipt(s.plan)
 	if err != nil {
 		return nil, err
 	}
-	f, quiet := inputFlags{slotMinutes: model.DefaultSlotMinutes}, &cobra.Command{}
+	in, err := s.loadTables(made)
+	if err != nil {
+		return nil, err
+	}
+	p := in.fleets[0].Problem
+	if err := p.RequireDay("to follow " + s.plan + " through the day"); err != nil {
+		return nil, fmt.Errorf("%w to place solve", err)
+	}
+	file, err := model.ReadPlans(s.plan, []*model.Problem{p}, in.rules)
+	if err != nil {
+		return nil, err
+	}
+	whole := file.Plans[0]
+	fleet := &spare.Fleet{Problem: p, Rules: in.rules, Plan: whole}
+	if made == nil || made.Inputs["instances"] != p.Digests["instances"] {
+		fleet.Plan = spare.Unfinished(p, in.rules, whole)
+	}
+	var stale error
+	if made != nil {
+		if losses := made.lossesIn(in); len(losses) > 0 {
+			fleet.Unfit = true
+			return fleet, made.stale(losses[0])
+		}
+		if stale = made.holdsThroughRollout(file, p); stale == nil {
+			return fleet, nil
+		}
+	}
+	if result := score.Check(p, in.rules, whole); !result.ValidButForGain() && !score.Check(p, in.rules, fleet.Plan).ValidButForGain() {
+		fleet.Unfit = true
+		return fleet, cmp.Or(stale, fmt.Errorf("%s is invalid: %v", s.plan, result.Violations[0]))
+	}
+	return fleet, stale
+}
+
+// loadTables takes the policy from the plan's summary, and not from its file, which may be on another machine.
+func (s servedPlan) loadTables(made *receipt) (*input, error) {
+	f, quiet := inputFlags{}, &cobra.Command{}
 	quiet.SetErr(io.Discard)
 	if made != nil && made.Policy.Digest != "" { // a run may fail before it has one
 		f = inputFlags{rules: made.Rules, slotMinutes: made.SlotMinutes, policy: policyFlags{path: os.DevNull, over: made.Policy.Settings}}
@@ -37,21 +76,30 @@ func (s servedPlan) load() (*spare.Fleet, error) {
 	if s.set != "" {
 		f.sets = []string{s.set}
 	}
-	in, err := f.load(quiet, []string{s.fleet})
-	if err != nil {
-		return nil, err
+	return f.load(quiet, []string{s.fleet})
+}
+
+// lossesIn holds the tables against those of the last success. One that is cut short would show room that is not there.
+func (r *receipt) lossesIn(in *input) []string {
+	read := in.baselineInput(in.fleets[0])
+	read.Unread = []string{"labels", baseline.Policy}
+	if r.Policy.Digest != "" && r.Status != statusOK && r.Policy.File != os.DevNull { // the policy in use is that of a run that may have missed its file
+		read.Unread, read.Files = read.Unread[:1], maps.Clone(read.Files)
+		read.Files[baseline.Policy] = r.InputFiles[baseline.Policy]
 	}
-	p := in.fleets[0].Problem
-	file, err := model.ReadPlans(s.plan, []*model.Problem{p}, in.rules)
-	if err != nil {
-		return nil, err
+	if k := slices.IndexFunc(r.Baselines, func(b baseline.Baseline) bool { return b.Set == read.Set }); k >= 0 {
+		return r.Baselines[k].Losses(read)
 	}
-	if made != nil {
-		delete(made.Inputs, "labels") // the limits that need them have no bearing on free capacity
-		err = cmp.Or(made.vouches(), made.describes(file.Digest, p.Digests))
+	return nil
+}
+
+// holdsThroughRollout is like vouches and describes, but lets the instance table change, as it does when the plan is carried out.
+func (r *receipt) holdsThroughRollout(file *model.PlanFile, p *model.Problem) error {
+	tables, plan := maps.Clone(p.Digests), file.Plans[0]
+	tables["labels"] = r.Inputs["labels"] // the limits that need them have no bearing on free capacity
+	// The moves of instances that are gone are bad lines. After too many, the rest of the plan is not read.
+	if len(plan.Moves)+len(plan.Batches)+len(plan.BadLines) == r.Moves+r.Batches {
+		tables["instances"] = r.Inputs["instances"]
 	}
-	if result := score.Check(p, in.rules, file.Plans[0]); !result.ValidButForGain() {
-		return nil, cmp.Or(err, fmt.Errorf("%s is invalid: %v", s.plan, result.Violations[0]))
-	}
-	return &spare.Fleet{Problem: p, Rules: in.rules, Plan: file.Plans[0]}, err
+	return cmp.Or(r.vouches(), r.describes(file.Digest, tables))
 }

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -12,31 +13,70 @@ import (
 
 const bestSoFar = "completing the best result so far"
 
+// survivePipes makes a write to a closed pipe an error, and not the end of the process.
+// Were the signal ignored, the programs that this one starts would ignore it too.
+func survivePipes() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+
 // asService prepares a command that runs until it is signalled.
 func asService(cmd *cobra.Command, finishing string) (ctx context.Context, log *slog.Logger, stop func()) {
-	// A service must outlive the reader of its log. Were the signal ignored, the programs that it starts would ignore it too.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, stop = catchSignals(cmd.Context(), func(text string) { cmd.PrintErrln(text) }, finishing)
-	return ctx, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)), stop
+	survivePipes() // a service must outlive the reader of its log
+	ctx, caught := catchSignals(cmd.Context(), func(text string) { cmd.PrintErrln(text) }, finishing)
+	return ctx, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)), caught.stop
 }
 
-// catchSignals ends the context at the first SIGINT or SIGTERM, and the process at the second.
-func catchSignals(parent context.Context, say func(text string), finishing string) (ctx context.Context, stop func()) {
+// interrupts are the signals that a command catches.
+type interrupts struct {
+	signals chan os.Signal
+
+	mu   sync.Mutex
+	code *int // the exit code, once the command's files show it
+}
+
+// catchSignals ends the context at the first SIGINT, SIGTERM or SIGHUP, and the process at the second SIGINT or SIGTERM.
+func catchSignals(parent context.Context, say func(text string), finishing string) (context.Context, *interrupts) {
 	ctx, cancel := context.WithCancel(parent)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM)
+	in := &interrupts{signals: make(chan os.Signal, 2)}
+	signal.Notify(in.signals, syscall.SIGINT, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(in.signals, syscall.SIGHUP)
+	}
 	go func() {
-		for caught := range signals {
-			if ctx.Err() != nil {
-				say("aborted")
-				os.Exit(128 + int(caught.(syscall.Signal))) // as a shell reports death by a signal
+		asked := false
+		for caught := range in.signals {
+			if caught != syscall.SIGHUP { // a terminal that closes sends two, and systemd may send one with SIGTERM
+				if asked {
+					in.abort(caught.(syscall.Signal), say)
+				}
+				asked = true
 			}
-			cancel()
-			say("stopping: " + finishing + "; signal again to abort")
+			if ctx.Err() == nil {
+				cancel()
+				say("stopping: " + finishing + "; signal again to abort")
+			}
 		}
 	}()
-	return ctx, func() {
-		signal.Stop(signals)
-		close(signals)
+	return ctx, in
+}
+
+func (in *interrupts) abort(caught syscall.Signal, say func(text string)) {
+	in.mu.Lock()
+	if in.code != nil {
+		os.Exit(*in.code)
 	}
+	say("aborted")
+	os.Exit(128 + int(caught)) // as a shell reports death by a signal
+}
+
+// conclude runs the writing of a command's files, which an abort must not part, and makes its result the exit code of any later one.
+func (in *interrupts) conclude(write func() error) error {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	err := write()
+	in.code = new(codeOf(err))
+	return err
+}
+
+func (in *interrupts) stop() {
+	signal.Stop(in.signals)
+	close(in.signals)
 }

@@ -22,6 +22,7 @@ type splitFlags struct {
 	options     split.Options
 	dir         string
 	force, json bool
+	guard       guard
 }
 
 // splitPatience bounds the search for the parts' first plans, which is long only where there is none.
@@ -46,6 +47,7 @@ machine. Unplaced instances and whole jobs go where the routing policy sends the
 	flags.TextVar(&f.options.Routing, "routing", router.Absolute, "the routing `policy`: absolute or relative")
 	flags.BoolVar(&f.force, "force", false, "replace the parts of another split")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+	f.guard.register(cmd)
 	return cmd
 }
 
@@ -65,6 +67,12 @@ func (f *splitFlags) run(cmd *cobra.Command, dirs []string) error {
 	if err != nil {
 		return err
 	}
+	if _, err := f.guard.recall(f.recordName()); err != nil {
+		return err
+	}
+	if err := f.guard.check(in); err != nil {
+		return err
+	}
 	p := in.fleets[0].Problem
 	if err := solver.Precheck(p, in.rules); err != nil {
 		return err
@@ -79,13 +87,15 @@ func (f *splitFlags) run(cmd *cobra.Command, dirs []string) error {
 	if err := f.write(in, parts, f.input.inReach(dirs)); err != nil {
 		return err
 	}
-	if p.SlotMinutes != model.DefaultSlotMinutes {
+	survivePipes()
+	if p.KnownSlotMinutes() != model.UsualSlotMinutes(p.Slots) {
 		cmd.PrintErrf("note: solve each part, and merge, with --slot-minutes %d\n", p.SlotMinutes)
 	}
 	if isFolder(f.folder(len(parts))) {
 		cmd.PrintErrf("note: %s, and any after it, is left from another split\n", f.folder(len(parts)))
 	}
-	return show(cmd.OutOrStdout(), f.survey(cmd, in, parts), f.json)
+	announce(cmd, rendered(f.survey(cmd, in, parts), f.json))
+	return nil
 }
 
 // splitDigest stands for a fleet and its terms. It leaves out the labels, which merge reads only for a policy.

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"place/internal/output"
 	"place/internal/split"
 	"place/model"
 	"place/policy"
@@ -17,13 +20,24 @@ const partPolicyTitle = `# This part's share of the fleet's policy, from place s
 
 `
 
+// splitSummary is what the next split into the same folder holds its input against.
+type splitSummary struct {
+	Format int       `json:"format"`
+	Status string    `json:"status"`
+	Time   time.Time `json:"time"`
+	history
+}
+
+// recordName stands for a plan's in the name of the summary.
+func (f *splitFlags) recordName() string { return filepath.Join(f.dir, "split") }
+
 // write replaces nothing until every part's folder has passed its checks.
 func (f *splitFlags) write(in *input, parts []split.Part, inputs []string) error {
 	shared, err := parts[0].AppTables()
 	if err != nil {
 		return err
 	}
-	var all []file
+	var all []output.File
 	var oldLabels []string
 	for k, part := range parts {
 		tables, err := part.ClusterTables()
@@ -45,7 +59,7 @@ func (f *splitFlags) write(in *input, parts []split.Part, inputs []string) error
 		for _, path := range folder.Paths() {
 			switch _, own := tables[filepath.Base(path)]; {
 			case own:
-			case f.force && strings.HasSuffix(path, "machine_labels.csv") && checkOutput(path, inputs) == nil: // the only table that a split may lack
+			case f.force && strings.HasSuffix(path, "machine_labels.csv") && output.Check(path, inputs) == nil: // the only table that a split may lack
 				oldLabels = append(oldLabels, path)
 			default:
 				return fmt.Errorf("%s would be read as one of the part's tables: move it away, or choose another folder", path)
@@ -53,7 +67,9 @@ func (f *splitFlags) write(in *input, parts []split.Part, inputs []string) error
 		}
 		all = append(all, files...)
 	}
-	err = writeFiles(all...)
+	now := time.Now().UTC().Truncate(time.Second)
+	record, _ := json.MarshalIndent(splitSummary{summaryFormat, statusOK, now, f.guard.afterSuccess(now)}, "", "  ") // none of these types can fail
+	err = output.Write(in.access(), append(all, output.File{Path: summaryPath(f.recordName()), Data: append(record, '\n')})...)
 	for k := 0; k < len(oldLabels) && err == nil; k++ {
 		err = os.Remove(oldLabels[k])
 	}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/csv"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,10 +13,10 @@ import (
 )
 
 type stepsFlags struct {
-	input   inputFlags
-	round   int
-	current string
-	json    bool
+	input             inputFlags
+	round             int
+	current           string
+	json, spreadsheet bool
 }
 
 func stepsCommand() *cobra.Command {
@@ -34,6 +36,8 @@ With --current, leave out what is done, and check the rest against the fleet as 
 	cmd.Flags().IntVar(&f.round, "round", 0, "which round, from 1")
 	cmd.Flags().StringVar(&f.current, "current", "", "a fresh export of the instances, in this `file`")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the steps as JSON")
+	cmd.Flags().BoolVar(&f.spreadsheet, "spreadsheet", false, "put ' before an id that starts with =, +, - or @, so that a spreadsheet shows it as text")
+	cmd.MarkFlagsMutuallyExclusive("json", "spreadsheet")
 	return cmd
 }
 
@@ -59,29 +63,42 @@ func (f *stepsFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		cmd.PrintErrf("%s done, %d to go\n", plural(round.Done, "step"), len(round.Steps))
 	}
-	return show(cmd.OutOrStdout(), steps{f.round, round}, f.json)
+	result := steps{f.round, round, f.spreadsheet}
+	if !f.json && !f.spreadsheet {
+		for _, row := range result.rows() {
+			if k := slices.IndexFunc(row, model.CouldRun); k >= 0 {
+				return fmt.Errorf("a spreadsheet could run the id %q as a formula: give --json for the exact ids, or --spreadsheet to mark them as text", row[k])
+			}
+		}
+	}
+	return show(cmd.OutOrStdout(), result, f.json)
 }
 
 // steps is the command's result, and the shape of its --json.
 type steps struct {
 	Number int `json:"round,omitempty"`
 	*rollout.Round
+
+	spreadsheet bool
 }
 
-func (s steps) text() string {
+func (s steps) rows() [][]string {
 	rows := [][]string{{"app", "instance", "from", "to"}}
 	for _, step := range s.Steps {
-		rows = append(rows, []string{asText(step.App), asText(step.Instance), asText(step.From), asText(step.To)})
+		rows = append(rows, []string{s.cell(step.App), s.cell(step.Instance), s.cell(step.From), s.cell(step.To)})
 	}
-	var text strings.Builder
-	_ = csv.NewWriter(&text).WriteAll(rows) // a Builder cannot fail
-	return text.String()
+	return rows
 }
 
-// asText keeps a spreadsheet from running an id as a formula.
-func asText(id string) string {
-	if strings.IndexAny(id, "=+-@") == 0 {
+func (s steps) cell(id string) string {
+	if s.spreadsheet && model.LooksLikeFormula(id) {
 		return "'" + id
 	}
 	return id
+}
+
+func (s steps) text() string {
+	var text strings.Builder
+	_ = csv.NewWriter(&text).WriteAll(s.rows()) // a Builder cannot fail
+	return text.String()
 }

@@ -16,13 +16,12 @@ import (
 // sets, its verdict has the means of their costs and the sums of their counts.
 type summary struct {
 	verdict
-	JudgeValid  bool           `json:"judge_valid"`
-	Rules       string         `json:"rules"`
-	Sets        []verdict      `json:"sets,omitempty"`
-	Version     string         `json:"version"`
-	SlotMinutes int            `json:"slot_minutes,omitempty"`
-	Policy      *policyInForce `json:"policy,omitempty"`
-	Warnings    []string       `json:"warnings,omitempty"`
+	JudgeValid bool           `json:"judge_valid"`
+	Rules      string         `json:"rules"`
+	Sets       []verdict      `json:"sets,omitempty"`
+	Version    string         `json:"version"`
+	Policy     *policyInForce `json:"policy,omitempty"`
+	Warnings   []string       `json:"warnings,omitempty"`
 	*Run
 }
 
@@ -43,6 +42,7 @@ type Run struct {
 	Kernel      string    `json:"kernel"`
 	Seconds     float64   `json:"seconds"`
 	Interrupted bool      `json:"interrupted"`
+	history
 }
 
 // verdict is the result for one set.
@@ -67,6 +67,8 @@ type verdict struct {
 	BreachCount     int                      `json:"breach_count,omitempty"`
 	Breaches        []score.Violation        `json:"breaches,omitempty"`
 	Inputs          map[string]string        `json:"inputs,omitempty"`
+	InputFiles      map[string]model.Source  `json:"input_files,omitempty"`
+	SlotMinutes     int                      `json:"slot_minutes,omitempty"` // if it is known
 
 	problem *model.Problem
 	fresh   *planned // the plan, if it has just been made
@@ -78,12 +80,16 @@ type costParts struct {
 	JobExcess    float64 `json:"job_excess"`
 }
 
+// blankVerdict has only what was read.
+func blankVerdict(f fleet) verdict {
+	return verdict{Set: f.set, Inputs: f.Digests, InputFiles: f.inputFiles, SlotMinutes: f.KnownSlotMinutes(), problem: f.Problem}
+}
+
 func newVerdict(f fleet, r *score.Result) verdict {
-	v := verdict{
-		Set: f.set, Valid: r.Valid(), MachinesUsed: r.Cost.Machines, Moves: r.Moves, MovesPerRound: r.MovesPerRound,
-		Batches: r.Batches, ViolationCount: r.ViolationCount, Violations: r.Violations, problem: f.Problem,
-		BreachesAtStart: r.BreachesAtStart, BreachCount: r.BreachCount, Breaches: r.Breaches, Inputs: f.Digests,
-	}
+	v := blankVerdict(f)
+	v.Valid, v.ViolationCount, v.Violations = r.Valid(), r.ViolationCount, r.Violations
+	v.MachinesUsed, v.Moves, v.MovesPerRound, v.Batches = r.Cost.Machines, r.Moves, r.MovesPerRound, r.Batches
+	v.BreachesAtStart, v.BreachCount, v.Breaches = r.BreachesAtStart, r.BreachCount, r.Breaches
 	if v.Valid {
 		v.Cost, v.Parts = new(r.Cost.Total()), &costParts{float64(r.Cost.Machines), r.Cost.OnlineExcess, r.Cost.JobExcess}
 	}
@@ -104,7 +110,8 @@ func (v *verdict) addSearch(r *solver.Result) {
 func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
 
 func failedVerdict(f fleet, err error) verdict {
-	v := verdict{Set: f.set, Reasons: []string{err.Error()}, Inputs: f.Digests, problem: f.Problem}
+	v := blankVerdict(f)
+	v.Reasons = []string{err.Error()}
 	if noPlan, ok := errors.AsType[*solver.NoPlanError](err); ok {
 		v.Reasons = noPlan.Reasons
 	}
@@ -112,7 +119,7 @@ func failedVerdict(f fleet, err error) verdict {
 }
 
 func summarize(in *input, sets []verdict) *summary {
-	s := &summary{verdict: sets[0], Rules: in.rules.Name, Version: version(), SlotMinutes: in.fleets[0].SlotMinutes, Policy: &in.policy, Warnings: in.warnings}
+	s := &summary{verdict: sets[0], Rules: in.rules.Name, Version: version(), Policy: &in.policy, Warnings: in.warnings}
 	if len(sets) > 1 {
 		s.verdict, s.Sets = combine(sets), sets
 	}
@@ -121,11 +128,14 @@ func summarize(in *input, sets []verdict) *summary {
 }
 
 func combine(sets []verdict) verdict {
-	all := verdict{Valid: true}
+	all := verdict{Valid: true, SlotMinutes: sets[0].SlotMinutes}
 	var mean costParts
 	var bound, before float64
 	n := float64(len(sets))
 	for _, v := range sets {
+		if v.SlotMinutes != all.SlotMinutes {
+			all.SlotMinutes = 0
+		}
 		all.MachinesUsed += v.MachinesUsed
 		all.Moves += v.Moves
 		all.Batches += v.Batches
@@ -152,9 +162,10 @@ func combine(sets []verdict) verdict {
 	return all
 }
 
-func (s *summary) json() []byte {
+// rendered is what show prints.
+func rendered(result interface{ text() string }, asJSON bool) []byte {
 	var text bytes.Buffer
-	_ = show(&text, s, true) // neither a Buffer nor these types can fail
+	_ = show(&text, result, asJSON) // neither a Buffer nor these types can fail
 	return text.Bytes()
 }
 

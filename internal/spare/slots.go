@@ -37,23 +37,29 @@ type Machine struct {
 	Name string
 	Slot Slot
 
-	day   []int
-	unfit error // why the plan gives no day
+	outlook Outlook[int]
+	unfit   error // why the plan gives no day
 }
 
 // Slots is 0 unless there is a usable plan, which there may be despite an error.
 func (m *Machine) Slots(now time.Time) (slots int, usable bool, err error) {
-	usable, err = m.Plan.Poll(m.adopt)
+	usable, err = m.Plan.Poll(m.update)
 	if !usable || m.unfit != nil {
 		return 0, false, cmp.Or(m.unfit, err)
 	}
-	return At(m.day, now), true, err
+	return m.outlook.At(now, func(a, b int) int { return min(a, b) }), true, err
 }
 
-func (m *Machine) adopt(f *Fleet) {
+func (m *Machine) update(f *Fleet, adopt bool) {
+	var day []int
+	unfit := fmt.Errorf("the fleet has no machine %q: give an id from its table of machines", m.Name)
 	if k := slices.IndexFunc(f.Machines, func(other model.Machine) bool { return other.Name == m.Name }); k >= 0 {
-		m.day, m.unfit = f.Slots(model.MachineID(k), m.Slot)
-	} else {
-		m.unfit = fmt.Errorf("the fleet has no machine %q: give an id from its table of machines", m.Name)
+		day, unfit = f.Slots(model.MachineID(k), m.Slot)
+	}
+	if adopt {
+		m.unfit = unfit
+	}
+	if unfit == nil {
+		m.outlook.Update(day, adopt)
 	}
 }

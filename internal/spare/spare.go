@@ -2,17 +2,17 @@
 package spare
 
 import (
-	"time"
-
 	"place/model"
 	"place/score"
 )
 
-// Fleet is a problem with a valid plan.
+// Fleet is a problem with a plan whose moves are still to be made.
 type Fleet struct {
 	*model.Problem
 	Rules model.RuleSet
 	Plan  *model.Plan
+	// Unfit says that the plan is not valid on these tables, or that they look cut short. They still show room that is taken.
+	Unfit bool
 
 	trace *score.Trace
 }
@@ -21,7 +21,8 @@ type Fleet struct {
 type Room [model.Memory + 1]model.Amount
 
 // Day is a machine's CPU under the line and its memory, each within its ceiling, and what the plan leaves of them in each minute.
-// One that takes no jobs has none.
+// The rollout may be at any point, so that is the least of what is free at the start, in each round, and at the end
+// beside the jobs. A machine that takes no jobs has none.
 func (f *Fleet) Day(m model.MachineID) (total Room, free []Room) {
 	free = make([]Room, f.Minutes())
 	if f.Machines[m].Status != model.Available {
@@ -29,12 +30,18 @@ func (f *Fleet) Day(m model.MachineID) (total Room, free []Room) {
 	}
 	line := model.Amount(f.Rules.Line*float64(f.Machines[m].Capacity[model.CPU]) + 0.5)
 	total = Room{min(line, f.Usable(m, model.CPU)), f.Usable(m, model.Memory)}
+	peak := f.follow().PeakLoad(m)
 	for r, load := range f.follow().Day(m).Total {
 		for minute := range free {
-			free[minute][r] = max(0, total[r]-load[minute])
+			free[minute][r] = max(0, total[r]-max(load[minute], peak[r][minute/f.SlotMinutes]))
 		}
 	}
 	return total, free
+}
+
+// CarriedOut is the fleet once all the moves are made.
+func (f *Fleet) CarriedOut() *Fleet {
+	return &Fleet{Problem: f.After(f.Plan, model.MaxRounds), Rules: f.Rules, Plan: &model.Plan{Batches: f.Plan.Batches}}
 }
 
 // InUse reports whether the plan pays for a machine.
@@ -46,6 +53,3 @@ func (f *Fleet) follow() *score.Trace {
 	}
 	return f.trace
 }
-
-// At picks the minute of a plan's day, which starts at local midnight.
-func At[T any](day []T, now time.Time) T { return day[(60*now.Hour()+now.Minute())%len(day)] }

@@ -81,7 +81,7 @@ func TestLoadsAgainWhenAFileChanges(t *testing.T) {
 	for k, step := range steps {
 		require.NoError(t, os.WriteFile(path, make([]byte, k), 0o600))
 		for range 2 {
-			usable, err := s.Poll(func(f *Fleet) { assert.NotNil(t, f.Problem) })
+			usable, err := s.Poll(func(f *Fleet, adopt bool) { assert.Equal(t, f.Problem != nil, adopt) })
 			assert.Equal(t, []any{step.answers, k + 1}, []any{usable, loads})
 			assert.ErrorIs(t, err, step.err)
 		}
@@ -89,4 +89,14 @@ func TestLoadsAgainWhenAFileChanges(t *testing.T) {
 	s.valid = s.valid.Add(-standIn)
 	usable, _ := s.Poll(nil)
 	assert.False(t, usable)
+}
+
+func TestARouteThatReturnsIsMadeOnlyAfterWhatItMakesWayFor(t *testing.T) {
+	plan := &model.Plan{Moves: []model.Move{{Round: 1, Instance: 0, To: 2}, {Round: 2, Instance: 1, To: 3}, {Round: 3, Instance: 0, To: 0}}}
+	for homes, made := range map[[2]model.MachineID]int{{0, 1}: 0, {2, 1}: 1, {2, 3}: 2, {0, 3}: 3} {
+		p := &model.Problem{Instances: []model.Instance{{Home: homes[0]}, {Home: homes[1]}}}
+		for _, rules := range []model.RuleSet{model.Semifinal(), model.Preliminary()} {
+			assert.ElementsMatch(t, plan.Moves[made:], Unfinished(p, rules, plan).Moves, homes)
+		}
+	}
 }

@@ -26,14 +26,16 @@ const (
 	standIn = 26 * time.Hour
 )
 
-// Poll hands a new fleet to adopt, which keeps what it needs of it. It reports whether the last one adopted may be used, which it can despite an error.
-func (w *Watch) Poll(adopt func(*Fleet)) (usable bool, err error) {
+// Poll hands each new fleet to update, which keeps what it needs of it, for an Outlook. One that is not to be adopted can
+// only lower what the last valid plan offers. Poll reports whether the last one adopted may be used, which it can despite an error.
+func (w *Watch) Poll(update func(f *Fleet, adopt bool)) (usable bool, err error) {
 	expiry := w.valid.Add(standIn)
 	due := time.Since(w.loaded) > retry || w.loaded.Before(expiry) && time.Now().After(expiry)
 	if stamp := stampOf(w.Files()); stamp != w.stamp || !w.hasFleet && due {
 		fleet, err := w.Load()
-		if w.hasFleet = fleet != nil && (err == nil || time.Since(w.valid) >= standIn); w.hasFleet {
-			adopt(fleet)
+		w.hasFleet = fleet != nil && !fleet.Unfit && (err == nil || time.Since(w.valid) >= standIn)
+		if fleet != nil {
+			update(fleet, w.hasFleet)
 		}
 		w.stamp, w.loaded, w.failure = stamp, time.Now(), err
 	}

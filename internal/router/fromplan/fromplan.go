@@ -16,28 +16,36 @@ type Source struct {
 	Unit   router.Resources // what 1 in the tables is to the router
 	Unseen router.Unseen
 
-	day []router.Pool // by minute
+	outlook spare.Outlook[router.Pool]
 }
 
 // Poll gives what the plan leaves free in this minute of the local day.
 func (s *Source) Poll(context.Context) (*router.Snapshot, error) {
-	usable, err := s.Plan.Poll(s.adopt)
+	usable, err := s.Plan.Poll(s.update)
 	if !usable {
 		return nil, err
 	}
 	now := time.Now()
-	return &router.Snapshot{Pool: spare.At(s.day, now), Taken: now, Unseen: &s.Unseen}, err
+	return &router.Snapshot{Pool: s.outlook.At(now, lesser), Taken: now, Unseen: &s.Unseen}, err
 }
 
-func (s *Source) adopt(f *spare.Fleet) {
-	s.day = make([]router.Pool, f.Minutes())
+func lesser(adopted, latest router.Pool) router.Pool {
+	for r, free := range latest.Available {
+		adopted.Available[r] = min(adopted.Available[r], free)
+	}
+	return adopted
+}
+
+func (s *Source) update(f *spare.Fleet, adopt bool) {
+	day := make([]router.Pool, f.Minutes())
 	for _, m := range f.MachineIDs() {
 		total, free := f.Day(m)
-		for minute := range s.day {
-			s.add(&s.day[minute].Total, total)
-			s.add(&s.day[minute].Available, free[minute])
+		for minute := range day {
+			s.add(&day[minute].Total, total)
+			s.add(&day[minute].Available, free[minute])
 		}
 	}
+	s.outlook.Update(day, adopt)
 }
 
 func (s *Source) add(sum *router.Resources, room spare.Room) {

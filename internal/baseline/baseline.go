@@ -1,0 +1,110 @@
+// Package baseline holds tonight's input against what earlier runs read. A table that a failed
+// export has cut short, or a misspelt name in a policy, gives a plan that is valid and wrong.
+package baseline
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"place/internal/output"
+	"place/model"
+)
+
+// The inputs that have rules of their own, by the names of their flags.
+const (
+	Policy = "policy"
+	jobs   = "jobs"
+)
+
+// Input is what one run has read for one set.
+type Input struct {
+	Fleet string // the folder of tables, or without one the table of machines
+	Set   string
+	Part  string // which part of which split, if the fleet is one
+
+	Files   map[string]model.Source // a policy's rows are its limits
+	Digests map[string]string
+	Unread  []string // the inputs that the run did without on purpose
+}
+
+// Baseline is the input of the last success on one fleet and set.
+type Baseline struct {
+	Fleet string                  `json:"fleet,omitempty"` // from the summary's folder, so that both can be moved together
+	Set   string                  `json:"set,omitempty"`
+	Part  string                  `json:"part,omitempty"`
+	Time  time.Time               `json:"time"`
+	Files map[string]model.Source `json:"files,omitempty"`
+	// Digests stands in for Fleet and Files where the summary of that success had neither. It shows whether a file had any text.
+	Digests map[string]string `json:"sha256,omitempty"`
+}
+
+// Baselines are those of the fleets that one output has served, the latest first.
+type Baselines []Baseline
+
+// mostOthers is how many of them are kept beside tonight's.
+const mostOthers = 16
+
+// isOf takes the folder of the summary that holds the baseline.
+func (b *Baseline) isOf(in Input, dir string) bool {
+	if b.Fleet == "" { // all tables seldom change at once
+		return b.Set == in.Set && slices.ContainsFunc([]string{"apps", "machines", "instances"}, func(table string) bool { return b.Digests[table] == in.Digests[table] })
+	}
+	return b.Set == in.Set && output.SameFile(filepath.Join(dir, b.Fleet), in.Fleet)
+}
+
+// Losses says what the input has lost since the last success on its fleet. dir is the summary's folder.
+func (all Baselines) Losses(in Input, dir string) []string {
+	k := slices.IndexFunc(all, func(b Baseline) bool { return b.isOf(in, dir) })
+	if k < 0 || in.Part != "" && in.Part != all[k].Part { // each split deals anew, and has made this check on the whole
+		return nil
+	}
+	return all[k].Losses(in)
+}
+
+// Losses says which inputs have vanished, emptied or shrunk far beyond churn. The jobs may differ freely.
+func (b *Baseline) Losses(in Input) (losses []string) {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(b.Files)), slices.Sorted(maps.Keys(b.Digests))) {
+		was, digest := b.Files[name], b.Digests[name]
+		hadRows := was.Rows > 0 || digest != "" && digest != model.Digest(nil) && digest != in.Digests[name]
+		if !hadRows || name == jobs || slices.Contains(in.Unread, name) {
+			continue
+		}
+		what, since := "the table of "+name, "the run of "+b.Time.Format(time.RFC3339)
+		if name == Policy {
+			what = "the policy"
+		}
+		switch now, found := in.Files[name]; {
+		case !found:
+			losses = append(losses, fmt.Sprintf("%s is gone, though %s read %s", what, since, cmp.Or(was.Path, "one")))
+		case now.Rows == 0:
+			losses = append(losses, fmt.Sprintf("%s: %s is empty, and was not in %s", now.Path, what, since))
+		case name != Policy && isBeyondChurn(was.Rows, now.Rows):
+			losses = append(losses, fmt.Sprintf("%s: %s has shrunk from %d rows to %d since %s", now.Path, what, was.Rows, now.Rows, since))
+		}
+	}
+	return losses
+}
+
+// isBeyondChurn allows a table to lose a fifth of its rows, and one more so that a small one may change at all.
+func isBeyondChurn(was, now int) bool { return was-now > was/5+1 }
+
+// After returns the baselines once a run on these inputs has succeeded.
+func (all Baselines) After(inputs []Input, dir string, when time.Time) (after Baselines) {
+	for _, in := range inputs {
+		// Links in the fleet's path stay as they are: one may lead to a new folder every night.
+		fleet, _ := filepath.Abs(in.Fleet) // these fail only without a working directory
+		fleet, _ = filepath.Rel(dir, fleet)
+		after = append(after, Baseline{Fleet: fleet, Set: in.Set, Part: in.Part, Time: when, Files: in.Files})
+	}
+	for _, b := range all {
+		replaced := b.Fleet == "" || slices.ContainsFunc(inputs, func(in Input) bool { return b.isOf(in, dir) })
+		if !replaced && len(after) < len(inputs)+mostOthers {
+			after = append(after, b)
+		}
+	}
+	return after
+}
