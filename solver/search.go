@@ -100,6 +100,7 @@ func (s *search) run(ctx, lastChance context.Context) error {
 	}
 	s.report(Trimming, 0, 0)
 	s.trim()
+	s.watch.enter("")
 	return nil
 }
 

@@ -102,7 +102,7 @@ func (s *search) repair(ctx context.Context) ([]model.MachineID, error) {
 const (
 	// Mending may take up to mendShare of the time. It comes before cost, but under ceilings that the fleet
 	// cannot meet it would never end, and the rest of the plan needs time too.
-	mendShare = 0.5
+	mendShare = 0.8
 	// Under a budget in steps it may take as many of its own, and these more, so that it works with none.
 	leastMendSteps, mendStepsPerInstance = 10_000_000, 1000
 )
@@ -146,7 +146,6 @@ func (s *search) result(checked *score.Result, bound float64) (*Result, error) {
 	if !checked.Valid() {
 		return nil, fmt.Errorf("%w: %v", ErrOwnPlan, checked.Violations[0])
 	}
-	s.watch.enter("")
 	return &Result{
 		Plan: s.best.plan, Checked: checked, Cost: s.best.cost, Bound: bound, Before: s.before + s.jobsBefore, Forgone: s.forgone(),
 		Steps: s.steps, Times: s.watch.times,

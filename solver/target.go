@@ -48,6 +48,7 @@ func Migrate(ctx context.Context, p *model.Problem, rules model.RuleSet, targets
 		s.complete(ctx, lastChance, s.seeded, state, s.left())
 	}
 	s.jobsBefore = s.best.cost - state.Cost
+	s.watch.enter("")
 	gainless := *p
 	gainless.Policy.MoveCost, gainless.Policy.MinGain = 0, 0
 	return s.result(score.Check(&gainless, rules, s.best.plan), relaxed)

@@ -122,8 +122,8 @@ func (f *planFlags) planAll(ctx context.Context, in *input, plan planner, displa
 func (f *planFlags) optionsFor(fleet fleet, display *display) solver.Options {
 	options, end := f.options, time.Now().Add(f.time-fleet.loadTime)
 	if f.time > 0 {
-		// Writing a plan takes about as long as loading its tables, and a report more.
-		options.Deadline = end.Add(-fleet.loadTime - f.time/200)
+		// Writing a plan takes a little longer than loading its tables, and a report more.
+		options.Deadline = end.Add(-fleet.loadTime*3/2 - f.time/200)
 		if f.report != "" {
 			options.Deadline = options.Deadline.Add(-5*fleet.loadTime - 100*time.Millisecond)
 		}
