@@ -166,7 +166,8 @@ func TestFleetsWhosePlansShareANameHaveTheirOwnSeries(t *testing.T) {
 		require.Zero(t, runIn(t, dir, solveAll).code)
 		return regexp.MustCompile(`place_last_run_success\{.*plan="plan.csv".*\}`).FindString(textOf(t, dir, "place.prom"))
 	}
-	assert.NotEqual(t, series(), series())
+	east, west := series(), series()
+	assert.NotEqual(t, east, west)
 }
 
 // Clocks change between midnight and 04:00, so a local time in that span is skipped or repeated once a year.
