@@ -60,7 +60,10 @@ func ReadLabels(path string, p *Problem) (*LabelFile, error) {
 	if recs.failure != nil {
 		r.faults.join(recs.failure)
 	}
-	r.file.Source = Source{path, len(r.lines), len(recs.text)}
+	r.file.Source = Source{Path: path, Rows: len(r.lines), Bytes: len(recs.text), Filled: map[string]int{}}
+	for _, label := range r.file.Labels {
+		r.file.Source.Filled[label.Name] = len(slices.DeleteFunc(slices.Clone(label.Of), func(value int32) bool { return value == 0 }))
+	}
 	return r.file, r.faults.err()
 }
 

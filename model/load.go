@@ -25,11 +25,6 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 
 	p := &Problem{Digests: map[string]string{}, Sources: map[string]Source{}}
 	p.setDay(commonLength(apps.rows), slotMinutes)
-	apps.recordIn(p, "apps")
-	machines.recordIn(p, "machines")
-	instances.recordIn(p, "instances")
-	rules.recordIn(p, "interference")
-	tasks.recordIn(p, "jobs")
 	l := loader{p: p, isLost: files.IsLost}
 	l.loadApps(&apps)
 	l.loadMachines(&machines)
@@ -54,6 +49,11 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 	if err := p.checkDayLength(); err != nil {
 		return nil, err
 	}
+	apps.recordIn(p, "apps")
+	machines.recordIn(p, "machines")
+	instances.recordIn(p, "instances")
+	rules.recordIn(p, "interference")
+	tasks.recordIn(p, "jobs")
 	return p, nil
 }
 
@@ -140,16 +140,21 @@ func (l *loader) loadInstances(s *sheet[instanceRow]) {
 			len(l.p.Apps), s.table.form())
 	}
 	l.p.Instances = make([]Instance, 0, len(s.rows))
+	withMachine := 0
 	for _, r := range s.rows {
 		f := r.fields
 		instances.define(f.Name, r.at)
 		app, _ := l.apps.find(f.App, r.at, "app")
+		if f.Machine != "" {
+			withMachine++
+		}
 		home := int32(NoMachine)
 		if f.Machine != "" && (l.isLost == nil || !l.isLost(string(f.Machine))) {
 			home, _ = l.machines.find(name(f.Machine), r.at, "machine")
 		}
 		l.p.Instances = append(l.p.Instances, Instance{Name: string(f.Name), App: AppID(app), Home: MachineID(home)})
 	}
+	s.filled = map[string]int{"machine": withMachine}
 }
 
 func (l *loader) loadRules(s *sheet[ruleRow]) {

@@ -64,6 +64,8 @@ type Source struct {
 	Path  string `json:"path"`
 	Rows  int    `json:"rows"`  // of data
 	Bytes int    `json:"bytes"` // of text, unpacked
+	// Filled counts the cells that have a value, in each column whose cells may be empty.
+	Filled map[string]int `json:"filled,omitempty"`
 }
 
 // Minutes is the length of the day.

@@ -28,6 +28,7 @@ type tableReader struct {
 	table        table
 	path, digest string
 	bytes        int
+	filled       map[string]int // as in Source
 	layout       layout
 	first        []record // the header, or else the first rows, as they were written
 	titles       []record // the rows above the header
@@ -77,7 +78,7 @@ func (s *sheet[T]) read(path string, t table) {
 // recordIn notes the file in the problem, if one was read.
 func (s *sheet[T]) recordIn(p *Problem, flag string) {
 	if s.digest != "" {
-		p.Digests[flag], p.Sources[flag] = s.digest, Source{s.path, len(s.rows), s.bytes}
+		p.Digests[flag], p.Sources[flag] = s.digest, Source{Path: s.path, Rows: len(s.rows), Bytes: s.bytes, Filled: s.filled}
 	}
 }
 

@@ -84,10 +84,19 @@ func (b *Baseline) Losses(in Input) (losses []string) {
 			losses = append(losses, fmt.Sprintf("%s: %s is empty, and was not in %s", now.Path, what, since))
 		case name != Policy && isBeyondChurn(was.Rows, now.Rows):
 			losses = append(losses, fmt.Sprintf("%s: %s has shrunk from %d rows to %d since %s", now.Path, what, was.Rows, now.Rows, since))
+		default:
+			for _, column := range slices.Sorted(maps.Keys(now.Filled)) {
+				if now.Filled[column] == 0 && was.Filled[column] > fewValues {
+					losses = append(losses, fmt.Sprintf("%s: the column %s is empty for the whole fleet, and had %d values in %s", now.Path, column, was.Filled[column], since))
+				}
+			}
 		}
 	}
 	return losses
 }
+
+// fewValues may all go from a column in one night.
+const fewValues = 3
 
 // isBeyondChurn allows a table to lose a fifth of its rows, and one more so that a small one may change at all.
 func isBeyondChurn(was, now int) bool { return was-now > was/5+1 }
