@@ -26,7 +26,8 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// Scheduler is what clients call.
+// Scheduler is what clients call, always over mutual TLS. Unless it was given certificates, a client
+// must use its user's ~/.place/dispatch.pem as certificate, key and authority.
 type SchedulerClient interface {
 	// Submit runs a job. The first reply is empty, and says that the job is accepted. Then come one result for
 	// each task, and an empty reply every second. To hang up abandons the job.
@@ -70,7 +71,8 @@ type Scheduler_SubmitClient = grpc.ServerStreamingClient[Progress]
 // All implementations must embed UnimplementedSchedulerServer
 // for forward compatibility.
 //
-// Scheduler is what clients call.
+// Scheduler is what clients call, always over mutual TLS. Unless it was given certificates, a client
+// must use its user's ~/.place/dispatch.pem as certificate, key and authority.
 type SchedulerServer interface {
 	// Submit runs a job. The first reply is empty, and says that the job is accepted. Then come one result for
 	// each task, and an empty reply every second. To hang up abandons the job.

@@ -1,26 +1,31 @@
 package yarn
 
 import (
+	"cmp"
 	"math"
-	"slices"
 
 	"place/internal/router"
 )
 
-// YARN's default calculator schedules by memory alone. Neither reply names the calculator, so it is told by its effects.
+// calculator is how a cluster compares resources. Neither reply names it, so it is told by its effects.
+type calculator int
+
+const (
+	unknown  calculator = iota
+	byMemory            // YARN's default, DefaultResourceCalculator
+	dominant            // DominantResourceCalculator, which counts cores too
+)
 
 // overcommitsCores reports whether more cores are handed out than the nodes have.
 // The capacity scheduler of Hadoop 3 then shows 0 available, and a total that grows with what is allocated.
 func (reply *metricsReply) overcommitsCores() bool {
 	m := &reply.ClusterMetrics
-	registered := m.TotalClusterResourcesAcrossPartition.VCores
-	return m.AvailableVirtualCores < 0 || registered > 0 && m.AllocatedVirtualCores > registered
+	return m.AvailableVirtualCores < 0 || m.AllocatedVirtualCores > cmp.Or(m.TotalClusterResourcesAcrossPartition.VCores, m.TotalVirtualCores)
 }
 
-// measuresMemoryOnly looks at the queues whose share of the cores is above that of the memory. Their used
+// calculatorByUse looks at the queues whose share of the cores is above that of the memory. Their used
 // percentage is of the memory under the default calculator, and at least that of the cores under the other.
-// So this holds before the cores run out, too.
-func (l *queueList) measuresMemoryOnly(total router.Resources) bool {
+func (l *queueList) calculatorByUse(total router.Resources) calculator {
 	const gap, tolerance = 5, 1 // in percent, as the total is read a moment before the queues
 	var cores, memory, reported float64
 	for _, q := range l.all {
@@ -31,13 +36,29 @@ func (l *queueList) measuresMemoryOnly(total router.Resources) bool {
 			}
 		}
 	}
-	return cores-memory > gap && math.Abs(reported-memory) < tolerance
+	switch {
+	case cores-memory <= gap:
+		return unknown
+	case math.Abs(reported-memory) < tolerance:
+		return byMemory
+	case reported > cores-tolerance:
+		return dominant
+	}
+	return unknown
 }
 
-// exceedsLimitOnCores reports whether a queue's maximum of cores is plainly not enforced. One that was just lowered is exceeded too, but seldom twice over.
-func (l *queueList) exceedsLimitOnCores() bool {
-	return slices.ContainsFunc(l.all, func(q queue) bool {
-		used, most := q.use().Used, q.MaxEffectiveCapacity
-		return used != nil && most.VCores > 0 && used.VCores > 2*most.VCores && used.Memory <= most.Memory || q.Queues.exceedsLimitOnCores()
-	})
+// calculatorByAMLimits needs no load. A leaf's limit on application masters is a fraction of something between its guarantee and
+// its maximum. The default calculator works out only the memory, and puts 1 core beside it. The other takes that fraction of the cores too.
+func (l *queueList) calculatorByAMLimits(total router.Resources) (found calculator) {
+	for _, q := range l.all {
+		guaranteed, most := q.limits(total)
+		leastFraction := float64(q.AMResourceLimit.Memory) / max(most[router.Memory], 1)
+		switch below := q.Queues.calculatorByAMLimits(total); {
+		case below == dominant, q.AMResourceLimit.VCores > 1:
+			return dominant
+		case below == byMemory, q.AMResourceLimit.VCores == 1 && leastFraction*guaranteed[router.Cores] >= 2:
+			found = byMemory
+		}
+	}
+	return found
 }

@@ -1,7 +1,6 @@
 package yarn
 
 import (
-	"cmp"
 	"errors"
 
 	"place/internal/router"
@@ -32,17 +31,18 @@ func (reply *metricsReply) check() error {
 	return nil
 }
 
-// pool takes what is pending in the queues, which is 0 if they do not say.
-func (reply *metricsReply) pool(inQueues router.Resources) router.Pool {
+// pool takes what is pending in the queues, if they have reported it.
+func (reply *metricsReply) pool(inQueues router.Resources, reported bool) router.Pool {
 	m := &reply.ClusterMetrics
 	pool := router.Pool{Total: resource{m.TotalVirtualCores, *m.TotalMB}.amounts(), Available: resource{m.AvailableVirtualCores, *m.AvailableMB}.amounts()}
-	if m.PendingMB != nil {
+	switch {
+	case m.PendingMB != nil:
 		pool.Pending = resource{max(0, m.PendingVirtualCores), max(0, *m.PendingMB)}.amounts()
-		return pool
+	case reported:
+		pool.Pending = inQueues
+	default: // the metrics count containers under any scheduler, and those that wait are taken to be like those that run
+		pool.Pending = resource{m.AllocatedVirtualCores, m.AllocatedMB}.amounts().Times(float64(max(0, m.ContainersPending)) / float64(max(1, m.ContainersAllocated)))
 	}
-	// The metrics count containers under any scheduler. Those that wait are taken to be like those that run.
-	estimate := resource{m.AllocatedVirtualCores, m.AllocatedMB}.amounts().Times(float64(max(0, m.ContainersPending)) / float64(max(1, m.ContainersAllocated)))
-	pool.Pending = cmp.Or(inQueues, estimate)
 	return pool
 }
 

@@ -36,12 +36,13 @@ func (l *queueList) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 }
 
 type queue struct {
-	QueueName, State string
+	QueueName, QueueType, State string
 	// These are percentages of the cluster. The others in the reply are of the parent, or of the guarantee.
 	AbsoluteCapacity, AbsoluteMaxCapacity *float64
 	AbsoluteUsedCapacity                  float64
 	// These are amounts, which old versions lack. One percentage cannot say a limit that is set for each resource.
 	MinEffectiveCapacity, MaxEffectiveCapacity resource
+	AMResourceLimit                            resource // of a leaf
 
 	ResourcesUsed *resource
 	Resources     struct{ ResourceUsagesByPartition list[partitionUse] }
@@ -52,7 +53,7 @@ type queue struct {
 type partitionUse struct {
 	PartitionName string
 	Used          *resource
-	Pending       resource
+	Pending       *resource
 }
 
 func (reply *schedulerReply) check() error {
@@ -78,22 +79,22 @@ func (l *queueList) check() error {
 	return nil
 }
 
-// pending is that of all the leaves.
-func (l *queueList) pending() (sum router.Resources) {
+// pending is that of all the leaves, if any reports it.
+func (l *queueList) pending() (sum router.Resources, reported bool) {
 	for _, q := range l.all {
-		if q.Queues.present {
-			sum = sum.Plus(1, q.Queues.pending())
-		} else {
-			sum = sum.Plus(1, q.use().Pending.amounts())
+		more, known := q.Queues.pending()
+		if own := q.use().Pending; !q.Queues.present && own != nil {
+			more, known = own.amounts(), true
 		}
+		sum, reported = sum.Plus(1, more), reported || known
 	}
-	return sum
+	return sum, reported
 }
 
 // leaves are the queues that take jobs, in a cluster of this size.
 func (l *queueList) leaves(parent *router.Queue, total router.Resources) (leaves []*router.Queue) {
 	for _, child := range l.all {
-		if q := child.below(parent, total); child.Queues.present {
+		if q := child.below(parent, total); child.Queues.present || child.QueueType == "parent" {
 			leaves = append(leaves, child.Queues.leaves(q, total)...)
 		} else {
 			leaves = append(leaves, q)
@@ -112,23 +113,31 @@ func (q *queue) use() partitionUse {
 	return partitionUse{Used: q.ResourcesUsed}
 }
 
-func (q *queue) below(parent *router.Queue, total router.Resources) *router.Queue {
-	part := func(percent float64) router.Resources { return total.Times(min(max(percent, 0), 100) / 100) }
+func percentOf(total router.Resources, percent float64) router.Resources {
+	return total.Times(min(max(percent, 0), 100) / 100)
+}
+
+// limits are the queue's guarantee and its maximum, in a cluster of this size.
+func (q *queue) limits(total router.Resources) (guaranteed, most router.Resources) {
 	limit := func(effective resource, percent float64) (limit router.Resources) {
 		for r, amount := range effective.amounts() { // it is 0 for a resource that the configuration leaves out
-			limit[r] = min(cmp.Or(max(0, amount), part(percent)[r]), total[r])
+			limit[r] = min(cmp.Or(max(0, amount), percentOf(total, percent)[r]), total[r])
 		}
 		return limit
 	}
+	return limit(q.MinEffectiveCapacity, *q.AbsoluteCapacity), limit(q.MaxEffectiveCapacity, *q.AbsoluteMaxCapacity)
+}
+
+func (q *queue) below(parent *router.Queue, total router.Resources) *router.Queue {
 	use := q.use()
-	used, pending := part(q.AbsoluteUsedCapacity), use.Pending.amounts()
+	used, pending := percentOf(total, q.AbsoluteUsedCapacity), cmp.Or(use.Pending, &resource{}).amounts()
 	if use.Used != nil {
 		used = use.Used.amounts()
 	}
 	if total[router.Cores] == 0 {
 		used[router.Cores], pending[router.Cores] = 0, 0
 	}
-	guaranteed, most := limit(q.MinEffectiveCapacity, *q.AbsoluteCapacity), limit(q.MaxEffectiveCapacity, *q.AbsoluteMaxCapacity)
+	guaranteed, most := q.limits(total)
 	queue := &router.Queue{
 		Pool: router.Pool{Total: most, Available: most.Plus(-1, used), Pending: pending}, Owed: guaranteed.Plus(-1, used),
 		Path: "root." + q.QueueName, Parent: parent, Stopped: q.State == "STOPPED" || q.State == "DRAINING",

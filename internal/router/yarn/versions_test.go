@@ -56,7 +56,7 @@ func children(queues ...string) string {
 
 func TestAParentWithoutChildrenTakesNoJobs(t *testing.T) {
 	for _, none := range []string{`{}`, `null`, `""`, `{"queue": []}`} {
-		s := poll(t, allocated(0, 0), queue("users", `"queues": `+none), queue("teams", children(queue("etl", `"queues": `+none))), queue("default"))
+		s := poll(t, allocated(0, 0), queue("users", `"queues": `+none), queue("teams", children(queue("etl", `"queues": `+none))), queue("pool", `"queueType": "parent"`), queue("default"))
 		assert.Equal(t, []string{"root.default"}, s.Queues.Paths(), none)
 		_, err := inQueue(s, "users")
 		assert.ErrorIs(t, err, router.ErrUnknownQueue, none)
@@ -95,6 +95,7 @@ func TestABacklogIsSeenWithoutPendingMB(t *testing.T) {
 	assert.Equal(t, gb(-75), poll(t, full, queues...).Free(), "by the queues")
 	assert.Equal(t, gb(-20), poll(t, full).Free(), "by the containers, under another scheduler")
 	assert.Equal(t, gb(-20), poll(t, full, queue("default", amount("resourcesUsed", 1000, 1000))).Free(), "by the containers, if the queues do not say")
+	assert.Equal(t, gb(0), poll(t, full, queue("default", using(1000, 1000, 0, 0))).Free(), "by the queues, if they say that nothing waits")
 	assert.Equal(t, gb(0), poll(t, full+`, "pendingMB": 0`, queues...).Free(), "the cluster's own figure comes first")
 }
 
@@ -112,6 +113,9 @@ func TestAMemoryOnlyClusterIsToldFromOneThatIsOutOfCores(t *testing.T) {
 	limited := func(cores, gb int) string {
 		return queue("all", children(queue("etl", amount("maxEffectiveCapacity", 10, 200), using(cores, gb, 0, 0))))
 	}
+	masters := func(cores, gb int) string {
+		return queue("all", children(queue("etl", amount("AMResourceLimit", cores, gb))))
+	}
 	for name, c := range map[string]struct {
 		snapshot   *router.Snapshot
 		memoryOnly bool
@@ -123,9 +127,11 @@ func TestAMemoryOnlyClusterIsToldFromOneThatIsOutOfCores(t *testing.T) {
 		"measured by memory, in small queues":  {poll(t, allocated(900, 300), small...), true},
 		"measured by cores":                    {poll(t, allocated(1000, 300)+registered, measured("a", 1000, 300, 100)), false},
 		"measured by each queue's larger part": {poll(t, allocated(700, 600), measured("a", 600, 100, 60), measured("b", 100, 500, 50)), false},
-		"a limit on cores is not enforced":     {poll(t, allocated(100, 200), limited(100, 200)), true},
-		"a limit on cores was lowered":         {poll(t, allocated(15, 200), limited(15, 200)), false},
-		"both limits were lowered":             {poll(t, allocated(100, 900), limited(100, 900)), false},
+		"a limit on cores was lowered":         {poll(t, allocated(100, 200), limited(100, 200)), false},
+		"idle, with one core for masters":      {poll(t, allocated(0, 0), masters(1, 100)), true},
+		"idle, with a share for masters":       {poll(t, allocated(0, 0), masters(100, 100)), false},
+		"idle, with a share of one core":       {poll(t, allocated(0, 0), masters(1, 1)), false},
+		"idle, with a share in one queue":      {poll(t, allocated(0, 0), masters(1, 100), masters(2, 2)), false},
 	} {
 		assert.Equal(t, c.memoryOnly, c.snapshot.Total[router.Cores] == 0, name)
 	}
@@ -151,5 +157,20 @@ func TestAMemoryOnlyClusterGetsJobsByItsMemory(t *testing.T) {
 			}
 			assert.Zero(t, jobs[1], policy)
 		}
+	}
+}
+
+func TestTheCalculatorIsRememberedUntilAReplyShowsAnother(t *testing.T) {
+	m := manager(t, nil)
+	s := source(m)
+	for _, step := range []struct {
+		cores, gb  int
+		percent    float64
+		memoryOnly bool
+	}{{0, 0, 0, false}, {600, 300, 30, true}, {0, 0, 0, true}, {600, 300, 60, false}, {0, 0, 0, false}} {
+		m.Fail(replies(allocated(step.cores, step.gb), measured("default", step.cores, step.gb, step.percent)))
+		snapshot, err := s.Poll(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, step.memoryOnly, snapshot.Total[router.Cores] == 0, step)
 	}
 }

@@ -2,6 +2,7 @@
 package yarn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,10 +20,9 @@ type Source struct {
 	memoryOnly bool
 	client     *http.Client
 
-	active int // the manager that answered last
-	// These are from the last reply that had queues.
-	queues            *router.Queues
-	queuesIgnoreCores bool
+	active     int            // the manager that answered last
+	queues     *router.Queues // from the last reply that had any
+	calculator calculator     // from the last reply that showed it
 }
 
 // New takes the URLs of all the cluster's ResourceManagers, and the time that each has for a reply.
@@ -64,10 +64,8 @@ func (s *Source) pollActive(ctx context.Context) (*router.Snapshot, error) {
 		top = scheduler.Scheduler.SchedulerInfo.Queues
 	}
 	pool := metrics.pool(top.pending())
-	if top.present {
-		s.queuesIgnoreCores = top.measuresMemoryOnly(pool.Total) || top.exceedsLimitOnCores()
-	}
-	if s.memoryOnly || s.queuesIgnoreCores || metrics.overcommitsCores() {
+	s.calculator = cmp.Or(top.calculatorByUse(pool.Total), top.calculatorByAMLimits(pool.Total), s.calculator)
+	if s.memoryOnly || s.calculator == byMemory || metrics.overcommitsCores() {
 		pool.Total[router.Cores], pool.Available[router.Cores], pool.Pending[router.Cores] = 0, 0, 0
 	}
 	if top.present {
