@@ -37,21 +37,27 @@ func (l *loader) withinPoints(path string, rows int) bool {
 	return rows*l.p.Slots <= maxPoints
 }
 
-func (l *loader) checkTotals(files Files) {
+// totalsPastLimits finds the sums that could overflow, and blames the tables of these names.
+func (p *Problem) totalsPastLimits(appsFile, jobsFile string) (found faults) {
 	var jobs [Resources]float64
-	for _, task := range l.p.Tasks {
+	for _, task := range p.Tasks {
 		jobs[CPU] += float64(task.Count) * task.CPU.Float()
 		jobs[Memory] += float64(task.Count) * task.Memory.Float()
 	}
 	for r := range Resources {
 		const tooMuch = "the %s adds up to more than the limit of %.0f: use a larger unit"
-		if slices.Max(l.p.TotalDemand(r)) > maxTotal {
-			l.faults.add(place{file: files.Apps}, r.String(), tooMuch, "instances' use", maxTotal)
+		if slices.Max(p.TotalDemand(r)) > maxTotal {
+			found.add(place{file: appsFile}, r.String(), tooMuch, "instances' use", maxTotal)
 		}
 		if jobs[r] > maxTotal {
-			l.faults.add(place{file: files.Jobs}, r.String(), tooMuch, "tasks' use", maxTotal)
+			found.add(place{file: jobsFile}, r.String(), tooMuch, "tasks' use", maxTotal)
 		}
 	}
+	return found
+}
+
+func (l *loader) checkTotals(files Files) {
+	l.faults.join(l.p.totalsPastLimits(files.Apps, files.Jobs)...)
 	if pieces := l.p.Pieces(); pieces > maxPieces {
 		l.faults.add(place{file: files.Jobs}, "count", "the counts add up to %d, above the limit of %d: use fewer, larger pieces", pieces, maxPieces)
 	}

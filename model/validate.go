@@ -22,7 +22,8 @@ func (p *Problem) Validated(rules RuleSet) (*Problem, error) {
 	if err := cmp.Or(p.checkDayLength(), p.checkMachines(), p.checkApps(), p.checkReferences(), p.checkTasks()); err != nil {
 		return nil, err
 	}
-	return p, p.RequireDayForJobs(rules)
+	totals := p.totalsPastLimits("apps", "tasks")
+	return p, cmp.Or(totals.err(), p.RequireDayForJobs(rules))
 }
 
 // Filled fills in what a problem that was built in memory leaves out, as Validated does, but checks nothing.

@@ -59,11 +59,17 @@ func (e *UnsafeError) Error() string {
 const mostGone = 10
 
 // Remaining is List from the fleet as it is now. It leaves out what is done, and checks the rest of
-// the plan from there. The error is an *UnsafeError.
+// the plan from there. The error is an *UnsafeError, unless the problem or the plan's ids make no sense.
 func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round int, current *model.Export) (*Round, error) {
+	if err := plan.CheckIDs(p); err != nil {
+		return nil, err
+	}
 	plan = plan.Numbered() // the lines keep the moves in order, and tell their violations from the end state's
 	now := *p
 	now.Instances, now.Policy.MaxMoves, now.Policy.MoveCost, now.Policy.MinGain = current.Instances, model.Limit{}, 0, 0
+	if _, err := now.Validated(rules); err != nil { // the check below would find nothing else
+		return nil, err
+	}
 	t := &tracker{p: p, now: &now, round: round, rest: model.Plan{Batches: plan.Batches}}
 	if gone := t.follow(plan); len(gone) > min(1+len(p.Instances)/mostGone, max(len(p.Instances)-1, 0)) {
 		return nil, &UnsafeError{fmt.Sprintf("the export lacks %d of the %d instances, so it may be cut short; export again", len(gone), len(p.Instances)), gone}

@@ -78,3 +78,10 @@ func TestRefusesWhatIsUnsafe(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestApprovesNothingOnAProblemThatMakesNoSense(t *testing.T) {
+	p := chain()
+	p.Machines[0].Capacity[model.CPU] = 0
+	_, err := rollout.Remaining(p, model.Semifinal(), rounds, 1, exported(p, 0, 1))
+	assert.ErrorContains(t, err, `machine "m0" needs some CPU`)
+}

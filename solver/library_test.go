@@ -41,11 +41,13 @@ func TestWhatAProblemLeavesOutIsFilledIn(t *testing.T) {
 		_, err = explain.New(p, rules, found.Plan).About(id)
 		require.NoError(t, err)
 	}
+	assert.Zero(t, p.Uses(rules)[model.Disk].Peak)
 	assert.Equal(t, byHand(), p)
 }
 
 func TestAProblemThatMakesNoSenseIsAnError(t *testing.T) {
 	for want, spoil := range map[string]func(*model.Problem){
+		"use adds up to more than":   func(p *model.Problem) { p.Tasks[0].Count, p.Tasks[0].CPU = 1e6, model.MaxAmount },
 		"has no machines":            func(p *model.Problem) { p.Machines = nil },
 		`machine "m1" needs some`:    func(p *model.Problem) { p.Machines[1].Capacity[model.CPU] = 0 },
 		"has 2 points of cpu":        func(p *model.Problem) { p.Slots = 3 },

@@ -21,6 +21,8 @@ import (
 type history struct {
 	Baselines baseline.Baselines `json:"baselines,omitempty"`
 	Matched   baseline.Names     `json:"matched_names,omitempty"`
+	// Kept is what the plan that a failed run has left in place was made under.
+	Kept *terms `json:"kept_plan,omitempty"`
 }
 
 // guard stops a command that plans if its input looks wrong beside the history of its output.
@@ -38,16 +40,19 @@ func (g *guard) register(cmd *cobra.Command) {
 	flags.BoolVar(&g.acceptUnmatched, "accept-unmatched", false, "go on although the policy has a name that has never matched; later runs accept it too")
 }
 
-// recall reads the summary for an output, and returns it if there is one. Text that is no summary has no history.
-// A file that cannot be read may have one, which the run would replace, so that is an error.
+// recall reads the summary for an output, and returns it if there is one. Without
+// the history in one that cannot be read, the run would pass any input, so that is an error.
 func (g *guard) recall(path string) (*receipt, error) {
 	g.dir = filepath.Dir(output.Absolute(summaryPath(path)))
 	last, err := readReceipt(path)
-	if _, unread := errors.AsType[*os.PathError](err); unread {
-		return nil, err
+	if err != nil && !g.acceptInputs {
+		return nil, fmt.Errorf("%w\nWithout it a failed export would go unnoticed. Restore the file, or check the input and run once with --accept-inputs", err)
 	}
 	if last != nil {
 		g.history = last.history
+		if last.Status == statusOK && last.Rules != "" {
+			g.Kept = &last.terms
+		}
 	}
 	return last, nil
 }
@@ -78,7 +83,7 @@ func (g *guard) check(in *input) error {
 
 // afterSuccess is the history with the checked input as its baseline.
 func (g *guard) afterSuccess(when time.Time) history {
-	return history{g.Baselines.After(g.inputs, g.dir, when), g.Matched}
+	return history{Baselines: g.Baselines.After(g.inputs, g.dir, when), Matched: g.Matched}
 }
 
 func (in *input) baselineInput(f fleet) baseline.Input {
@@ -105,7 +110,7 @@ func (r *receipt) deriveHistory() {
 	for _, name := range r.Policy.Settings.MatchedUnder(r.Warnings) {
 		r.Matched[name.Kind] = append(r.Matched[name.Kind], name.Word)
 	}
-	for _, set := range append(r.Sets, r.receiptSet) {
+	for _, set := range append(r.Sets, receiptSet{r.Set, r.Inputs}) {
 		if len(set.Inputs) == 0 {
 			continue
 		}

@@ -90,6 +90,25 @@ func TestWhatIsMadeFromPrivateTablesIsPrivate(t *testing.T) {
 	run("chmod 600 "+instanceFile, 0o600)
 }
 
+func TestAPrivateFolderCountsUnlessTheOutputIsInIt(t *testing.T) {
+	dir := cleanFleet.write(t)
+	code, printed := shell(t, dir, `umask 022 && mkdir -m 700 fleet && mv *.* fleet && chmod 644 fleet/* &&
+		place solve fleet --steps 0 -o outside.csv && place solve fleet --steps 0 -o fleet/inside.csv`)
+	require.Zero(t, code, printed)
+	outside, _, _ := statOf(t, dir, "outside.csv")
+	inside, _, _ := statOf(t, dir, "fleet/inside.csv")
+	assert.Equal(t, []fs.FileMode{0o600, 0o644}, []fs.FileMode{outside, inside})
+}
+
+func TestAFailedRunDoesNotCloseTheSummary(t *testing.T) {
+	dir := cleanFleet.write(t)
+	shell(t, dir, `umask 022 && rm policy.toml && chmod 644 *.csv && chmod 600 machine_labels.csv &&
+		place solve . --steps 0 -o plan.csv && place solve . --steps 0 -o plan.csv --jobs target.csv`)
+	assert.Contains(t, textOf(t, dir, "plan.csv.summary.json"), `"status": "error"`)
+	mode, _, _ := statOf(t, dir, "plan.csv.summary.json")
+	assert.Equal(t, fs.FileMode(0o644), mode)
+}
+
 func TestRootTakesNoFileFromItsOwner(t *testing.T) {
 	if os.Geteuid() != 0 {
 		t.Skip("only root can give a file away")
@@ -103,6 +122,11 @@ func TestRootTakesNoFileFromItsOwner(t *testing.T) {
 	}
 	_, _, group := statOf(t, dir, instanceFile)
 	assert.Equal(t, uint32(5678), group)
+
+	code, printed = shell(t, dir, "chown 0 policy.toml && chown 4321 . && place solve . --steps 0 -o mixed.csv")
+	require.Zero(t, code, printed)
+	_, owner, _ := statOf(t, dir, "mixed.csv.summary.json")
+	assert.Equal(t, uint32(4321), owner, "with inputs of several owners, the folder's")
 }
 
 func TestTheNextRunRemovesWhatAKilledOneLeft(t *testing.T) {

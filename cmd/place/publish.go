@@ -48,7 +48,10 @@ func (f *planFlags) run(cmd *cobra.Command, dirs []string, plan planner) (err er
 	}
 	defer lock.Close() //nolint:errcheck // it ends with the process in any case
 
-	made := &publication{summary: &summary{Version: version()}, access: output.DerivedFrom(inputs)}
+	made := &publication{summary: &summary{Version: version()}}
+	if _, err := os.Stat(summaryPath(f.output)); err != nil { // else it keeps its mode, until loading shows which files count
+		made.access = output.DerivedFrom(inputs)
+	}
 	err = cmp.Or(badMetrics, checkReportOutput(f.report, f.output, append(inputs, f.metrics)))
 	if err == nil {
 		err = f.makePlan(ctx, cmd, dirs, plan, display, made)

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"place/internal/output"
-	"place/model"
 )
 
 // summaryFormat changes whenever an older place would misread a summary.
@@ -29,26 +28,31 @@ func summaryPath(plan string) string { return output.Resolve(plan) + ".summary.j
 
 // receipt is what later commands need of the summary beside a plan.
 type receipt struct {
-	Format      int                     `json:"format"`
-	Status      string                  `json:"status"`
-	Time        time.Time               `json:"time"`
-	LastSuccess time.Time               `json:"last_success"`
-	PlanDigest  string                  `json:"plan_sha256"`
-	Policy      policyInForce           `json:"policy"`
-	Rules       string                  `json:"rules"`
-	SlotMinutes int                     `json:"slot_minutes"`
-	Moves       int                     `json:"moves"`
-	Batches     int                     `json:"batches"`
-	Warnings    []string                `json:"warnings"`
-	InputFiles  map[string]model.Source `json:"input_files"`
-	Forgone     *float64                `json:"forgone_gain"`
-	CostBefore  *float64                `json:"cost_before"`
-	LowerBound  *float64                `json:"lower_bound"`
-	Sets        []receiptSet            `json:"sets"`
-	receiptSet
+	Format      int               `json:"format"`
+	Status      string            `json:"status"`
+	Time        time.Time         `json:"time"`
+	LastSuccess time.Time         `json:"last_success"`
+	PlanDigest  string            `json:"plan_sha256"`
+	Moves       int               `json:"moves"`
+	Batches     int               `json:"batches"`
+	Warnings    []string          `json:"warnings"`
+	Forgone     *float64          `json:"forgone_gain"`
+	CostBefore  *float64          `json:"cost_before"`
+	LowerBound  *float64          `json:"lower_bound"`
+	Sets        []receiptSet      `json:"sets"`
+	Inputs      map[string]string `json:"inputs"`
+	terms
 	history
 
 	plan string
+}
+
+// terms are what a run was made under.
+type terms struct {
+	Policy      policyInForce `json:"policy"`
+	Rules       string        `json:"rules"`
+	SlotMinutes int           `json:"slot_minutes,omitempty"`
+	Set         string        `json:"set,omitempty"`
 }
 
 type receiptSet struct {
@@ -64,7 +68,7 @@ func readReceipt(plan string) (*receipt, error) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the plan's summary cannot be read: %w", err)
+		return nil, fmt.Errorf("the plan's summary cannot be read: %w: check its owner and mode", err)
 	}
 	r := &receipt{plan: plan}
 	switch err := json.Unmarshal(text, r); {

@@ -56,7 +56,7 @@ func TestABadFileGivesItsOneFault(t *testing.T) {
 		{machineFile, cleanFleet[machineFile] + "m1,1,1,1,0,0,0\n", `:3: field machine: "m1" is on line 1 too`},
 		{machineFile, cleanFleet[machineFile] + "Total,124,352,3897,0,0,0\n", `:3: field machine: the last row, "Total", looks like`},
 		{machineFile, cleanFleet[machineFile] + "Summe der Hosts,124,352.5,3897,0,0,0\n", `:3: field machine: the last row, "Summe der Hosts", looks like`},
-		{machineFile, cleanFleet[machineFile] + repeated(20, "n%d,1,1,0,0,0,0\n") + "Cyfanswm,144,372.5,3897,0,0,0\n", `:23: field machine: the last row, "Cyfanswm", looks like`},
+		{machineFile, cleanFleet[machineFile] + "m3,1,1,0,0,0,0\nCyfanswm,125,353.5,3897,0,0,0\n", `:4: field machine: the last row, "Cyfanswm", looks like`},
 		{appFile, "web;1.5|2.25;8;60;0;0;0\nдб;4|4.5;16;1.200;0;0;0\n", `:2: field disk: "1.200" could be a decimal or thousands`},
 		{appFile, "web;1,5|2,25;8;60;0;0;0\nдб;4|4,5;16;1,200;0;0;0\n", `:2: field disk: "1,200" could be a decimal or thousands`},
 		{machineFile, cleanFleet[machineFile] + "合计,124,352.5,3897,0,0,0\n", `:3: field machine: the last row, "合计", looks like`},

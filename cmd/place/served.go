@@ -69,9 +69,11 @@ func (s servedPlan) load() (*spare.Fleet, error) {
 func (s servedPlan) loadTables(made *receipt) (*input, error) {
 	f, quiet := inputFlags{}, &cobra.Command{}
 	quiet.SetErr(io.Discard)
-	if made != nil && made.Policy.Digest != "" { // a run may fail before it has one
-		f = inputFlags{rules: made.Rules, slotMinutes: made.SlotMinutes, policy: policyFlags{path: os.DevNull, over: made.Policy.Settings}}
-		s.set = cmp.Or(s.set, made.Set)
+	if made != nil {
+		if t := cmp.Or(made.Kept, &made.terms); t.Policy.Digest != "" { // a run may fail before it has one
+			f = inputFlags{rules: t.Rules, slotMinutes: t.SlotMinutes, policy: policyFlags{path: os.DevNull, over: t.Policy.Settings}}
+			s.set = cmp.Or(s.set, t.Set)
+		}
 	}
 	if s.set != "" {
 		f.sets = []string{s.set}
@@ -83,10 +85,6 @@ func (s servedPlan) loadTables(made *receipt) (*input, error) {
 func (r *receipt) lossesIn(in *input) []string {
 	read := in.baselineInput(in.fleets[0])
 	read.Unread = []string{"labels", baseline.Policy}
-	if r.Policy.Digest != "" && r.Status != statusOK && r.Policy.File != os.DevNull { // the policy in use is that of a run that may have missed its file
-		read.Unread, read.Files = read.Unread[:1], maps.Clone(read.Files)
-		read.Files[baseline.Policy] = r.InputFiles[baseline.Policy]
-	}
 	if k := slices.IndexFunc(r.Baselines, func(b baseline.Baseline) bool { return b.Set == read.Set }); k >= 0 {
 		return r.Baselines[k].Losses(read)
 	}

@@ -109,3 +109,12 @@ func TestAFailedExportFreesNoSlots(t *testing.T) {
 	rewrite(t, dir, instanceFile, repeated(15, "i%d,web,m1\n"))
 	assert.Equal(t, 1, slotsAt(running, 0))
 }
+
+func TestAPlanThatFailedRunsHaveLeftKeepsItsOwnTerms(t *testing.T) {
+	dir := busyAtNoon(50).with(machineFile, repeated(2, "m%d,32,64,0,0,0,0\n")).write(t)
+	require.Zero(t, runIn(t, dir, "solve . --steps 0 -o plan.csv --slot-minutes 24 --drain m0").code)
+	for _, flags := range []string{"--drain m00", "--jobs " + instanceFile} {
+		require.Equal(t, 2, runIn(t, dir, "solve . --steps 0 -o plan.csv "+flags).code)
+		assert.Equal(t, []int{0, 15}, []int{slotsAt(worker(dir, "m0"), 0), slotsAt(worker(dir, "m1"), 0)}, flags)
+	}
+}

@@ -16,8 +16,9 @@ import (
 
 // The inputs that have rules of their own, by the names of their flags.
 const (
-	Policy = "policy"
-	jobs   = "jobs"
+	Policy       = "policy"
+	jobs         = "jobs"
+	interference = "interference"
 )
 
 // Input is what one run has read for one set.
@@ -82,7 +83,7 @@ func (b *Baseline) Losses(in Input) (losses []string) {
 			losses = append(losses, fmt.Sprintf("%s is gone, though %s read %s", what, since, cmp.Or(was.Path, "one")))
 		case now.Rows == 0:
 			losses = append(losses, fmt.Sprintf("%s: %s is empty, and was not in %s", now.Path, what, since))
-		case name != Policy && isBeyondChurn(was.Rows, now.Rows):
+		case name != Policy && isBeyondChurn(name, was.Rows, now.Rows):
 			losses = append(losses, fmt.Sprintf("%s: %s has shrunk from %d rows to %d since %s", now.Path, what, was.Rows, now.Rows, since))
 		default:
 			for _, column := range slices.Sorted(maps.Keys(now.Filled)) {
@@ -99,7 +100,10 @@ func (b *Baseline) Losses(in Input) (losses []string) {
 const fewValues = 3
 
 // isBeyondChurn allows a table to lose a fifth of its rows, and one more so that a small one may change at all.
-func isBeyondChurn(was, now int) bool { return was-now > was/5+1 }
+// Rules do not come and go as instances do, so half of them is always too many.
+func isBeyondChurn(table string, was, now int) bool {
+	return was-now > was/5+1 || table == interference && 2*now <= was
+}
 
 // After returns the baselines once a run on these inputs has succeeded.
 func (all Baselines) After(inputs []Input, dir string, when time.Time) (after Baselines) {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 )
 
 const (
@@ -20,46 +20,77 @@ const (
 
 // Access is who may use a file. The zero value leaves that to the umask.
 type Access struct {
+	fixed   permissions
+	sources []string
+}
+
+// Public is for a file that holds nothing private, and that a service of another user must read.
+var Public = Access{fixed: permissions{0o644, unchanged, unchanged, true}}
+
+// DerivedFrom is for a file that tells what these hold. If some are private, it is their owner's, and for their group only if that may read them all.
+func DerivedFrom(sources []string) Access { return Access{sources: sources} }
+
+type permissions struct {
 	mode         fs.FileMode
 	owner, group int
 	set          bool
 }
 
-// Public is for a file that holds nothing private, and that a service of another user must read.
-var Public = Access{0o644, unchanged, unchanged, true}
-
-func accessOf(info fs.FileInfo) Access {
+func permissionsOf(info fs.FileInfo) permissions {
 	stat := info.Sys().(*syscall.Stat_t)
-	return Access{info.Mode().Perm(), int(stat.Uid), int(stat.Gid), true}
+	mode := info.Mode().Perm()
+	if info.IsDir() { // the right to enter is what lets one read the files
+		mode = mode & 0o111 << 2
+	}
+	return permissions{mode, int(stat.Uid), int(stat.Gid), true}
 }
 
-func (a Access) isPrivate() bool { return a.set && a.mode&othersRead == 0 }
+func (a permissions) isPrivate() bool { return a.set && a.mode&othersRead == 0 }
 
-// DerivedFrom is for a file that tells what these hold. If some are private, it is their owner's, and for their group only if that may read them all.
-func DerivedFrom(sources []string) (derived Access) {
-	for _, path := range sources {
-		info, err := os.Stat(path)
-		if err != nil || !info.Mode().IsRegular() || !accessOf(info).isPrivate() { // a pipe's mode says nothing of its data
-			continue
-		}
-		source := accessOf(info)
+// in is the permissions of a new file in a folder.
+func (a Access) in(folder string) permissions {
+	derived := a.fixed
+	for _, barrier := range barriers(a.sources, Absolute(folder)) {
 		if !derived.set {
-			derived = Access{ownerOnly | groupRead, source.owner, source.group, true}
+			derived = permissions{ownerOnly | groupRead, barrier.owner, barrier.group, true}
 		}
-		if source.owner != derived.owner {
-			derived.owner = unchanged
+		if barrier.owner != derived.owner { // root must not keep it from the user who works there
+			derived.owner = ownerOf(folder)
 		}
-		if source.group != derived.group || source.mode&groupRead == 0 {
+		if barrier.group != derived.group || barrier.mode&groupRead == 0 {
 			derived.mode, derived.group = ownerOnly, unchanged
 		}
 	}
 	return derived
 }
 
-// replacing is the access for a file that takes the place of another. That one's stands,
-// since an operator may have chosen it, unless it would show private data to everyone.
-func (a Access) replacing(old fs.FileInfo) Access {
-	kept := accessOf(old)
+// barriers are the private ones among some files and the folders above them. A folder that the output is in too protects that as well, and is left out.
+func barriers(sources []string, outputFolder string) (private []permissions) {
+	for _, source := range sources {
+		if info, err := os.Stat(source); err != nil || !info.Mode().IsRegular() { // a pipe's mode says nothing of its data
+			continue
+		}
+		for path := Absolute(source); path != filepath.Dir(path) && !strings.HasPrefix(outputFolder+"/", path+"/"); path = filepath.Dir(path) {
+			if info, err := os.Stat(path); err == nil && permissionsOf(info).isPrivate() {
+				private = append(private, permissionsOf(info))
+			}
+		}
+	}
+	return private
+}
+
+func ownerOf(path string) int {
+	info, err := os.Stat(path)
+	if err != nil {
+		return unchanged
+	}
+	return permissionsOf(info).owner
+}
+
+// replacing is for a file that takes the place of another. That one's permissions stand,
+// since an operator may have chosen them, unless they would show private data to everyone.
+func (a permissions) replacing(old fs.FileInfo) permissions {
+	kept := permissionsOf(old)
 	if a.isPrivate() && !kept.isPrivate() {
 		kept.mode, kept.group = a.mode, a.group
 	}
@@ -67,17 +98,17 @@ func (a Access) replacing(old fs.FileInfo) Access {
 }
 
 // grant gives the file away as far as this user may: only root can change the owner, and only a member the group.
-func (a Access) grant(file *os.File) error {
+func (a permissions) grant(file *os.File) error {
 	if file.Chown(a.owner, a.group) != nil && file.Chown(unchanged, a.group) != nil {
 		a.mode &^= groupBits &^ (a.mode << 3) // another group gets no more than everyone
 	}
 	return file.Chmod(a.mode)
 }
 
-// CheckOwner refuses to take a file from its owner, as replacing it would if this user may not write to it.
+// CheckOwner refuses to take a file from its owner, as replacing it would for anyone but root.
 func CheckOwner(path string) error {
-	if info, err := os.Stat(path); err == nil && accessOf(info).owner != os.Geteuid() && unix.Access(path, unix.W_OK) != nil {
-		return fmt.Errorf("%s belongs to another user, who could no longer write it: run this as that user, or name another file", path)
+	if owner, user := ownerOf(path), os.Geteuid(); owner != unchanged && owner != user && user != 0 {
+		return fmt.Errorf("%s belongs to another user, who would lose it: run this as that user or as root, or name another file", path)
 	}
 	return nil
 }

@@ -53,11 +53,12 @@ func begin(path string, access Access) (*renameio.PendingFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	granted := access.in(filepath.Dir(path))
 	if old, err := os.Stat(path); err == nil {
-		access = access.replacing(old)
+		granted = granted.replacing(old)
 	}
 	mode := os.FileMode(0o666)
-	if access.set {
+	if granted.set {
 		mode = ownerOnly // until it has the right group
 	}
 	temp, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(mode))
@@ -65,8 +66,8 @@ func begin(path string, access Access) (*renameio.PendingFile, error) {
 		return nil, err
 	}
 	_ = unix.Flock(int(temp.Fd()), unix.LOCK_EX) // where there are no locks, removeAbandoned removes nothing
-	if access.set {
-		if err := access.grant(temp.File); err != nil {
+	if granted.set {
+		if err := granted.grant(temp.File); err != nil {
 			return nil, cmp.Or(err, temp.Cleanup())
 		}
 	}
