@@ -24,7 +24,7 @@ type Explainer struct {
 
 // New follows a plan, which must be valid.
 func New(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Explainer {
-	p, plan = p.Filled(), plan.Numbered()
+	p, plan = p.WithDefaults(), plan.Numbered()
 	return &Explainer{
 		p: p, rules: rules, plan: plan, result: score.Check(p, rules, plan),
 		before: score.Follow(p, rules, &model.Plan{}), after: score.Follow(p, rules, plan),

@@ -24,7 +24,7 @@ func (p *Problem) Tables() (Tables, error) {
 // AppTables returns the apps and their rules, which several clusters may share.
 func (p *Problem) AppTables() (Tables, error) {
 	var apps []appRow
-	for _, a := range p.Filled().Apps {
+	for _, a := range p.WithDefaults().Apps {
 		d := a.Demand
 		apps = append(apps, appRow{name(a.Name), d[CPU], d[Memory], demand(d[Disk][0]), demand(d[P][0]), demand(d[M][0]), demand(d[PM][0])})
 	}

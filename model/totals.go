@@ -53,7 +53,7 @@ func (p *Problem) MachineIDs() []MachineID {
 // AppShares sizes each app without units: the largest share of any resource
 // of an average machine that one instance takes at its peak.
 func (p *Problem) AppShares() []float64 {
-	p = p.Filled()
+	p = p.WithDefaults()
 	shares := make([]float64, len(p.Apps))
 	for r := range Resources {
 		average := p.TotalCapacity(r) / float64(len(p.Machines))

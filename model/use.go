@@ -18,7 +18,7 @@ type Use struct {
 
 // Uses has one for each resource.
 func (p *Problem) Uses(rules RuleSet) []Use {
-	p = p.Filled()
+	p = p.WithDefaults()
 	uses := make([]Use, Resources)
 	if rules.Jobs {
 		uses[CPU].Jobs, uses[Memory].Jobs = p.JobLoad()

@@ -18,7 +18,7 @@ func (p *Problem) Validated(rules RuleSet) (*Problem, error) {
 	if p.Slots < 0 || p.Slots > MaxSlots {
 		return nil, fmt.Errorf("the problem has %d slots: give it from 1 to %d", p.Slots, MaxSlots)
 	}
-	p = p.Filled()
+	p = p.WithDefaults()
 	if err := cmp.Or(p.checkDayLength(), p.checkMachines(), p.checkApps(), p.checkReferences(), p.checkTasks()); err != nil {
 		return nil, err
 	}
@@ -26,8 +26,8 @@ func (p *Problem) Validated(rules RuleSet) (*Problem, error) {
 	return p, cmp.Or(totals.err(), p.RequireDayForJobs(rules))
 }
 
-// Filled fills in what a problem that was built in memory leaves out, as Validated does, but checks nothing.
-func (p *Problem) Filled() *Problem {
+// WithDefaults fills in what a problem that was built in memory leaves out, as Validated does, but checks nothing.
+func (p *Problem) WithDefaults() *Problem {
 	isShort := func(app *App, r Resource) bool { return len(app.Demand[r]) < min(2, p.Points(r)) }
 	whole := p.Slots > 0 && p.SlotMinutes != 0
 	for a := 0; a < len(p.Apps) && whole; a++ {

@@ -14,7 +14,7 @@ type Fleet struct {
 	// matches nothing is a mistake or ordinary churn is for the caller to judge.
 	Matched   []Name
 	Unmatched []Unmatched
-	// Warnings are about the labels, and describe the first of Unmatched.
+	// Warnings are about the labels, and about the first 20 unmatched names.
 	Warnings []string
 }
 

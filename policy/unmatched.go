@@ -7,8 +7,8 @@ import (
 
 // Name is a word of a policy, with the kind of thing that it refers to.
 type Name struct {
-	Kind string `json:"kind"` // machine, app, instance, or "label " and the label
-	Word Word   `json:"word"`
+	Kind string // machine, app, instance, or "label " and the label
+	Word Word
 }
 
 // Unmatched is a name or pattern that matches nothing in a fleet. It is misspelt, or what it named is gone.

@@ -9,9 +9,10 @@ import (
 )
 
 // MatchedUnder lists the names that matched in a run under these settings, going by the Warnings that it gave.
+// It is for summaries of version 0.1.0, which record only those.
 func (s Settings) MatchedUnder(warnings []string) (matched []Name) {
 	if slices.ContainsFunc(warnings, func(w string) bool { return strings.HasSuffix(w, moreUnmatched) }) {
-		return nil // any may be among those
+		return nil // the warnings were cut short, so any name may be unmatched
 	}
 	add := func(kind string, words List) {
 		for _, word := range words {

@@ -18,7 +18,7 @@ type Trace struct {
 
 // Follow replays a plan. An empty one gives the fleet as it starts.
 func Follow(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Trace {
-	p = p.Filled()
+	p = p.WithDefaults()
 	r := newReplay(p, rules)
 	r.playMoves(plan.Moves)
 	r.playBatches(plan.Batches)

@@ -20,7 +20,7 @@ type WhatIf struct {
 
 // NewWhatIf follows the plan.
 func NewWhatIf(p *model.Problem, rules model.RuleSet, plan *model.Plan) *WhatIf {
-	p = p.Filled()
+	p = p.WithDefaults()
 	r := newReplay(p, rules)
 	r.playMoves(plan.Moves)
 	r.playBatches(plan.Batches)

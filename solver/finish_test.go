@@ -28,7 +28,7 @@ func TestUnpaidMovesThatMadeRoomForBatchesGoWithoutBreakingThePlan(t *testing.T)
 	f.Task(8, 1, 10)
 	f.Policy.MoveCost = 1
 	s := ending(t, &f.Problem, &model.Plan{Moves: []model.Move{{Round: 1, To: 1}}, Batches: []model.Batch{{Machine: 0, Count: 1}}}, Options{})
-	result, err := s.result(s.checkGain(), 0)
+	result, err := s.result(s.verify(), 0)
 	require.NoError(t, err)
 	assert.Equal(t, &model.Plan{Batches: []model.Batch{{Machine: 1, Count: 1}}}, result.Plan)
 	assert.True(t, score.Check(s.p, s.rules, result.Plan).Valid())
@@ -39,7 +39,7 @@ func TestAnInvalidPlanIsNeverReturned(t *testing.T) {
 	f.Instance(8, 1, f.Machine(10, 10))
 	f.Instance(8, 1, f.Machine(10, 10))
 	s := ending(t, &f.Problem, &model.Plan{Moves: []model.Move{{Round: 1, To: 1}}}, Options{})
-	_, err := s.result(s.checkGain(), 0)
+	_, err := s.result(s.verify(), 0)
 	assert.ErrorIs(t, err, ErrOwnPlan)
 }
 

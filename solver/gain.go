@@ -44,9 +44,9 @@ func (s *search) pays(c *candidate) bool {
 	return gain >= s.p.Policy.Due(c.ledger.Lines()-s.required.ledger.Lines())
 }
 
-// checkGain returns the verdict on the best plan. It has the last word on the gain, because the search's costs
+// verify returns the verdict on the best plan. It has the last word on the gain, because the search's costs
 // are not exact: if the moves do not pay after all, the first valid plan that does without them takes its place.
-func (s *search) checkGain() *score.Result {
+func (s *search) verify() *score.Result {
 	checked := score.Check(s.p, s.rules, s.best.plan)
 	if checked.Valid() || !checked.ValidButForGain() {
 		return checked

@@ -118,8 +118,8 @@ func (s *search) hasBudget(ctx context.Context) bool {
 	return ctx.Err() == nil && time.Until(s.left().Deadline) > s.passTime
 }
 
-// checkTime is about what the check of a whole plan takes. It goes over the instances, a few
-// times each if they move, and over the batches in a fraction of the time that made them.
+// checkTime is about what the check of a whole plan takes. It is estimated
+// from the check of the start, for the moves, and from a pass of the job scheduler, for the batches.
 func (s *search) checkTime() time.Duration {
 	once := 3*s.startCheckTime + s.passTime/2
 	if s.p.Policy.Due(1) > 0 { // and again without the moves

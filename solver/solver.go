@@ -79,7 +79,7 @@ func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	if err := s.run(ctx, lastChance); err != nil {
 		return nil, err
 	}
-	return s.result(s.checkGain(), relaxed)
+	return s.result(s.verify(), relaxed)
 }
 
 // repair finds a first valid migration, and returns the order in which it tried the machines.
@@ -103,7 +103,7 @@ const (
 	// Mending may take up to mendShare of the time. It comes before cost, but under ceilings that the fleet
 	// cannot meet it would never end, and the rest of the plan needs time too.
 	mendShare = 0.8
-	// Under a budget in steps it may take as many of its own, and these more, so that it works with none.
+	// Under a budget in steps it gets Steps + leastMendSteps + mendStepsPerInstance · instances, apart from the search's.
 	leastMendSteps, mendStepsPerInstance = 10_000_000, 1000
 )
 

@@ -9,7 +9,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"net"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -77,15 +76,11 @@ func TestTheManualsRecipeMakesP256CertificatesThatLetOthersIn(t *testing.T) {
 	if version, _ := exec.Command("openssl", "version").Output(); !regexp.MustCompile(`^OpenSSL [3-9]`).Match(version) {
 		t.Skip("the recipe needs OpenSSL 3")
 	}
-	manual, err := os.ReadFile("../../docs/dispatch.md")
-	require.NoError(t, err)
-	recipe := regexp.MustCompile("```sh\n([^`]*openssl req[^`]*)```").FindStringSubmatch(string(manual))
+	recipe := regexp.MustCompile("```sh\n([^`]*openssl req[^`]*)```").FindStringSubmatch(textOf(t, "../../docs", "dispatch.md"))
 	require.NotNil(t, recipe)
 	dir := folder{"gate": ""}.write(t)
-	shell := exec.Command("sh", "-ec", strings.ReplaceAll(recipe[1], "w1.example", "localhost"))
-	shell.Dir = dir
-	out, err := shell.CombinedOutput()
-	require.NoError(t, err, string(out))
+	code, printed := shell(t, dir, "set -e\n"+strings.ReplaceAll(recipe[1], "w1.example", "localhost"))
+	require.Zero(t, code, printed)
 	for _, name := range []string{"ca", "w1"} {
 		pair, err := tls.LoadX509KeyPair(filepath.Join(dir, name+".pem"), filepath.Join(dir, name+".key"))
 		require.NoError(t, err)

@@ -21,7 +21,7 @@ import (
 type history struct {
 	Baselines baseline.Baselines `json:"baselines,omitempty"`
 	Matched   baseline.Names     `json:"matched_names,omitempty"`
-	// Kept is what the plan that a failed run has left in place was made under.
+	// Kept has the terms of the last successful run, whose plan a failed run leaves in place.
 	Kept *terms `json:"kept_plan,omitempty"`
 }
 
@@ -30,8 +30,9 @@ type guard struct {
 	acceptInputs, acceptUnmatched bool
 
 	history
-	dir    string // the summary's
-	inputs []baseline.Input
+	lastSuccess time.Time
+	dir         string // the summary's
+	inputs      []baseline.Input
 }
 
 func (g *guard) register(cmd *cobra.Command) {
@@ -40,21 +41,21 @@ func (g *guard) register(cmd *cobra.Command) {
 	flags.BoolVar(&g.acceptUnmatched, "accept-unmatched", false, "go on although the policy has a name that has never matched; later runs accept it too")
 }
 
-// recall reads the summary for an output, and returns it if there is one. Without
-// the history in one that cannot be read, the run would pass any input, so that is an error.
-func (g *guard) recall(path string) (*receipt, error) {
+// readHistory reads the summary beside an output, if there is one. An unreadable
+// summary is an error, because without its history the run would accept any input.
+func (g *guard) readHistory(path string) error {
 	g.dir = filepath.Dir(output.Absolute(summaryPath(path)))
 	last, err := readReceipt(path)
 	if err != nil && !g.acceptInputs {
-		return nil, fmt.Errorf("%w\nWithout it a failed export would go unnoticed. Restore the file, or check the input and run once with --accept-inputs", err)
+		return fmt.Errorf("%w\nWithout it a failed export would go unnoticed. Restore the file, or check the input and run once with --accept-inputs", err)
 	}
 	if last != nil {
-		g.history = last.history
+		g.history, g.lastSuccess = last.history, last.LastSuccess
 		if last.Status == statusOK && last.Rules != "" {
 			g.Kept = &last.terms
 		}
 	}
-	return last, nil
+	return nil
 }
 
 func (g *guard) check(in *input) error {
@@ -101,7 +102,8 @@ func (in *input) baselineInput(f fleet) baseline.Input {
 	return read
 }
 
-// deriveHistory gives a summary of a success that has no history the one that its other fields show.
+// deriveHistory migrates a summary of version 0.1.0, which has no history. Its digests
+// show which files had any text, and its warnings which names matched nothing.
 func (r *receipt) deriveHistory() {
 	if r.Status != statusOK || len(r.Baselines) > 0 {
 		return

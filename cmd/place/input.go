@@ -126,7 +126,7 @@ func (in *input) warn(cmd *cobra.Command, warning string) {
 	in.warnings = append(in.warnings, warning)
 }
 
-// access is for a file that tells what the input holds, and these other files.
+// access is for an output that is derived from the tables, the policy and these other files.
 func (in *input) access(others ...string) output.Access {
 	for _, f := range in.fleets {
 		for _, name := range slices.Sorted(maps.Keys(f.inputFiles)) {

@@ -11,7 +11,7 @@ import (
 	"place/internal/output"
 )
 
-// checkMetrics gives the metrics up if writing them would harm another file.
+// checkMetrics clears the metrics' path if it is refused, so that the failure is not written there.
 func (f *planFlags) checkMetrics(inputs []string) error {
 	if output.Stream(f.metrics) != nil {
 		return nil
@@ -44,7 +44,7 @@ func (f *planFlags) writeMetrics(s *summary) error {
 }
 
 func metricsText(s *summary, plan string) []byte {
-	// The folder keeps apart the series of fleets whose plans have one name. A link in the path may lead to a new file every night, so it stays.
+	// The folder tells apart fleets whose plans have the same name. Links are not resolved: a target that changes nightly would start a new series.
 	folder, _ := filepath.Abs(filepath.Dir(plan))
 	labels := prometheus.Labels{"plan": strings.ToValidUTF8(plan, "?"), "folder": strings.ToValidUTF8(folder, "?")}
 	registry := prometheus.NewRegistry()

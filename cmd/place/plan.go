@@ -20,7 +20,7 @@ type planFlags struct {
 	alsoRead                []string
 	guard                   guard
 
-	started, lastSuccess time.Time
+	started time.Time
 }
 
 // planner finds the plan for one set.
@@ -64,14 +64,14 @@ func (f *planFlags) checkOwn(cmd *cobra.Command) error {
 }
 
 // makePlan fills in the text of the plan file, and the summary as far as it gets.
-func (f *planFlags) makePlan(ctx context.Context, cmd *cobra.Command, dirs []string, plan planner, display *display, made *publication) error {
+func (f *planFlags) makePlan(ctx context.Context, cmd *cobra.Command, dirs []string, plan planner, display *display, result *publication) error {
 	in, err := f.input.load(cmd, dirs)
 	if err != nil {
 		return err
 	}
-	made.access = in.access(f.alsoRead...)
+	result.access = in.access(f.alsoRead...)
 	if err := f.guard.check(in); err != nil {
-		made.summary = summarize(in, []verdict{blankVerdict(in.fleets[0])})
+		result.summary = summarize(in, []verdict{blankVerdict(in.fleets[0])})
 		return err
 	}
 	text, verdicts, err := f.planAll(ctx, in, plan, display)
@@ -81,9 +81,9 @@ func (f *planFlags) makePlan(ctx context.Context, cmd *cobra.Command, dirs []str
 			in.warn(cmd, inSet(fleet{set: v.Set}, fmt.Errorf("--time %v left none to search, so the plan only repairs the start", f.time)).Error())
 		}
 	}
-	made.summary, made.plan = summarize(in, verdicts), text
+	result.summary, result.plan = summarize(in, verdicts), text
 	if bytes.IndexByte(text, '"') >= 0 {
-		made.JudgeValid = false
+		result.JudgeValid = false
 		cmd.PrintErrln("note: the contest's judge would not read this plan: some ids need quotes")
 	}
 	return err
@@ -122,7 +122,7 @@ func (f *planFlags) planAll(ctx context.Context, in *input, plan planner, displa
 func (f *planFlags) optionsFor(fleet fleet, display *display) solver.Options {
 	options, end := f.options, time.Now().Add(f.time-fleet.loadTime)
 	if f.time > 0 {
-		// Writing a plan takes a little longer than loading its tables, and a report more.
+		// The time kept for writing the plan, and the report, grows with the fleet as the time to load it does.
 		options.Deadline = end.Add(-fleet.loadTime*3/2 - f.time/200)
 		if f.report != "" {
 			options.Deadline = options.Deadline.Add(-5*fleet.loadTime - 100*time.Millisecond)

@@ -35,7 +35,8 @@ func (f *planFlags) run(cmd *cobra.Command, dirs []string, plan planner) (err er
 			}
 		}()
 	}
-	ctx, signals := catchSignals(cmd.Context(), display.say, bestSoFar) // until the process ends, so that no late one changes the exit code
+	// Signals stay caught until the process ends, so that a late one cannot change the exit code.
+	ctx, signals := catchSignals(cmd.Context(), display.say, bestSoFar)
 
 	inputs := slices.Concat(f.input.inReach(dirs), f.alsoRead)
 	badMetrics := f.checkMetrics(inputs)
@@ -48,22 +49,23 @@ func (f *planFlags) run(cmd *cobra.Command, dirs []string, plan planner) (err er
 	}
 	defer lock.Close() //nolint:errcheck // it ends with the process in any case
 
-	made := &publication{summary: &summary{Version: version()}}
-	if _, err := os.Stat(summaryPath(f.output)); err != nil { // else it keeps its mode, until loading shows which files count
-		made.access = output.DerivedFrom(inputs)
+	result := &publication{summary: &summary{Version: version()}}
+	// If loading fails, it is not known which inputs the summary draws on. A new one is as private as any might be, and an existing one keeps its mode.
+	if _, err := os.Stat(summaryPath(f.output)); err != nil {
+		result.access = output.DerivedFrom(inputs)
 	}
 	err = cmp.Or(badMetrics, checkReportOutput(f.report, f.output, append(inputs, f.metrics)))
 	if err == nil {
-		err = f.makePlan(ctx, cmd, dirs, plan, display, made)
+		err = f.makePlan(ctx, cmd, dirs, plan, display, result)
 	}
-	made.Run = f.record(ctx.Err() != nil, err)
+	result.Run = f.record(ctx.Err() != nil, err)
 	if err == nil {
-		f.describeFiles(made)
+		f.describeFiles(result)
 	}
-	err = signals.conclude(func() error { return f.publish(made, err) })
+	err = signals.conclude(func() error { return f.publish(result, err) })
 	if code := codeOf(err); code == exitDone && !f.quiet || code != exitBadInput && f.json {
-		made.Seconds = seconds(time.Since(f.started))
-		announce(cmd, rendered(made.summary, f.json))
+		result.Seconds = seconds(time.Since(f.started))
+		announce(cmd, rendered(result.summary, f.json))
 	}
 	return err
 }
@@ -73,7 +75,7 @@ type publication struct {
 	*summary
 	access     output.Access
 	plan, page []byte
-	noPage     error // why the report could not be drawn
+	pageErr    error // why the report could not be drawn
 }
 
 // claimOutput finds out whether the plan can be saved, locks it, and reads what the last run left.
@@ -83,63 +85,59 @@ func (f *planFlags) claimOutput(inputs []string) (io.Closer, error) {
 	if err == nil {
 		lock, err = output.Lock(f.output)
 	}
-	last, unread := f.guard.recall(f.output)
-	if last != nil {
-		f.lastSuccess = last.LastSuccess
-	}
-	return lock, cmp.Or(err, unread)
+	return lock, cmp.Or(err, f.guard.readHistory(f.output)) // even after an error, for the metrics' last success
 }
 
 // describeFiles names the plan and the report in the summary, and draws the report.
-func (f *planFlags) describeFiles(made *publication) {
-	made.Plan, made.PlanDigest, made.Report = f.output, model.Digest(made.plan), f.report
+func (f *planFlags) describeFiles(result *publication) {
+	result.Plan, result.PlanDigest, result.Report = f.output, model.Digest(result.plan), f.report
 	if f.report != "" {
-		made.page, made.noPage = ownReport(made.summary)
+		result.page, result.pageErr = ownReport(result.summary)
 	}
 }
 
 // publish writes the run's files, and returns its error. The plan and its summary decide that, and are written together or not at all.
 // If only the report or the metrics cannot be written, the plan stands, and the summary has a warning.
-func (f *planFlags) publish(made *publication, failure error) error {
+func (f *planFlags) publish(result *publication, failure error) error {
 	summaryFile := func() output.File {
-		return output.File{Path: summaryPath(f.output), Data: rendered(made.summary, true)}
+		return output.File{Path: summaryPath(f.output), Data: rendered(result.summary, true)}
 	}
 	if failure == nil {
-		failure = output.Write(made.access, output.File{Path: f.output, Data: made.plan}, summaryFile())
+		failure = output.Write(result.access, output.File{Path: f.output, Data: result.plan}, summaryFile())
 	}
 	if failure != nil {
-		made.Run = f.record(made.Interrupted, failure)
-		return errors.Join(failure, output.Write(made.access, summaryFile()), f.writeMetrics(made.summary))
+		result.Run = f.record(result.Interrupted, failure)
+		return errors.Join(failure, output.Write(result.access, summaryFile()), f.writeMetrics(result.summary))
 	}
-	warnings := len(made.Warnings)
+	warnings := len(result.Warnings)
 	warn := func(err error) {
 		if err != nil {
-			made.Warnings = append(made.Warnings, err.Error())
+			result.Warnings = append(result.Warnings, err.Error())
 			warnAlways(err)
 		}
 	}
-	warn(f.writeReport(made))
-	made.Seconds = seconds(time.Since(f.started))
-	warn(f.writeMetrics(made.summary))
-	if len(made.Warnings) > warnings {
-		warn(output.Write(made.access, summaryFile()))
+	warn(f.writeReport(result))
+	result.Seconds = seconds(time.Since(f.started))
+	warn(f.writeMetrics(result.summary))
+	if len(result.Warnings) > warnings {
+		warn(output.Write(result.access, summaryFile()))
 	}
 	return nil
 }
 
 // writeReport leaves no page rather than that of the last plan, which someone could approve in this one's place.
-func (f *planFlags) writeReport(made *publication) error {
+func (f *planFlags) writeReport(result *publication) error {
 	if f.report == "" {
 		return nil
 	}
-	err := made.noPage
+	err := result.pageErr
 	if err == nil {
-		err = output.Write(made.access, output.File{Path: f.report, Data: made.page})
+		err = output.Write(result.access, output.File{Path: f.report, Data: result.page})
 	}
 	if err == nil {
 		return nil
 	}
-	made.Report = ""
+	result.Report = ""
 	if stays := os.Remove(output.Resolve(f.report)); stays != nil && !os.IsNotExist(stays) {
 		return fmt.Errorf("%w; the page there is of an earlier plan: draw this one with place report", err)
 	}
@@ -159,7 +157,7 @@ func (f *planFlags) record(interrupted bool, err error) *Run {
 		r.Status, r.LastSuccess, r.history = statusOK, r.Time, f.guard.afterSuccess(r.Time)
 		return r
 	}
-	r.Status, r.Error, r.LastSuccess, r.history = statusError, err.Error(), f.lastSuccess, f.guard.history
+	r.Status, r.Error, r.LastSuccess, r.history = statusError, err.Error(), f.guard.lastSuccess, f.guard.history
 	if codeOf(err) == exitNoPlan {
 		r.Status = statusNoPlan
 	}

@@ -65,7 +65,7 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	return errInvalid
 }
 
-// ownReceipt is the summary beside a plan if it describes that very file. Score needs none, so all else gives nil.
+// ownReceipt is the summary beside a plan if it describes that very file. It is nil if the summary is missing, unreadable or for another plan.
 func ownReceipt(plan string) *receipt {
 	if made, _ := readReceipt(plan); made != nil {
 		if text, err := model.ReadText(plan); err == nil && text.Digest == made.PlanDigest {

@@ -81,7 +81,7 @@ func (s servedPlan) loadTables(made *receipt) (*input, error) {
 	return f.load(quiet, []string{s.fleet})
 }
 
-// lossesIn holds the tables against those of the last success. One that is cut short would show room that is not there.
+// lossesIn compares the tables with those of the last success. One that is cut short would show room that is not there.
 func (r *receipt) lossesIn(in *input) []string {
 	read := in.baselineInput(in.fleets[0])
 	read.Unread = []string{"labels", baseline.Policy}

@@ -67,7 +67,7 @@ func (in *interrupts) abort(caught syscall.Signal, say func(text string)) {
 	os.Exit(128 + int(caught)) // as a shell reports death by a signal
 }
 
-// conclude runs the writing of a command's files, which an abort must not part, and makes its result the exit code of any later one.
+// conclude runs write with aborts held off, so that a command's files agree. An abort after that exits with the code for write's result.
 func (in *interrupts) conclude(write func() error) error {
 	in.mu.Lock()
 	defer in.mu.Unlock()

@@ -67,7 +67,7 @@ func (f *splitFlags) run(cmd *cobra.Command, dirs []string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := f.guard.recall(f.recordName()); err != nil {
+	if err := f.guard.readHistory(f.summaryStem()); err != nil {
 		return err
 	}
 	if err := f.guard.check(in); err != nil {

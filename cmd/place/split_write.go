@@ -20,7 +20,7 @@ const partPolicyTitle = `# This part's share of the fleet's policy, from place s
 
 `
 
-// splitSummary is what the next split into the same folder holds its input against.
+// splitSummary is what the next split into the same folder compares its input with.
 type splitSummary struct {
 	Format int       `json:"format"`
 	Status string    `json:"status"`
@@ -28,8 +28,8 @@ type splitSummary struct {
 	history
 }
 
-// recordName stands for a plan's in the name of the summary.
-func (f *splitFlags) recordName() string { return filepath.Join(f.dir, "split") }
+// summaryStem is the path that summaryPath turns into OUT/split.summary.json.
+func (f *splitFlags) summaryStem() string { return filepath.Join(f.dir, "split") }
 
 // write replaces nothing until every part's folder has passed its checks.
 func (f *splitFlags) write(in *input, parts []split.Part, inputs []string) error {
@@ -69,7 +69,7 @@ func (f *splitFlags) write(in *input, parts []split.Part, inputs []string) error
 	}
 	now := time.Now().UTC().Truncate(time.Second)
 	record, _ := json.MarshalIndent(splitSummary{summaryFormat, statusOK, now, f.guard.afterSuccess(now)}, "", "  ") // none of these types can fail
-	err = output.Write(in.access(), append(all, output.File{Path: summaryPath(f.recordName()), Data: append(record, '\n')})...)
+	err = output.Write(in.access(), append(all, output.File{Path: summaryPath(f.summaryStem()), Data: append(record, '\n')})...)
 	for k := 0; k < len(oldLabels) && err == nil; k++ {
 		err = os.Remove(oldLabels[k])
 	}

@@ -1,4 +1,4 @@
-// Package baseline holds tonight's input against what earlier runs read. A table that a failed
+// Package baseline compares tonight's input with what earlier runs read. A table that a failed
 // export has cut short, or a misspelt name in a policy, gives a plan that is valid and wrong.
 package baseline
 
@@ -39,7 +39,7 @@ type Baseline struct {
 	Part  string                  `json:"part,omitempty"`
 	Time  time.Time               `json:"time"`
 	Files map[string]model.Source `json:"files,omitempty"`
-	// Digests stands in for Fleet and Files where the summary of that success had neither. It shows whether a file had any text.
+	// Digests is set instead of Fleet and Files if the baseline comes from a summary of version 0.1.0. It shows whether a file had any text.
 	Digests map[string]string `json:"sha256,omitempty"`
 }
 
@@ -49,9 +49,9 @@ type Baselines []Baseline
 // mostOthers is how many of them are kept beside tonight's.
 const mostOthers = 16
 
-// isOf takes the folder of the summary that holds the baseline.
+// isOf reports whether the baseline is of the input's fleet and set. dir is the summary's folder.
 func (b *Baseline) isOf(in Input, dir string) bool {
-	if b.Fleet == "" { // all tables seldom change at once
+	if b.Fleet == "" { // with only digests to go by, one unchanged table shows that the fleet is the same
 		return b.Set == in.Set && slices.ContainsFunc([]string{"apps", "machines", "instances"}, func(table string) bool { return b.Digests[table] == in.Digests[table] })
 	}
 	return b.Set == in.Set && output.SameFile(filepath.Join(dir, b.Fleet), in.Fleet)
@@ -96,7 +96,7 @@ func (b *Baseline) Losses(in Input) (losses []string) {
 	return losses
 }
 
-// fewValues may all go from a column in one night.
+// fewValues is the most that a column may have had for its emptying to count as churn.
 const fewValues = 3
 
 // isBeyondChurn allows a table to lose a fifth of its rows, and one more so that a small one may change at all.

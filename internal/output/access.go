@@ -27,7 +27,7 @@ type Access struct {
 // Public is for a file that holds nothing private, and that a service of another user must read.
 var Public = Access{fixed: permissions{0o644, unchanged, unchanged, true}}
 
-// DerivedFrom is for a file that tells what these hold. If some are private, it is their owner's, and for their group only if that may read them all.
+// DerivedFrom is for a file that reveals what the sources hold. If any is private, only their owner may read it, and their group if that may read them all.
 func DerivedFrom(sources []string) Access { return Access{sources: sources} }
 
 type permissions struct {
@@ -40,32 +40,33 @@ func permissionsOf(info fs.FileInfo) permissions {
 	stat := info.Sys().(*syscall.Stat_t)
 	mode := info.Mode().Perm()
 	if info.IsDir() { // the right to enter is what lets one read the files
-		mode = mode & 0o111 << 2
+		mode = (mode & 0o111) << 2
 	}
 	return permissions{mode, int(stat.Uid), int(stat.Gid), true}
 }
 
 func (a permissions) isPrivate() bool { return a.set && a.mode&othersRead == 0 }
 
-// in is the permissions of a new file in a folder.
-func (a Access) in(folder string) permissions {
+// forNewFile is the permissions of a file that is created in a folder.
+func (a Access) forNewFile(folder string) permissions {
 	derived := a.fixed
-	for _, barrier := range barriers(a.sources, Absolute(folder)) {
+	for _, source := range privateAmong(a.sources, Absolute(folder)) {
 		if !derived.set {
-			derived = permissions{ownerOnly | groupRead, barrier.owner, barrier.group, true}
+			derived = permissions{ownerOnly | groupRead, source.owner, source.group, true}
 		}
-		if barrier.owner != derived.owner { // root must not keep it from the user who works there
+		if source.owner != derived.owner { // or a run as root would lock out the nightly run's user
 			derived.owner = ownerOf(folder)
 		}
-		if barrier.group != derived.group || barrier.mode&groupRead == 0 {
+		if source.group != derived.group || source.mode&groupRead == 0 {
 			derived.mode, derived.group = ownerOnly, unchanged
 		}
 	}
 	return derived
 }
 
-// barriers are the private ones among some files and the folders above them. A folder that the output is in too protects that as well, and is left out.
-func barriers(sources []string, outputFolder string) (private []permissions) {
+// privateAmong has the permissions of each source, and each folder above one, that is closed to
+// others. A folder that also holds the output is left out, since it protects the output too.
+func privateAmong(sources []string, outputFolder string) (private []permissions) {
 	for _, source := range sources {
 		if info, err := os.Stat(source); err != nil || !info.Mode().IsRegular() { // a pipe's mode says nothing of its data
 			continue

@@ -13,14 +13,14 @@ import (
 // ErrLocked says that another process has the lock.
 var ErrLocked = errors.New("another run holds the lock")
 
-// LockPath is the file that stands for the right to write another.
+// LockPath is the lock file of an output.
 func LockPath(path string) string { return Resolve(path) + ".lock" }
 
-// Lock takes that right, or fails at once. The lock's file stays, because removing it would race with the next run.
+// Lock locks an output, or fails at once. The lock's file stays, because removing it would race with the next run.
 func Lock(path string) (io.Closer, error) {
 	// NFS locks only a file that is open for writing.
 	lock, err := tryLock(path, os.O_CREATE|os.O_RDWR)
-	if errors.Is(err, fs.ErrPermission) { // another user has made the file, and a local disk does not mind
+	if errors.Is(err, fs.ErrPermission) { // another user has made the file; a local file system locks a read-only one too
 		if readOnly, again := tryLock(path, os.O_RDONLY); again == nil || errors.Is(again, ErrLocked) {
 			return readOnly, again
 		}

@@ -53,7 +53,7 @@ func begin(path string, access Access) (*renameio.PendingFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	granted := access.in(filepath.Dir(path))
+	granted := access.forNewFile(filepath.Dir(path))
 	if old, err := os.Stat(path); err == nil {
 		granted = granted.replacing(old)
 	}

@@ -37,8 +37,8 @@ type Machine struct {
 	Name string
 	Slot Slot
 
-	outlook Outlook[int]
-	unfit   error // why the plan gives no day
+	offer Offer[int]
+	unfit error // why the plan gives no day
 }
 
 // Slots is 0 unless there is a usable plan, which there may be despite an error.
@@ -47,7 +47,7 @@ func (m *Machine) Slots(now time.Time) (slots int, usable bool, err error) {
 	if !usable || m.unfit != nil {
 		return 0, false, cmp.Or(m.unfit, err)
 	}
-	return m.outlook.At(now, func(a, b int) int { return min(a, b) }), true, err
+	return m.offer.At(now, func(a, b int) int { return min(a, b) }), true, err
 }
 
 func (m *Machine) update(f *Fleet, adopt bool) {
@@ -60,6 +60,6 @@ func (m *Machine) update(f *Fleet, adopt bool) {
 		m.unfit = unfit
 	}
 	if unfit == nil {
-		m.outlook.Update(day, adopt)
+		m.offer.Update(day, adopt)
 	}
 }

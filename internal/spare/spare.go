@@ -11,7 +11,7 @@ type Fleet struct {
 	*model.Problem
 	Rules model.RuleSet
 	Plan  *model.Plan
-	// Unfit says that the plan is not valid on these tables, or that they look cut short. They still show room that is taken.
+	// Unfit says that the plan is not valid on these tables, or that they look cut short. Such a fleet may only lower an Offer.
 	Unfit bool
 
 	trace *score.Trace

@@ -15,6 +15,7 @@ func Unfinished(p *model.Problem, rules model.RuleSet, plan *model.Plan) *model.
 	for k, move := range moves {
 		routes[move.Instance] = append(routes[move.Instance], k)
 	}
+	// A turn is a round, or in a sequence the place of a move.
 	turn := func(k int) int {
 		if rules.Sequential() {
 			return k

@@ -26,7 +26,7 @@ const (
 	standIn = 26 * time.Hour
 )
 
-// Poll hands each new fleet to update, which keeps what it needs of it, for an Outlook. One that is not to be adopted can
+// Poll hands each new fleet to update, which keeps what it needs of it, for an Offer. One that is not to be adopted can
 // only lower what the last valid plan offers. Poll reports whether the last one adopted may be used, which it can despite an error.
 func (w *Watch) Poll(update func(f *Fleet, adopt bool)) (usable bool, err error) {
 	expiry := w.valid.Add(standIn)

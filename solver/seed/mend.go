@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"place/internal/kernel"
-
 	"place/internal/random"
 	"place/migrate"
 	"place/model"

@@ -16,7 +16,7 @@ type Source struct {
 	Unit   router.Resources // what 1 in the tables is to the router
 	Unseen router.Unseen
 
-	outlook spare.Outlook[router.Pool]
+	offer spare.Offer[router.Pool]
 }
 
 // Poll gives what the plan leaves free in this minute of the local day.
@@ -26,7 +26,7 @@ func (s *Source) Poll(context.Context) (*router.Snapshot, error) {
 		return nil, err
 	}
 	now := time.Now()
-	return &router.Snapshot{Pool: s.outlook.At(now, lesser), Taken: now, Unseen: &s.Unseen}, err
+	return &router.Snapshot{Pool: s.offer.At(now, lesser), Taken: now, Unseen: &s.Unseen}, err
 }
 
 func lesser(adopted, latest router.Pool) router.Pool {
@@ -45,7 +45,7 @@ func (s *Source) update(f *spare.Fleet, adopt bool) {
 			s.add(&day[minute].Available, free[minute])
 		}
 	}
-	s.outlook.Update(day, adopt)
+	s.offer.Update(day, adopt)
 }
 
 func (s *Source) add(sum *router.Resources, room spare.Room) {

@@ -2,14 +2,14 @@ package spare
 
 import "time"
 
-// Outlook follows what is free, in some form T, through the day and from plan to plan. It is not safe for concurrent use.
-type Outlook[T any] struct {
+// Offer is the free capacity that a service hands out, as a T for each minute of the day. It is not safe for concurrent use.
+type Offer[T any] struct {
 	adopted []T // by minute, under the last plan that held
 	latest  []T // by the tables as they are now, while that plan only stands in
 }
 
 // Update takes the minutes of a fleet that Watch.Poll has handed over.
-func (o *Outlook[T]) Update(day []T, adopt bool) {
+func (o *Offer[T]) Update(day []T, adopt bool) {
 	o.latest = day
 	if adopt {
 		o.adopted = day
@@ -17,7 +17,7 @@ func (o *Outlook[T]) Update(day []T, adopt bool) {
 }
 
 // At is the lesser of the two, in the minute of a plan's day, which starts at local midnight.
-func (o *Outlook[T]) At(now time.Time, lesser func(a, b T) T) T {
+func (o *Offer[T]) At(now time.Time, lesser func(a, b T) T) T {
 	minute := 60*now.Hour() + now.Minute()
 	return lesser(o.adopted[minute%len(o.adopted)], o.latest[minute%len(o.latest)])
 }
