@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -106,6 +107,10 @@ func TestAFullOrClosedOutputDoesNotFailWhatWasWritten(t *testing.T) {
 }
 
 func TestAHangUpStillGivesAPlan(t *testing.T) {
+	// If the tests run under nohup, place inherits an ignored SIGHUP. A signal that is caught here starts at its default there.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
 	dir := t.TempDir()
 	require.Zero(t, runIn(t, dir, "generate -o . --size 300").code)
 	solve := place(t, dir, "solve", ".", "--time", "1h", "-o", "plan.csv", "--metrics", "place.prom")
