@@ -53,3 +53,14 @@ func TestTrimStopsAtTheDeadline(t *testing.T) {
 		assert.Len(t, s.best.plan.Moves, left)
 	}
 }
+
+func TestAQuickJobPassLeavesTheTimeKeptForASlowOne(t *testing.T) {
+	f := proptest.NewFlat()
+	f.Instance(1, 1, f.Machine(10, 10))
+	f.Task(1, 1, 10)
+	s := ending(t, &f.Problem, &model.Plan{}, Options{Deadline: time.Now().Add(time.Hour)})
+	require.True(t, s.hasBudget(t.Context()))
+	s.passTime = time.Hour
+	s.planSeed(t.Context(), t.Context())
+	assert.False(t, s.hasBudget(t.Context()))
+}

@@ -55,7 +55,7 @@ type search struct {
 	mostGain   float64    // of any candidate over that one
 
 	steps                         int64
-	seedTime, routeTime, passTime time.Duration
+	seedTime, routeTime, passTime time.Duration // passTime is of the slowest first schedule so far
 	startCheckTime                time.Duration
 	watch                         stopwatch
 }
