@@ -55,7 +55,7 @@ type Problem struct {
 
 	Slots       int // points in a CPU or memory curve
 	SlotMinutes int // how long each point holds
-	// DayUnknown says that SlotMinutes was not given and does not follow from Slots, so it only stands in. See RequireDay.
+	// DayUnknown says that SlotMinutes was not given and does not follow from Slots, so it is a placeholder. See RequireDay.
 	DayUnknown bool
 }
 

@@ -67,7 +67,7 @@ func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round in
 	plan = plan.Numbered() // the lines keep the moves in order, and tell their violations from the end state's
 	now := *p
 	now.Instances, now.Policy.MaxMoves, now.Policy.MoveCost, now.Policy.MinGain = current.Instances, model.Limit{}, 0, 0
-	if _, err := now.Validated(rules); err != nil { // the check below would find nothing else
+	if _, err := now.Validated(rules); err != nil { // Check would report this as a violation of no line, which only gives a note
 		return nil, err
 	}
 	t := &tracker{p: p, now: &now, round: round, rest: model.Plan{Batches: plan.Batches}}

@@ -53,7 +53,8 @@ func (s *search) complete(ctx, lastChance context.Context, l *migrate.Ledger, st
 		started := time.Now()
 		var err error
 		schedules, err = jobs.First(lastChance, l, s.rules, s.order)
-		s.passTime = max(s.passTime, time.Since(started)) // one in which the jobs do not fit is far slower, and may come again
+		// A pass in which the jobs do not fit is far slower than the others, and the next may be such a pass.
+		s.passTime = max(s.passTime, time.Since(started))
 		if s.noRoom, _ = errors.AsType[*jobs.NoRoomError](err); err != nil {
 			return false
 		}

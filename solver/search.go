@@ -54,10 +54,11 @@ type search struct {
 	jobsBefore float64    // what they added there
 	mostGain   float64    // of any candidate over that one
 
-	steps                         int64
-	seedTime, routeTime, passTime time.Duration // passTime is of the slowest first schedule so far
-	startCheckTime                time.Duration
-	watch                         stopwatch
+	steps               int64
+	seedTime, routeTime time.Duration
+	passTime            time.Duration // the longest that a first list schedule has taken
+	startCheckTime      time.Duration
+	watch               stopwatch
 }
 
 // candidate is a whole plan.

@@ -103,7 +103,7 @@ const (
 	// Mending may take up to mendShare of the time. It comes before cost, but under ceilings that the fleet
 	// cannot meet it would never end, and the rest of the plan needs time too.
 	mendShare = 0.8
-	// Under a budget in steps it gets Steps + leastMendSteps + mendStepsPerInstance · instances, apart from the search's.
+	// Under a budget in steps it gets Steps + leastMendSteps + mendStepsPerInstance · instances. The search still gets all its Steps.
 	leastMendSteps, mendStepsPerInstance = 10_000_000, 1000
 )
 

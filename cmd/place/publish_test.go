@@ -107,7 +107,7 @@ func TestAFullOrClosedOutputDoesNotFailWhatWasWritten(t *testing.T) {
 }
 
 func TestAHangUpStillGivesAPlan(t *testing.T) {
-	// If the tests run under nohup, place inherits an ignored SIGHUP. A signal that is caught here starts at its default there.
+	// Under nohup, place would inherit an ignored SIGHUP. Catching it here resets it to the default in the child.
 	hangUps := make(chan os.Signal, 1)
 	signal.Notify(hangUps, syscall.SIGHUP)
 	defer signal.Stop(hangUps)

@@ -60,7 +60,7 @@ func (b *Baseline) isOf(in Input, dir string) bool {
 // Losses says what the input has lost since the last success on its fleet. dir is the summary's folder.
 func (all Baselines) Losses(in Input, dir string) []string {
 	k := slices.IndexFunc(all, func(b Baseline) bool { return b.isOf(in, dir) })
-	if k < 0 || in.Part != "" && in.Part != all[k].Part { // each split deals anew, and has made this check on the whole
+	if k < 0 || in.Part != "" && in.Part != all[k].Part { // a new split makes other parts, and has checked the whole fleet itself
 		return nil
 	}
 	return all[k].Losses(in)

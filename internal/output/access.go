@@ -98,7 +98,7 @@ func (a permissions) replacing(old fs.FileInfo) permissions {
 	return kept
 }
 
-// grant gives the file away as far as this user may: only root can change the owner, and only a member the group.
+// grant sets the file's owner, group and mode as far as this user may: only root can change the owner, and only a member the group.
 func (a permissions) grant(file *os.File) error {
 	if file.Chown(a.owner, a.group) != nil && file.Chown(unchanged, a.group) != nil {
 		a.mode &^= groupBits &^ (a.mode << 3) // another group gets no more than everyone

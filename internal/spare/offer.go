@@ -16,7 +16,7 @@ func (o *Offer[T]) Update(day []T, adopt bool) {
 	}
 }
 
-// At is the lesser of the two, in the minute of a plan's day, which starts at local midnight.
+// At is the lesser of the adopted and the latest capacity at a time. A plan's day starts at local midnight.
 func (o *Offer[T]) At(now time.Time, lesser func(a, b T) T) T {
 	minute := 60*now.Hour() + now.Minute()
 	return lesser(o.adopted[minute%len(o.adopted)], o.latest[minute%len(o.latest)])

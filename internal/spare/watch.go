@@ -26,8 +26,8 @@ const (
 	standIn = 26 * time.Hour
 )
 
-// Poll hands each new fleet to update, which keeps what it needs of it, for an Offer. One that is not to be adopted can
-// only lower what the last valid plan offers. Poll reports whether the last one adopted may be used, which it can despite an error.
+// Poll passes each newly loaded fleet to update. If adopt is false, that fleet may only lower what the last
+// valid plan offers. usable says whether the last adopted fleet may be used, and can be true beside an error.
 func (w *Watch) Poll(update func(f *Fleet, adopt bool)) (usable bool, err error) {
 	expiry := w.valid.Add(standIn)
 	due := time.Since(w.loaded) > retry || w.loaded.Before(expiry) && time.Now().After(expiry)

@@ -44,7 +44,7 @@ func decode(body io.Reader, reply any) error {
 	return err
 }
 
-// limitedReader fails once the reply is too long, or its decoder has too much in hand.
+// limitedReader fails once the reply is too long, or its decoder has buffered more than maxToken.
 type limitedReader struct {
 	body    io.Reader
 	decoder *jsontext.Decoder

@@ -120,8 +120,9 @@ func percentOf(total router.Resources, percent float64) router.Resources {
 // limits are the queue's guarantee and its maximum, in a cluster of this size.
 func (q *queue) limits(total router.Resources) (guaranteed, most router.Resources) {
 	limit := func(effective resource, percent float64) (limit router.Resources) {
+		share := percentOf(total, percent)
 		for r, amount := range effective.amounts() { // it is 0 for a resource that the configuration leaves out
-			limit[r] = min(cmp.Or(max(0, amount), percentOf(total, percent)[r]), total[r])
+			limit[r] = min(cmp.Or(max(0, amount), share[r]), total[r])
 		}
 		return limit
 	}
