@@ -18,7 +18,7 @@ linters:
     depguard:
       rules:
         optimizer:
-          files: ["!**/cmd/place/**", "!**/internal/bench/**", "!**/internal/dispatch/**", "!**/internal/router/**", "!**/internal/spare/**", "!**/internal/split/**"]
+          files: ["!**/cmd/place/**", "!**/tools/**", "!**/internal/dispatch/**", "!**/internal/router/**", "!**/internal/spare/**", "!**/internal/split/**"]
           deny:
             - { pkg: place/internal/dispatch, desc: the optimizer stands without it }
             - { pkg: place/internal/router, desc: the optimizer stands without it }

@@ -39,10 +39,10 @@ generate:
 TIME := 60s
 SEEDS := 3
 bench: build
-	go run ./internal/bench run --time $(TIME) --seeds $(SEEDS) $(FLEETS)
+	go run ./tools/bench run --time $(TIME) --seeds $(SEEDS) $(FLEETS)
 
 bench-kernels:
-	go test -run '^$$' -bench . ./internal/kernel ./solver/anneal
+	go test -run '^$$' -bench . ./internal/kernel ./solver/internal/anneal
 
 # On a tagged commit, SNAPSHOT= gives the packages the tag's version.
 SNAPSHOT := --snapshot

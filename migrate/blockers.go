@@ -11,8 +11,8 @@ import (
 // Blockers finds who is in an instance's way. It keeps its buffers from one call to the next.
 type Blockers struct {
 	l *Ledger
-	// Harm is how much it is worth to leave each instance's route alone.
-	Harm []int
+	// ConflictWeights is how much it is worth to leave each instance's route alone.
+	ConflictWeights []int
 
 	twins   [][]model.InstanceID // by paced app
 	lack    []int32
@@ -20,10 +20,10 @@ type Blockers struct {
 	movable []stay
 }
 
-// NewBlockers starts with a Harm of 1 for all.
+// NewBlockers starts with a ConflictWeights of 1 for all.
 func NewBlockers(l *Ledger) *Blockers {
 	b := &Blockers{
-		l: l, Harm: slices.Repeat([]int{1}, len(l.instances)), lack: kernel.NewVector(l.Table.Width),
+		l: l, ConflictWeights: slices.Repeat([]int{1}, len(l.instances)), lack: kernel.NewVector(l.Table.Width),
 		twins: make([][]model.InstanceID, len(l.Problem.Apps)),
 	}
 	for i := range l.instances {
@@ -35,7 +35,7 @@ func NewBlockers(l *Ledger) *Blockers {
 }
 
 // Of lists instances that, once loosened, leave a route free for one that is
-// Adrift on the way to the same machine. It reports whether there are such.
+// Unscheduled on the way to the same machine. It reports whether there are such.
 func (b *Blockers) Of(i model.InstanceID, route Route) (list []model.InstanceID, possible bool) {
 	l, inst := b.l, b.l.instances[i]
 	for _, m := range [...]model.MachineID{route.Park, inst.home, route.To} {
@@ -71,13 +71,13 @@ func (b *Blockers) ofRound(list []model.InstanceID, app model.AppID, round int8)
 	}
 	least := model.InstanceID(-1)
 	for _, j := range b.twins[app] {
-		if r := l.Route(j); l.LinesOf(j) == 0 || r.Adrift() || r.Leave != round && r.Arrive != round {
+		if r := l.Route(j); l.MovesOf(j) == 0 || r.Unscheduled() || r.Leave != round && r.Arrive != round {
 			continue
 		}
 		if slices.Contains(list, j) {
 			return list, true
 		}
-		if least < 0 || b.Harm[j] < b.Harm[least] {
+		if least < 0 || b.ConflictWeights[j] < b.ConflictWeights[least] {
 			least = j
 		}
 	}
@@ -128,7 +128,7 @@ func (b *Blockers) mostHelpful(short int32) (best int, left int32) {
 	best, least := -1, math.Inf(1)
 	for k, s := range b.movable {
 		after := max(0, b.l.Kernel.Shortfall(b.l.Table.Demand(s.app()), b.lack))
-		if price := float64(b.Harm[s.instance]) / float64(short-after); price < least {
+		if price := float64(b.ConflictWeights[s.instance]) / float64(short-after); price < least {
 			best, least, left = k, price, after
 		}
 	}

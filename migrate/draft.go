@@ -4,7 +4,7 @@ import "place/model"
 
 // Draft returns the end state alone: a ledger without rounds, in which an instance
 // may go wherever it fits and the policy allows. It has no Moves.
-func (l *Ledger) Draft() *Ledger {
+func (l *Ledger) TargetAssignment() *Ledger {
 	d := l.blank()
 	d.end, d.top, d.drafted = 0, l.top-l.end, l.end
 	for i, inst := range l.instances {
@@ -18,7 +18,7 @@ func (l *Ledger) Draft() *Ledger {
 func (l *Ledger) Rounds() int { return l.end }
 
 // Aim returns a ledger with l's homes, whose instances end on the machines given. That
-// must be a valid end state, and l must have at least two rounds. Those that move are Adrift.
+// must be a valid end state, and l must have at least two rounds. Those that move are Unscheduled.
 func (l *Ledger) Aim(targets []model.MachineID) *Ledger {
 	aimed := l.blank()
 	for i, to := range targets {
@@ -40,9 +40,9 @@ func (l *Ledger) loose(i model.InstanceID, to model.MachineID) Route {
 	}
 }
 
-// Loosen takes away an instance's way, but not its place in the end state. Move can find it another.
-func (s *Shard) Loosen(i model.InstanceID) { s.setRoute(i, s.l.loose(i, s.l.Route(i).To)) }
+// Unschedule takes away an instance's way, but not its place in the end state. Move can find it another.
+func (s *Shard) Unschedule(i model.InstanceID) { s.setRoute(i, s.l.loose(i, s.l.Route(i).To)) }
 
-// Adrift reports whether the route has a gap, between leaving home and arriving, with nowhere to park.
+// Unscheduled reports whether the route has a gap, between leaving home and arriving, with nowhere to park.
 // A ledger is no plan while it has such routes.
-func (r Route) Adrift() bool { return r.Leave < r.Arrive && r.Park == model.NoMachine }
+func (r Route) Unscheduled() bool { return r.Leave < r.Arrive && r.Park == model.NoMachine }

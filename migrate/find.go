@@ -146,9 +146,9 @@ func (s *Shard) canPark(i model.InstanceID, m model.MachineID, needed stages) bo
 	return l.barred(m, inst.app)&needed == 0
 }
 
-// Hasten lets an instance leave home as early as its last machine allows,
+// Advance lets an instance leave home as early as its last machine allows,
 // which frees its home for others. Its route ends where it did.
-func (s *Shard) Hasten(i model.InstanceID) {
+func (s *Shard) Advance(i model.InstanceID) {
 	l, inst := s.l, s.l.instances[i]
 	route := inst.route
 	if route.To == inst.home || route.Arrive == 0 {

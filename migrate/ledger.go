@@ -21,10 +21,10 @@ type Ledger struct {
 	Problem *model.Problem
 	Table   *lanes.Table
 	Kernel  kernel.Kernel
-	// MaxLines starts as the policy's. It may be lowered, but not below Lines.
-	MaxLines model.Limit
-	// Frugal says that moves are dear.
-	Frugal bool
+	// MaxMoves starts as the policy's. It may be lowered, but not below Lines.
+	MaxMoves model.Limit
+	// MoveLimited says that moves are dear.
+	MoveLimited bool
 
 	sequential bool
 	end        int  // the stage after the last round
@@ -69,7 +69,7 @@ func (s stay) held() stages     { return stages(s.appHeld & (1<<stageBits - 1)) 
 // NewLedger starts with every instance Waiting.
 func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 	l := &Ledger{
-		Problem: p, Table: lanes.New(p), Kernel: k, MaxLines: p.Policy.MaxMoves, Frugal: isFrugal(p, rules), limited: p.Restricts(),
+		Problem: p, Table: lanes.New(p), Kernel: k, MaxMoves: p.Policy.MaxMoves, MoveLimited: isFrugal(p, rules), limited: p.Restricts(),
 		sequential: rules.Sequential(), end: rules.Rounds, conflicts: newConflicts(p),
 		instances: make([]instance, len(p.Instances)),
 		machines:  make([]machine, len(p.Machines)),
@@ -209,8 +209,8 @@ func (l *Ledger) Residents(list []Resident, m model.MachineID) []Resident {
 	return list[:n]
 }
 
-// Passers appends the instances that hold m in some round without ending on it.
-func (l *Ledger) Passers(list []model.InstanceID, m model.MachineID) []model.InstanceID {
+// Transients appends the instances that hold m in some round without ending on it.
+func (l *Ledger) Transients(list []model.InstanceID, m model.MachineID) []model.InstanceID {
 	for _, s := range l.machines[m].stays {
 		if !s.held().has(l.end) {
 			list = append(list, s.instance)

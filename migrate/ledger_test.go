@@ -27,7 +27,7 @@ func shuffle(l *migrate.Ledger, shard *migrate.Shard, group []model.MachineID, s
 			}
 		}
 		if shard.Move(transfers...) && len(transfers) > 0 && stream.Below(3) == 0 {
-			shard.Hasten(transfers[0].Instance)
+			shard.Advance(transfers[0].Instance)
 		}
 	}
 }
@@ -44,7 +44,7 @@ func TestAnyMovesThatShardsAllowMakeAValidPlan(t *testing.T) {
 		l, machines := migrate.NewLedger(p, rules, kernel.Portable), p.MachineIDs()
 		whole := l.Whole(&stream)
 		for i, inst := range p.Instances {
-			if inst.Home != model.NoMachine && (p.Restricts() || l.Frugal) {
+			if inst.Home != model.NoMachine && (p.Restricts() || l.MoveLimited) {
 				whole.Move(migrate.Transfer{Instance: model.InstanceID(i), To: inst.Home})
 			}
 		}
@@ -70,10 +70,10 @@ func TestAnyMovesThatShardsAllowMakeAValidPlan(t *testing.T) {
 			require.Empty(t, score.Check(p, rules, &model.Plan{Moves: l.Moves()}).Violations)
 
 			rebuilt := l.Clone()
-			require.Equal(t, []int{len(l.Moves()), rebuilt.MachinesUsed()}, []int{l.Lines(), l.MachinesUsed()})
+			require.Equal(t, []int{len(l.Moves()), rebuilt.MachinesUsed()}, []int{l.MoveCount(), l.MachinesUsed()})
 			for _, m := range machines {
 				require.Equal(t, rebuilt.Room(m), l.Room(m))
-				require.ElementsMatch(t, rebuilt.Passers(nil, m), l.Passers(nil, m))
+				require.ElementsMatch(t, rebuilt.Transients(nil, m), l.Transients(nil, m))
 			}
 			if rules.Sequential() && epoch == 3 {
 				l.Commit()

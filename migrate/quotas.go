@@ -42,7 +42,7 @@ func (l *Ledger) charge(t *tally, inst *instance, n int32) {
 	for k, spread := range l.Problem.Apps[inst.app].Spreads {
 		t.count(spreadQuota(inst.app, k, spread.Label.Of[route.To]), n)
 	}
-	if l.paced(inst) && route.To != inst.home && !route.Adrift() {
+	if l.paced(inst) && route.To != inst.home && !route.Unscheduled() {
 		t.count(roundQuota(inst.app, int(route.Arrive)), n)
 		if route.Park != model.NoMachine {
 			t.count(roundQuota(inst.app, int(route.Leave)), n)
@@ -72,10 +72,10 @@ func (l *Ledger) MayRestart(app model.AppID, n int) bool {
 }
 
 // Lines is how many moves the migration has. In a Draft, none parks.
-func (l *Ledger) Lines() int { return l.used.lines }
+func (l *Ledger) MoveCount() int { return l.used.lines }
 
-// LinesOf is how many of them are one instance's.
-func (l *Ledger) LinesOf(i model.InstanceID) int { return l.instances[i].lines() }
+// MovesOf is how many of them are one instance's.
+func (l *Ledger) MovesOf(i model.InstanceID) int { return l.instances[i].lines() }
 
 // left is what a shard may still take of a limit. Shards deal what was free when they
 // were split, and a different one gets the odd part for each salt.
@@ -88,7 +88,7 @@ func (s *Shard) left(most, settled, own int, salt uint64) int {
 }
 
 func (s *Shard) mayAddLines(n int) bool {
-	return !s.l.MaxLines.Set || s.left(s.l.MaxLines.Most, s.l.used.lines, s.spent.lines, 0) >= n
+	return !s.l.MaxMoves.Set || s.left(s.l.MaxMoves.Most, s.l.used.lines, s.spent.lines, 0) >= n
 }
 
 func (s *Shard) mayUse(m model.MachineID) bool {

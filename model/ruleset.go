@@ -17,20 +17,20 @@ type RuleSet struct {
 	Rounds int
 	// Jobs says whether a plan schedules the batch jobs.
 	Jobs bool
-	// Line is the CPU use, from 0 to 1, above which a machine costs extra.
-	Line float64
+	// TargetCPU is the CPU use, from 0 to 1, above which a machine costs extra.
+	TargetCPU float64
 	// The penalty for use above the line is Penalty + PerInstance · instances.
 	Penalty, PerInstance float64
 }
 
 // Semifinal is three rounds, with jobs, and a penalty of 1 + N.
 func Semifinal() RuleSet {
-	return RuleSet{Name: "semifinal", Rounds: MaxRounds, Jobs: true, Line: 0.5, Penalty: 1, PerInstance: 1}
+	return RuleSet{Name: "semifinal", Rounds: MaxRounds, Jobs: true, TargetCPU: 0.5, Penalty: 1, PerInstance: 1}
 }
 
 // Preliminary is a sequence of moves, without jobs, and a penalty of 10.
 func Preliminary() RuleSet {
-	return RuleSet{Name: "preliminary", Line: 0.5, Penalty: 10}
+	return RuleSet{Name: "preliminary", TargetCPU: 0.5, Penalty: 10}
 }
 
 // RuleSetNamed finds a rule set by its Name.
@@ -53,10 +53,10 @@ func (r RuleSet) Weight(instances int) float64 {
 
 // Excess is what Weight multiplies at a CPU use from 0 to 1.
 func (r RuleSet) Excess(use float64) float64 {
-	if use <= r.Line {
+	if use <= r.TargetCPU {
 		return 0
 	}
-	return math.Expm1(use - r.Line)
+	return math.Expm1(use - r.TargetCPU)
 }
 
 // FullJobMachine is the cost of a machine that runs only jobs, and is full all day.

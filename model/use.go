@@ -30,7 +30,7 @@ func (p *Problem) Uses(rules RuleSet) []Use {
 			u.Mean += amount / float64(len(demand))
 		}
 		if u.Tightness = max(u.Peak, u.Mean+u.Jobs) / max(u.Capacity, Amount(1).Float()); r == CPU {
-			u.Tightness /= rules.Line
+			u.Tightness /= rules.TargetCPU
 		}
 	}
 	return uses

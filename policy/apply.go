@@ -52,7 +52,7 @@ func (s Settings) Apply(p *model.Problem) (*Fleet, error) {
 // Rules applies the settings that change a rule set.
 func (s Settings) Rules(rules model.RuleSet) (model.RuleSet, error) {
 	if s.TargetCPU != nil {
-		rules.Line = s.TargetCPU.part().Float()
+		rules.TargetCPU = s.TargetCPU.part().Float()
 	}
 	if s.Rounds != nil {
 		if rules.Sequential() {

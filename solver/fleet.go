@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"place/model"
-	"place/solver/bound"
+	"place/solver/internal/bound"
 )
 
 // rankMachines orders the machines by how much of the load each can carry,
@@ -23,7 +23,7 @@ func rankMachines(p *model.Problem, rules model.RuleSet, held func(model.Machine
 		}
 		use := slices.Max(p.TotalDemand(r)) / total
 		if r == model.CPU {
-			use /= rules.Line
+			use /= rules.TargetCPU
 		}
 		weight := math.Pow(use, focus) / total
 		for m := range p.Machines {
@@ -72,7 +72,7 @@ func chooseOpen(p *model.Problem, guide *bound.Guide, machines []model.MachineID
 			closed = append(closed, m)
 		}
 	}
-	rent := func(m model.MachineID) float64 { return math.Round(10 * guide.Rents[shapeOf[m]]) } // finer differences are noise
+	rent := func(m model.MachineID) float64 { return math.Round(10 * guide.SupplyDuals[shapeOf[m]]) } // finer differences are noise
 	byRent := func(a, b model.MachineID) int { return cmp.Compare(rent(a), rent(b)) }
 	slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Or(pinnedFirst(a, b), byRent(b, a)) })
 	slices.SortStableFunc(closed, byRent)

@@ -27,15 +27,15 @@ func (s *search) mayGoFar() bool {
 	for _, m := range config.Order[config.Open:] {
 		displaced += s.seeded.Count(m)
 	}
-	return s.p.Policy.MaxMoves.Allows(s.seeded.Lines() + int(max(farFrom*float64(len(s.p.Instances)), movesPerDisplaced*float64(displaced))))
+	return s.p.Policy.MaxMoves.Allows(s.seeded.MoveCount() + int(max(farFrom*float64(len(s.p.Instances)), movesPerDisplaced*float64(displaced))))
 }
 
 // draftLines is the limit on a draft's moves.
 func (s *search) draftLines() model.Limit {
-	if !s.seeded.Frugal {
+	if !s.seeded.MoveLimited {
 		return model.Limit{}
 	}
-	required := s.seeded.Lines()
+	required := s.seeded.MoveCount()
 	free := mostDrafted * float64(max(0, len(s.p.Instances)-required))
 	if budget := s.p.Policy.MaxMoves; budget.Set {
 		free = min(free, draftMoves*float64(budget.Most-required))
@@ -45,7 +45,7 @@ func (s *search) draftLines() model.Limit {
 
 // chooseReach follows a scout that drafted with one that stays nearby, and keeps to the better way.
 func (s *search) chooseReach(ctx, lastChance context.Context) {
-	if s.seeded.Frugal && s.shouldDraft() && s.hasBudget(ctx) {
+	if s.seeded.MoveLimited && s.shouldDraft() && s.hasBudget(ctx) {
 		drafted := s.best != nil && s.best.ledger != s.seeded && s.best != s.required
 		s.nearby = s.scout(ctx, lastChance, s.scoutBudget(), false) || !drafted
 	}

@@ -6,7 +6,7 @@ import (
 	"place/internal/budget"
 	"place/model"
 	"place/score"
-	"place/solver/anneal"
+	"place/solver/internal/anneal"
 )
 
 // requiredShare of a placement's budget finds good machines for the instances that must move, under a min-gain.
@@ -15,11 +15,11 @@ const requiredShare = 0.1
 // planRequired makes the plan with only the moves that are required, against which the others must show their gain.
 func (s *search) planRequired(ctx, lastChance context.Context) {
 	s.planSeed(ctx, lastChance)
-	if s.p.Policy.MinGain > 0 && s.seeded.Lines() > 0 && s.hasBudget(ctx) {
+	if s.p.Policy.MinGain > 0 && s.seeded.MoveCount() > 0 && s.hasBudget(ctx) {
 		config, l := s.plain(s.left().Part(requiredShare*(1-s.jobShare()))), s.seeded.Clone()
-		config.Nearby, l.MaxLines = true, model.AtMost(l.Lines())
+		config.Nearby, l.MaxMoves = true, model.AtMost(l.MoveCount())
 		state := s.anneal(ctx, l, config)
-		l.MaxLines = s.seeded.MaxLines
+		l.MaxMoves = s.seeded.MaxMoves
 		s.complete(ctx, lastChance, l, state, budget.Budget{})
 	}
 	s.required = s.best
@@ -41,7 +41,7 @@ func (s *search) pays(c *candidate) bool {
 	}
 	gain := s.required.cost - c.cost
 	s.mostGain = max(s.mostGain, gain)
-	return gain >= s.p.Policy.Due(c.ledger.Lines()-s.required.ledger.Lines())
+	return gain >= s.p.Policy.Due(c.ledger.MoveCount()-s.required.ledger.MoveCount())
 }
 
 // verify returns the verdict on the best plan. It has the last word on the gain, because the search's costs
@@ -70,7 +70,7 @@ func (s *search) verify() *score.Result {
 
 // forgone is the best gain found, if that is below the min-gain and the plan has only required moves.
 func (s *search) forgone() *float64 {
-	if s.required == nil || s.mostGain >= s.p.Policy.MinGain || len(s.best.plan.Moves) > s.required.ledger.Lines() {
+	if s.required == nil || s.mostGain >= s.p.Policy.MinGain || len(s.best.plan.Moves) > s.required.ledger.MoveCount() {
 		return nil
 	}
 	return &s.mostGain

@@ -7,7 +7,7 @@ import (
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
-	"place/solver/jobs"
+	"place/solver/internal/jobs"
 )
 
 // maxReasons is how many a NoPlanError spells out.

@@ -7,10 +7,10 @@ import (
 
 	"place/internal/budget"
 	"place/migrate"
+	"place/migrate/route"
 	"place/model"
-	"place/solver/anneal"
-	"place/solver/route"
-	"place/solver/seed"
+	"place/solver/internal/anneal"
+	"place/solver/internal/construct"
 )
 
 const (
@@ -28,13 +28,13 @@ const (
 // which is faster and reaches further. Otherwise every move is routed as it is made.
 func (s *search) place(ctx, lastChance context.Context, config anneal.Config, drafted bool) (*migrate.Ledger, anneal.State) {
 	l := s.start()
-	if config.Nearby = s.seeded.Frugal && !drafted; drafted {
-		whole, draft := config.Budget, l.Draft()
+	if config.Nearby = s.seeded.MoveLimited && !drafted; drafted {
+		whole, draft := config.Budget, l.TargetAssignment()
 		config.Budget = whole.Part(draftShare)
 		if latest := s.left().Sooner(s.routeReserve()).Deadline; latest.Before(config.Budget.Deadline) {
 			config.Budget.Deadline = latest
 		}
-		draft.MaxLines = s.draftLines()
+		draft.MaxMoves = s.draftLines()
 		state := s.anneal(ctx, draft, config)
 		config.Fare = state.Fare
 		s.report(Routing, state.Cost, state.Machines)
@@ -74,7 +74,7 @@ func (s *search) reach(lastChance context.Context, draft *migrate.Ledger, steps 
 	l := route.Reach(ctx, s.start(), draft, leastTries+int64(len(s.p.Instances))+steps/stepsPerTry, &s.random)
 	if s.unroutable = len(l.Waiting()) > 0; s.unroutable {
 		cancel() // evictions would take as long again
-		l = seed.Run(ctx, l, s.rules, usedFirst(l.Count, slices.Clone(s.order)), &s.random)
+		l = construct.Run(ctx, l, s.rules, usedFirst(l.Count, slices.Clone(s.order)), &s.random)
 	}
 	if s.routeTime = time.Since(started); len(l.Waiting()) > 0 {
 		return s.start()

@@ -11,11 +11,11 @@ import (
 	"pgregory.net/rapid"
 
 	"place/internal/generate"
-	"place/internal/greedy"
 	"place/internal/proptest"
 	"place/model"
 	"place/score"
 	"place/solver"
+	"place/tools/greedy"
 )
 
 func TestEveryPlanIsValidUnderItsPolicy(t *testing.T) {

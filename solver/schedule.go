@@ -9,9 +9,9 @@ import (
 	"place/internal/budget"
 	"place/migrate"
 	"place/model"
-	"place/solver/anneal"
-	"place/solver/jobs"
-	"place/solver/repack"
+	"place/solver/internal/anneal"
+	"place/solver/internal/jobs"
+	"place/solver/internal/repack"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
-	"place/solver/anneal"
-	"place/solver/bound"
-	"place/solver/jobs"
+	"place/solver/internal/anneal"
+	"place/solver/internal/bound"
+	"place/solver/internal/jobs"
 )
 
 const (
@@ -169,7 +169,7 @@ func (s *search) vary(c *anneal.Config) {
 }
 
 func (s *search) start() *migrate.Ledger {
-	if s.best == nil || s.seeded.Frugal {
+	if s.best == nil || s.seeded.MoveLimited {
 		return s.seeded
 	}
 	return s.best.ledger

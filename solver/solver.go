@@ -17,8 +17,8 @@ import (
 	"place/migrate"
 	"place/model"
 	"place/score"
-	"place/solver/bound"
-	"place/solver/seed"
+	"place/solver/internal/bound"
+	"place/solver/internal/construct"
 )
 
 // MaxThreads is the most threads that a search may use.
@@ -88,10 +88,10 @@ func (s *search) repair(ctx context.Context) ([]model.MachineID, error) {
 	started := time.Now()
 	start, order := migrate.NewLedger(s.p, s.rules, s.kernel), s.order
 	mostSeedTime := ledgersPerSeed * time.Since(started)
-	if start.Frugal {
+	if start.MoveLimited {
 		order = usedFirst(heldAtStart(s.p), slices.Clone(order))
 	}
-	s.seeded = seed.Run(ctx, start, s.rules, order, &s.random)
+	s.seeded = construct.Run(ctx, start, s.rules, order, &s.random)
 	if len(s.seeded.Waiting()) > 0 {
 		return nil, explainWaiting(s.seeded, s.rules)
 	}
@@ -122,7 +122,7 @@ func (s *search) seed(ctx, lastChance context.Context) error {
 	}
 	ctx, cancel := until(ctx, budget.Within(s.left().Deadline, mendShare))
 	defer cancel()
-	seed.Mend(ctx, s.seeded, s.rules, order, steps, &s.random)
+	construct.RepairBreaches(ctx, s.seeded, s.rules, order, steps, &s.random)
 	return nil
 }
 
@@ -172,7 +172,7 @@ func (o *Options) prepare(ctx context.Context, p *model.Problem, rules model.Rul
 	if err != nil {
 		return nil, k, err
 	}
-	if rules.Rounds < 0 || rules.Rounds > model.MaxRounds || rules.Line <= 0 || rules.Line > 1 {
+	if rules.Rounds < 0 || rules.Rounds > model.MaxRounds || rules.TargetCPU <= 0 || rules.TargetCPU > 1 {
 		return nil, k, errors.New("the rule set needs from 0 to 3 rounds, and a line above 0 and up to 1")
 	}
 	if o.Threads <= 0 {

@@ -9,10 +9,10 @@ import (
 
 	"place/internal/budget"
 	"place/migrate"
+	"place/migrate/route"
 	"place/model"
 	"place/score"
-	"place/solver/anneal"
-	"place/solver/route"
+	"place/solver/internal/anneal"
 )
 
 // routeAttempts is how often in a row Migrate may start over without bringing more instances to their targets.
@@ -33,7 +33,7 @@ func Migrate(ctx context.Context, p *model.Problem, rules model.RuleSet, targets
 	defer stop()
 	s.report(Routing, 0, 0)
 	start := migrate.NewLedger(p, rules, s.kernel)
-	if draft := s.send(start.Draft(), targets); len(draft.Waiting()) > 0 {
+	if draft := s.send(start.TargetAssignment(), targets); len(draft.Waiting()) > 0 {
 		return nil, s.explainMissed(draft, targets, true)
 	}
 	if s.seeded = s.routeTo(lastChance, start, targets); len(s.seeded.Waiting()) > 0 {
@@ -75,7 +75,7 @@ func (s *search) routeTo(ctx context.Context, l *migrate.Ledger, targets []model
 	for inVain := 0; inVain < routeAttempts; inVain++ {
 		started := time.Now()
 		next := route.Exactly(ctx, l, targets, math.MaxInt64, &s.random)
-		if !next.MaxLines.Allows(next.Lines()) { // a sequence has parked too many
+		if !next.MaxMoves.Allows(next.MoveCount()) { // a sequence has parked too many
 			break
 		}
 		if best == nil || len(next.Waiting()) < len(best.Waiting()) {

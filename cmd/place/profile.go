@@ -53,7 +53,7 @@ func newProfile(f fleet, rules model.RuleSet) *Profile {
 		Uses: uses, Binding: model.Binding(uses).Resource,
 		MachinesUsed: start.Cost.Machines, Cost: start.Cost.Total(), ViolationCount: start.ViolationCount, Violations: start.Violations,
 		BreachCount: start.BreachCount, Breaches: start.Breaches,
-		fleet: describe(f.Problem), line: rules.Line,
+		fleet: describe(f.Problem), line: rules.TargetCPU,
 	}
 }
 

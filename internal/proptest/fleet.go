@@ -15,7 +15,7 @@ func RuleSet(t *rapid.T) model.RuleSet {
 	if !rules.Sequential() {
 		rules.Rounds = rapid.SampledFrom([]int{3, 3, 2, 1}).Draw(t, "rounds")
 	}
-	rules.Line = rapid.SampledFrom([]float64{0.5, 0.5, 0.7}).Draw(t, "line")
+	rules.TargetCPU = rapid.SampledFrom([]float64{0.5, 0.5, 0.7}).Draw(t, "line")
 	return rules
 }
 

@@ -73,7 +73,7 @@ type taskData struct {
 func newData(pg *page, columns columns) *data {
 	p := pg.Problem
 	d := &data{
-		Minutes: p.Minutes(), Columns: columns.n, JobSteps: jobSteps, Line: pg.Rules.Line,
+		Minutes: p.Minutes(), Columns: columns.n, JobSteps: jobSteps, Line: pg.Rules.TargetCPU,
 		Apps: []appData{}, Instances: newInstanceData(p, pg.After), HeatRows: [2][]model.MachineID{pg.Before.order, pg.After.order},
 	}
 	for r := range model.Resources {

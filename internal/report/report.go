@@ -68,12 +68,12 @@ func Page(in Input) ([]byte, error) {
 	if in.Bound != nil && *in.Bound == 0 && in.Result.Cost.Total() > 0 {
 		pg.Bound = nil // it gives no gap
 	}
-	top := max(pg.Before.peak(), pg.After.peak(), in.Rules.Line)
+	top := max(pg.Before.peak(), pg.After.peak(), in.Rules.TargetCPU)
 	for _, s := range []*state{pg.Before, pg.After} {
-		s.DayChart, s.HeatMap = dayChart(s, in.Rules.Line, top), heatMap(s, in.Rules.Line)
+		s.DayChart, s.HeatMap = dayChart(s, in.Rules.TargetCPU, top), heatMap(s, in.Rules.TargetCPU)
 	}
 	pg.Machines, pg.Disturbance = compareMachines(p, in.Plan, pg.Before, pg.After), measureDisturbance(p, in.Rules, pg.After.Trace)
-	pg.Shapes, pg.Scale = shapePanels(p, pg.Before, pg.After), heatScale(in.Rules.Line)
+	pg.Shapes, pg.Scale = shapePanels(p, pg.Before, pg.After), heatScale(in.Rules.TargetCPU)
 	if in.Rules.Jobs && len(p.Tasks) > 0 {
 		pg.Timeline = newTimeline(p, pg.After.Trace)
 	}

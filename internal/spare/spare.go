@@ -28,7 +28,7 @@ func (f *Fleet) Day(m model.MachineID) (total Room, free []Room) {
 	if f.Machines[m].Status != model.Available {
 		return total, free
 	}
-	line := model.Amount(f.Rules.Line*float64(f.Machines[m].Capacity[model.CPU]) + 0.5)
+	line := model.Amount(f.Rules.TargetCPU*float64(f.Machines[m].Capacity[model.CPU]) + 0.5)
 	total = Room{min(line, f.Usable(m, model.CPU)), f.Usable(m, model.Memory)}
 	peak := f.follow().PeakLoad(m)
 	for r, load := range f.follow().Day(m).Total {

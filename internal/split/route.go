@@ -22,7 +22,7 @@ func (s *splitter) newDealer(policy router.Policy, app *model.App, loads []route
 	for _, m := range s.p.MachineIDs() {
 		switch pool, machine := &d.pools[s.ofMachine[m]], &s.p.Machines[m]; {
 		case s.takes(m, app):
-			room := router.Resources{s.rules.Line * machine.Capacity[model.CPU].Float(), s.p.Usable(m, model.Memory).Float()}
+			room := router.Resources{s.rules.TargetCPU * machine.Capacity[model.CPU].Float(), s.p.Usable(m, model.Memory).Float()}
 			pool.Total, pool.Available = pool.Total.Plus(1, room), pool.Available.Plus(1, room).Plus(-1, loads[m])
 		case machine.Status == model.Drained && app.Suits(m): // its instances need room on the others
 			pool.Available = pool.Available.Plus(-1, loads[m])

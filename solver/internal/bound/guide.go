@@ -1,0 +1,78 @@
+package bound
+
+import (
+	"slices"
+
+	"place/model"
+)
+
+// Guide is the relaxation's advice: how many machines of each shape to use, how
+// many instances they should hold, and which apps suit which.
+type Guide struct {
+	Shapes      []Shape
+	ShapeOf     []int     // by machine
+	SupplyDuals []float64 // by shape: what one more machine would save
+	Classes     []Class   // by shape, and then from few instances to many
+	// JobPrice is what the jobs would cost more if they needed one more unit of CPU all day.
+	JobPrice float64
+	// Worth is, by app, what one instance pays: about the part of a machine that it costs. It is above 0.
+	Worth []float32
+
+	regrets []float32
+}
+
+// Class is the machines of one shape that hold about the same number of instances.
+type Class struct {
+	Shape    int
+	Machines float64
+}
+
+// Regrets is, by class, what the bound would rise by if one instance of app had to go there.
+func (g *Guide) Regrets(app model.AppID) []float32 {
+	return g.regrets[int(app)*len(g.Classes):][:len(g.Classes)]
+}
+
+// Of each machine in use, tasks leave empty about so much of its CPU and so much of a typical task's.
+const machineWaste, taskWaste = 0.0015, 0.03
+
+// waste is the room under the line that the jobs will not fill. The guide is fitted as if they needed that too.
+func (f *fit) waste(load float64) float64 {
+	x, waste := f.x, 0.0
+	task := x.p.TypicalTaskCPU()
+	for c, class := range x.classes {
+		waste += f.usual[c] * (machineWaste*x.shapes[class.shape].Capacity[model.CPU].Float() + taskWaste*task)
+	}
+	return min(waste, load/2)
+}
+
+// mostRegret stands in for classes that an app does not fit, and keeps sums of regrets precise.
+const mostRegret = 4
+
+// leastWorth is that of an instance that needs next to nothing.
+const leastWorth = 0.002
+
+func (f *fit) guide() *Guide {
+	x := f.x
+	g := &Guide{Shapes: x.shapes, JobPrice: f.prices.job[model.CPU], regrets: make([]float32, len(x.p.Apps)*len(x.classes))}
+	g.ShapeOf = make([]int, len(x.p.Machines))
+	for s, shape := range x.shapes {
+		g.SupplyDuals = append(g.SupplyDuals, f.prices.shapes[s].rent)
+		for _, m := range shape.Machines {
+			g.ShapeOf[m] = s
+		}
+	}
+	for c, class := range x.classes {
+		g.Classes = append(g.Classes, Class{class.shape, f.usual[c]})
+	}
+	g.Worth = make([]float32, len(x.p.Apps))
+	pay := make([]float64, len(x.classes))
+	for _, a := range x.apps {
+		x.quote(pay, f.prices, &a)
+		least, regrets := slices.Min(pay), g.Regrets(a.id)
+		g.Worth[a.id] = float32(max(least, leastWorth))
+		for c := range pay {
+			regrets[c] = float32(min(pay[c]-least, mostRegret))
+		}
+	}
+	return g
+}

@@ -1,0 +1,81 @@
+package construct
+
+import (
+	"cmp"
+	"slices"
+
+	"place/internal/random"
+	"place/migrate"
+	"place/model"
+)
+
+// keepHome lets every instance stay that can, and queues the others, the largest to be served first.
+func (s *seeder) keepHome(attempt int) {
+	all, kept := s.l.Waiting(), s.keptHomes(attempt)
+	bySize := func(a, b model.InstanceID) int { return cmp.Compare(s.sizes[s.app(a)], s.sizes[s.app(b)]) }
+	switch {
+	case attempt == 0: // large ones are the hardest to place elsewhere, so they have the first claim on their homes
+		slices.SortStableFunc(all, func(a, b model.InstanceID) int { return bySize(b, a) })
+	case attempt == 1 && s.l.MaxMoves.Set: // but fewer must leave if the small ones stay
+		slices.SortStableFunc(all, bySize)
+	default:
+		random.Shuffle(s.random, all)
+	}
+	for _, fixed := range []bool{true, false} {
+		for _, i := range all {
+			home := s.l.Home(i)
+			if s.l.Fixed(i) == fixed && (home == model.NoMachine || !kept[home] || !s.shard.Move(migrate.Transfer{Instance: i, To: home})) {
+				s.queue = append(s.queue, i)
+			}
+		}
+	}
+	slices.SortStableFunc(s.queue, bySize)
+}
+
+// keptHomes chooses the machines that keep their instances, if the policy allows too few for all. Attempts take turns
+// between the order's, which are largest, those that hold most, which saves moves, and a blend. Later ones leave more to first fit.
+func (s *seeder) keptHomes(attempt int) []bool {
+	p := s.l.Problem
+	if !p.Policy.MaxMachines.Set {
+		return slices.Repeat([]bool{true}, len(p.Machines))
+	}
+	held := make([][]model.InstanceID, len(p.Machines))
+	for k := range p.Instances {
+		if i := model.InstanceID(k); s.l.Home(i) != model.NoMachine {
+			held[s.l.Home(i)] = append(held[s.l.Home(i)], i)
+		}
+	}
+	order, turn := slices.Clone(s.order), attempt
+	if s.l.MoveLimited {
+		turn++
+	}
+	if turn %= 3; turn > 0 {
+		perCore := float64(2-turn) * float64(len(p.Instances)) / p.TotalCapacity(model.CPU)
+		worth := func(m model.MachineID) float64 {
+			return float64(len(held[m])) + perCore*p.Machines[m].Capacity[model.CPU].Float()
+		}
+		slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Compare(worth(b), worth(a)) })
+	}
+	most := p.Policy.MaxMachines.Most
+	most -= (most*(attempt/3) + attempts - 1) / attempts
+	kept, left, leaving := make([]bool, len(p.Machines)), len(order), make([]int, len(p.Apps))
+	for _, m := range slices.Backward(order) {
+		if kept[m] = left <= most || !s.mayLeave(held[m], leaving); !kept[m] {
+			left--
+		}
+	}
+	return kept
+}
+
+// mayLeave reports whether pins and the limits for each round let these instances move, beside those that are leaving. If so it counts them too.
+func (s *seeder) mayLeave(instances []model.InstanceID, leaving []int) bool {
+	may := true
+	for _, i := range instances {
+		leaving[s.app(i)]++
+		may = may && !s.l.Fixed(i) && s.l.MayRestart(s.app(i), leaving[s.app(i)])
+	}
+	for k := 0; k < len(instances) && !may; k++ {
+		leaving[s.app(instances[k])]--
+	}
+	return may
+}

@@ -1,0 +1,126 @@
+package jobs
+
+import (
+	"cmp"
+	"slices"
+
+	"place/internal/kernel"
+	"place/internal/lanes"
+	"place/migrate"
+	"place/model"
+)
+
+// Site is what every pass starts from: the tasks, and the room that the instances leave.
+type Site struct {
+	Problem *model.Problem
+	Rules   model.RuleSet
+	Kernel  kernel.Kernel
+	tasks   []task
+	above   float64 // the share of a machine's CPU from the line up to the ceiling, if any is
+
+	Hosts  []Host // those with instances, then the spare ones in the order to open them
+	Online int    // how many have instances
+
+	// Room up to the ceiling or capacity, at [slot·stride + host], so that one register spans many hosts.
+	cpu, memory []int32
+	stride      int
+}
+
+// Host is a machine as the jobs see it.
+type Host struct {
+	Machine  model.MachineID
+	Share    float32 // of the capacity, in one unit of room
+	Weight   float32
+	Headroom int32   // the room above the line
+	Top      float32 // the share above the line at which there is no room left; negative under a low ceiling
+	Cores    float64
+}
+
+func newSite(l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) *Site {
+	p, unit := l.Problem, memoryUnit(l.Problem)
+	s := &Site{Problem: p, Rules: rules, Kernel: l.Kernel, tasks: newTasks(l, unit)}
+	s.above = max(0, cmp.Or(p.Policy.Ceiling[model.CPU], model.One).Float()-rules.TargetCPU)
+	var spare []Host
+	for _, m := range order {
+		if !Takes(l, m) {
+			continue
+		}
+		h := Host{
+			Machine: m, Share: l.Table.Share(m), Weight: float32(rules.Weight(l.Count(m))),
+			Headroom: int32(float64(l.Table.Capacity(m, model.CPU)) * s.above),
+			Top:      float32(1-rules.TargetCPU) - float32(barred(l, m))*l.Table.Share(m),
+			Cores:    p.Machines[m].Capacity[model.CPU].Float(),
+		}
+		if l.Count(m) > 0 {
+			s.Hosts = append(s.Hosts, h)
+		} else {
+			spare = append(spare, h)
+		}
+	}
+	s.Online, s.Hosts = len(s.Hosts), append(s.Hosts, spare[:p.Policy.MaxMachines.Cap(l.MachinesUsed()+len(spare))-l.MachinesUsed()]...)
+
+	// An odd number of cache lines keeps a host's slots from competing for one cache set.
+	s.stride = (kernel.Pad(len(s.Hosts)) + kernel.Lanes) | kernel.Lanes
+	s.cpu, s.memory = make([]int32, p.Slots*s.stride), make([]int32, p.Slots*s.stride)
+	memory := make([]model.Amount, p.Slots)
+	for k, h := range s.Hosts {
+		room, barred := l.Room(h.Machine), barred(l, h.Machine)
+		freeMemory(memory, l, h.Machine)
+		for slot := range p.Slots {
+			// Rounding can leave a machine that is exactly full a little short.
+			s.cpu[slot*s.stride+k] = max(0, room[slot]-barred)
+			s.memory[slot*s.stride+k] = int32(min(max(0, memory[slot])/unit, lanes.Largest))
+		}
+	}
+	return s
+}
+
+// barred is the CPU above m's ceiling.
+func barred(l *migrate.Ledger, m model.MachineID) int32 {
+	return l.Table.Capacity(m, model.CPU) - l.Table.Have(model.CPU, l.Problem.Usable(m, model.CPU))
+}
+
+// Takes reports whether m may run jobs. A Schedule's cost leaves out the machines that may not.
+func Takes(l *migrate.Ledger, m model.MachineID) bool {
+	p := l.Problem
+	return p.Machines[m].Status == model.Available && (!l.Tolerates(m) || slices.Max(l.Load(m, model.CPU)) <= p.Usable(m, model.CPU))
+}
+
+// Room is what the instances leave free on a host in a slot.
+func (s *Site) Room(host, slot int) (cpu, memory int32) {
+	return s.cpu[slot*s.stride+host], s.memory[slot*s.stride+host]
+}
+
+// Need is what one piece of a task takes, in the units of Room.
+func (s *Site) Need(id model.TaskID) (cpu, memory int32) { return s.tasks[id].cpu, s.tasks[id].memory }
+
+// valley is the mean number of cores that the hosts with instances have free under the line.
+func (s *Site) valley() float64 {
+	sum := 0.0
+	for slot := range s.Problem.Slots {
+		for k, h := range s.Hosts[:s.Online] {
+			sum += float64(max(0, s.cpu[slot*s.stride+k]-h.Headroom)) * float64(h.Share) * h.Cores
+		}
+	}
+	return sum / float64(s.Problem.Slots)
+}
+
+// coresToHold is the cores of the spare hosts that it takes for so much memory to be free on average.
+func (s *Site) coresToHold(memory float64) float64 {
+	for _, online := range s.Problem.TotalDemand(model.Memory) {
+		memory += online / float64(s.Problem.Slots)
+	}
+	k := 0
+	for ; k < len(s.Hosts) && memory > 0; k++ {
+		memory -= s.Problem.Machines[s.Hosts[k].Machine].Capacity[model.Memory].Float()
+	}
+	return cores(s.Hosts[s.Online:max(k, s.Online)])
+}
+
+func cores(hosts []Host) float64 {
+	sum := 0.0
+	for _, h := range hosts {
+		sum += h.Cores
+	}
+	return sum
+}
