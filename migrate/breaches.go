@@ -26,7 +26,8 @@ func (l *Ledger) tolerate(where func(*instance) model.MachineID) {
 		held[m] = append(held[m], app)
 		for k, spread := range p.Apps[app].Spreads {
 			q := spreadQuota(app, k, spread.Label.Of[m])
-			if counts[q]++; int(counts[q]) > spread.At(m) {
+			counts[q]++
+			if int(counts[q]) > spread.At(m) {
 				b.counts[q] = counts[q]
 			}
 		}

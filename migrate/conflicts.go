@@ -11,17 +11,17 @@ import (
 // conflicts holds the interference rules as each app sees them.
 type conflicts struct {
 	filters []filter
-	mostOwn []int32  // of each app on one machine
+	mostOwn []int32  // by app: the most instances of it on one machine
 	links   [][]link // by app, sorted by the other app
 }
 
-// filter is one cache line that rules out most apps as having no rule with its own.
+// filter is a Bloom filter, one cache line long, of the apps that have a rule with some app.
 type filter [8]uint64
 
 func (f *filter) add(app model.AppID)          { f[app>>6&7] |= 1 << (app & 63) }
 func (f *filter) mayHave(app model.AppID) bool { return f[app>>6&7]>>(app&63)&1 != 0 }
 
-// link limits two apps on a machine that holds both.
+// link is the most instances of an app, and of another, on a machine that holds both.
 type link struct {
 	other              model.AppID
 	mostOwn, mostOther int32
@@ -76,11 +76,11 @@ func (c *conflicts) link(app, other model.AppID) (link, bool) {
 	return links[0], true
 }
 
-// barred is when one more instance of app, beside these stays, would break a rule that involves it.
-func (c *conflicts) barred(stays []stay, app model.AppID) stages {
-	var barred stages
+// conflicting is the stages in which one more instance of app, beside these stays, would break a rule that involves it.
+func (c *conflicts) conflicting(stays []stay, app model.AppID) stages {
+	var conflicting stages
 	filter, ownCounted := &c.filters[app], false
-	// A machine may hold thousands of one app, which must not each be counted anew.
+	// Cache the last count: a machine may hold thousands of instances of one app.
 	counted, crowded := model.AppID(-1), stages(0)
 	for _, s := range stays {
 		other := s.app()
@@ -88,22 +88,22 @@ func (c *conflicts) barred(stays []stay, app model.AppID) stages {
 			continue
 		}
 		if other == app {
-			barred |= atLeast(stays, app, c.mostOwn[app])
+			conflicting |= atLeast(stays, app, c.mostOwn[app])
 			ownCounted = true
 		} else if rule, ok := c.link(app, other); ok && min(rule.mostOwn, rule.mostOther) == 0 {
-			barred |= s.held()
+			conflicting |= s.held()
 		} else if ok {
 			if other != counted {
 				counted, crowded = other, atLeast(stays, app, rule.mostOwn)
-				barred |= atLeast(stays, other, min(rule.mostOther, unlimited-1)+1)
+				conflicting |= atLeast(stays, other, min(rule.mostOther, unlimited-1)+1)
 			}
-			barred |= s.held() & crowded
+			conflicting |= s.held() & crowded
 		}
 	}
-	return barred
+	return conflicting
 }
 
-// atLeast is when the stays include n or more of app.
+// atLeast is the stages in which the stays include n or more instances of app.
 func atLeast(stays []stay, app model.AppID, n int32) stages {
 	if int(n) > len(stays) {
 		return 0
@@ -115,7 +115,8 @@ func atLeast(stays []stay, app model.AppID, n int32) stages {
 			continue
 		}
 		for stage := range copies {
-			if copies[stage] += int32(s.held() >> stage & 1); copies[stage] >= n {
+			copies[stage] += int32(s.held() >> stage & 1)
+			if copies[stage] >= n {
 				reached |= 1 << stage
 			}
 		}

@@ -2,42 +2,43 @@ package migrate
 
 import "place/model"
 
-// admit checks the end state first, because most transfers that fail do so there.
+// admit finds a valid route for a transfer, given the machine that the instance was to end on before.
+// It checks the end state first, because most transfers that fail do so there.
 func (s *Shard) admit(t Transfer, from model.MachineID) (Route, bool) {
 	l, app := s.l, s.l.instances[t.Instance].app
-	if l.Forbids(t.Instance, t.To) != None || s.rations(&l.instances[t.Instance], t.To) != None {
+	if l.Forbids(t.Instance, t.To) != None || s.checkQuotas(&l.instances[t.Instance], t.To) != None {
 		return Route{}, false
 	}
-	barred := l.barred(t.To, app)
-	if barred.has(l.end) || !l.hasRoom(t.To, l.end, app) {
+	conflicting := l.conflicting(t.To, app)
+	if conflicting.has(l.end) || !l.hasRoom(t.To, l.end, app) {
 		return Route{}, false
 	}
 	if l.end == 0 {
 		return direct(t.To, 0), true
 	}
-	route, found := s.findRoute(t.Instance, from, t.To, barred)
+	route, found := s.findRoute(t.Instance, from, t.To, conflicting)
 	if !found {
 		s.Unrouted++
 	}
 	return route, found
 }
 
-// findRoute looks for a way to a machine of this shard, for an instance that
-// has given up ending on `from` but may still hold the first part of that route.
-func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, barred stages) (Route, bool) {
+// findRoute looks for a route to a machine of this shard. The instance no longer ends on `from`, but may still hold
+// the first part of its route there. conflicting is the stages in which an interference rule keeps it off `to`.
+func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, conflicting stages) (Route, bool) {
 	l, inst := s.l, s.l.instances[i]
 	last, leave := l.end-1, int(inst.route.Leave)
 	if to == inst.home {
 		return direct(to, 0), s.stayUntil(inst, last) == last
 	}
-	if l.paced(&inst) {
-		return s.findPacedRoute(i, from, to, barred)
+	if l.rateLimited(&inst) {
+		return s.findRateLimitedRoute(i, from, to, conflicting)
 	}
 	if inst.home == model.NoMachine {
-		leave = last // it can wait for free
+		leave = last // an unplaced instance holds no machine while it waits
 	}
 
-	arrive := l.earliestArrival(i, to, barred, leave)
+	arrive := l.earliestArrival(i, to, conflicting, leave)
 	if arrive > last {
 		return Route{}, false
 	}
@@ -50,10 +51,10 @@ func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, barred s
 	return s.park(i, from, to, leave, arrive)
 }
 
-// findPacedRoute uses only the rounds in which the instance's app has a restart left.
-func (s *Shard) findPacedRoute(i model.InstanceID, from, to model.MachineID, barred stages) (Route, bool) {
+// findRateLimitedRoute is findRoute over only the rounds in which the instance's app has a restart left.
+func (s *Shard) findRateLimitedRoute(i model.InstanceID, from, to model.MachineID, conflicting stages) (Route, bool) {
 	l, inst := s.l, s.l.instances[i]
-	earliest, latest := l.earliestArrival(i, to, barred, 0), s.stayUntil(inst, l.end-1)
+	earliest, latest := l.earliestArrival(i, to, conflicting, 0), s.stayUntil(inst, l.end-1)
 	for arrive := earliest; arrive < l.end; arrive++ {
 		if !s.hasRestart(inst.app, arrive) {
 			continue
@@ -70,8 +71,10 @@ func (s *Shard) findPacedRoute(i model.InstanceID, from, to model.MachineID, bar
 	return Route{}, false
 }
 
+// park completes a route with a third machine, which holds the instance from round leave to round arrive.
 func (s *Shard) park(i model.InstanceID, from, to model.MachineID, leave, arrive int) (Route, bool) {
-	if s.parked++; s.parked > s.Parks || !s.mayAddLines(2) {
+	s.parked++
+	if s.parked > s.Parks || !s.mayAddMoves(2) {
 		return Route{}, false
 	}
 	park := s.findPark(i, from, to, span(leave, arrive))
@@ -80,10 +83,10 @@ func (s *Shard) park(i model.InstanceID, from, to model.MachineID, leave, arrive
 
 // earliestArrival is the first round, but none before `first`, from which an
 // instance can hold m up to the end. It is l.end if there is none.
-func (l *Ledger) earliestArrival(i model.InstanceID, m model.MachineID, barred stages, first int) int {
+func (l *Ledger) earliestArrival(i model.InstanceID, m model.MachineID, conflicting stages, first int) int {
 	inst := &l.instances[i]
 	held, round := l.holds(i, inst.route, m), l.end
-	for round > first && (held.has(round-1) || !barred.has(round-1) && l.hasRoom(m, round-1, inst.app)) {
+	for round > first && (held.has(round-1) || !conflicting.has(round-1) && l.hasRoom(m, round-1, inst.app)) {
 		round--
 	}
 	return round
@@ -96,16 +99,18 @@ func (s *Shard) stayUntil(inst instance, wanted int) int {
 		return round
 	}
 	for ; round < wanted; round++ {
-		// Staying is unchecked, but it must not spoil an arrival.
+		// A machine may stay overloaded from the start, but not in a round in which something arrives on it.
 		next := round + 1
 		if l.machines[inst.home].arrivals[next] > 0 &&
-			(!l.hasRoom(inst.home, next, inst.app) || l.barred(inst.home, inst.app).has(next)) {
+			(!l.hasRoom(inst.home, next, inst.app) || l.conflicting(inst.home, inst.app).has(next)) {
 			break
 		}
 	}
 	return round
 }
 
+// findPark returns a machine that can hold an instance in the needed stages, or NoMachine.
+// It tries the likeliest three first, and then up to ParkTries of the shard's own.
 func (s *Shard) findPark(i model.InstanceID, from, to model.MachineID, needed stages) model.MachineID {
 	for _, m := range [...]model.MachineID{s.l.instances[i].route.Park, s.lastPark, from} {
 		if m != model.NoMachine && m != to && s.canPark(i, m, needed) {
@@ -116,8 +121,8 @@ func (s *Shard) findPark(i model.InstanceID, from, to model.MachineID, needed st
 	first := s.random.Below(all)
 	for try := range min(s.ParkTries, all) {
 		m := s.machines[(first+try)%all]
-		if try%2 == 0 && len(s.lots) > 0 && s.ParkTries < all {
-			m = s.lots[s.random.Below(len(s.lots))]
+		if try%2 == 0 && len(s.empty) > 0 && s.ParkTries < all {
+			m = s.empty[s.random.Below(len(s.empty))]
 		}
 		if m != to && s.canPark(i, m, needed) {
 			s.lastPark = m
@@ -132,7 +137,8 @@ func (s *Shard) canPark(i model.InstanceID, m model.MachineID, needed stages) bo
 	if m == inst.home || l.Forbids(i, m) != None {
 		return false
 	}
-	if needed &^= l.holds(i, inst.route, m); needed == 0 {
+	needed &^= l.holds(i, inst.route, m)
+	if needed == 0 {
 		return true
 	}
 	if !s.Owns(m) {
@@ -143,22 +149,23 @@ func (s *Shard) canPark(i model.InstanceID, m model.MachineID, needed stages) bo
 			return false
 		}
 	}
-	return l.barred(m, inst.app)&needed == 0
+	return l.conflicting(m, inst.app)&needed == 0
 }
 
-// Advance lets an instance leave home as early as its last machine allows,
-// which frees its home for others. Its route ends where it did.
+// Advance moves an instance in the earliest round that its destination allows,
+// which frees its home for others. The destination stays the same.
 func (s *Shard) Advance(i model.InstanceID) {
 	l, inst := s.l, s.l.instances[i]
 	route := inst.route
 	if route.To == inst.home || route.Arrive == 0 {
 		return
 	}
-	arrive := l.earliestArrival(i, route.To, l.barred(route.To, inst.app), 0)
-	for l.paced(&inst) && arrive != int(route.Leave) && arrive != int(route.Arrive) && !s.hasRestart(inst.app, arrive) {
+	arrive := l.earliestArrival(i, route.To, l.conflicting(route.To, inst.app), 0)
+	for l.rateLimited(&inst) && arrive != int(route.Leave) && arrive != int(route.Arrive) && !s.hasRestart(inst.app, arrive) {
 		arrive++
 	}
-	if route.Arrive = int8(arrive); route.Arrive <= route.Leave {
+	route.Arrive = int8(arrive)
+	if route.Arrive <= route.Leave {
 		route = direct(route.To, arrive)
 	}
 	s.setRoute(i, route)

@@ -1,6 +1,8 @@
-// Package migrate keeps the books of a migration: every instance's route, and
-// what each machine holds in each round. Routes change only in ways that keep
-// the migration valid, so a search that works through a Ledger can stop at any time.
+// Package migrate tracks a migration: every instance's route, and what each
+// machine holds in each round. Routes change only in ways that keep the
+// migration valid, so a search that works through a Ledger can stop at any time.
+//
+// An instance's home is the machine that it starts on. A stage is a round, or the end state.
 package migrate
 
 import (
@@ -12,34 +14,34 @@ import (
 	"place/model"
 )
 
-// Ledger is a migration in the making. It keeps three promises:
+// Ledger is a migration under construction. It has three invariants:
 //   - A round in which anything arrives on a machine is within the machine's
 //     capacity, and keeps the rules of the apps that arrive.
 //   - The end state is valid. It is complete once no instance is Waiting.
-//   - The problem's policy holds, but for what the moves must save.
+//   - The problem's policy holds, except for the savings that it requires of the moves.
 type Ledger struct {
 	Problem *model.Problem
 	Table   *lanes.Table
 	Kernel  kernel.Kernel
-	// MaxMoves starts as the policy's. It may be lowered, but not below Lines.
+	// MaxMoves starts as the policy's. It may be lowered, but not below MoveCount.
 	MaxMoves model.Limit
-	// MoveLimited says that moves are dear.
+	// MoveLimited says that moves are scarce or priced, so a search should keep instances near their homes.
 	MoveLimited bool
 
-	sequential bool
-	end        int  // the stage after the last round
-	top        int  // the stage whose room an end state must fit: end, or one more for the room under the ceilings
-	drafted    int  // in a Draft, the rounds that it stands for
-	limited    bool // the problem Restricts
-	conflicts  *conflicts
-	tolerated  breaches
-	used       tally
+	sequential   bool
+	end          int  // the index of the end state, which follows the last round
+	top          int  // the index of the room that an end state must fit: end, or end+1 for the room under the ceilings
+	targetRounds int  // in a TargetAssignment, the number of rounds that it stands for
+	limited      bool // caches Problem.Restricts
+	conflicts    *conflicts
+	tolerated    breaches
+	used         tally
 
 	instances []instance
 	machines  []machine
-	rooms     []int32      // a vector for each machine and stage
+	rooms     []int32      // the free capacity: a vector for each machine and stage
 	owner     []uint16     // the shard that may change each machine
-	done      []model.Move // what Commit has carried out
+	done      []model.Move // the moves that Commit has carried out
 }
 
 type instance struct {
@@ -51,8 +53,8 @@ type instance struct {
 
 type machine struct {
 	stays     []stay
-	arrivals  [model.MaxRounds]int32
-	residents int32 // in the end state
+	arrivals  [model.MaxRounds]int32 // by round: how many instances move in
+	residents int32                  // how many instances end here
 }
 
 // stay is an instance's time on a machine.
@@ -69,7 +71,7 @@ func (s stay) held() stages     { return stages(s.appHeld & (1<<stageBits - 1)) 
 // NewLedger starts with every instance Waiting.
 func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 	l := &Ledger{
-		Problem: p, Table: lanes.New(p), Kernel: k, MaxMoves: p.Policy.MaxMoves, MoveLimited: isFrugal(p, rules), limited: p.Restricts(),
+		Problem: p, Table: lanes.New(p), Kernel: k, MaxMoves: p.Policy.MaxMoves, MoveLimited: isMoveLimited(p, rules), limited: p.Restricts(),
 		sequential: rules.Sequential(), end: rules.Rounds, conflicts: newConflicts(p),
 		instances: make([]instance, len(p.Instances)),
 		machines:  make([]machine, len(p.Machines)),
@@ -78,7 +80,8 @@ func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 	if l.sequential {
 		l.end = model.MaxRounds // valid rounds, listed in order, are a valid sequence
 	}
-	if l.top = l.end; p.Policy.HasCeiling() {
+	l.top = l.end
+	if p.Policy.HasCeiling() {
 		l.top++
 	}
 	for i, inst := range p.Instances {
@@ -89,7 +92,7 @@ func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 	return l
 }
 
-// rebuild books every route on empty machines.
+// rebuild recomputes the machines' state and the quota counts from the routes.
 func (l *Ledger) rebuild() {
 	if l.rooms == nil {
 		l.rooms = kernel.NewVector(len(l.machines) * (l.top + 1) * l.Table.Width)
@@ -101,7 +104,7 @@ func (l *Ledger) rebuild() {
 		}
 		l.lowerToCeilings(l.room(model.MachineID(m), l.top), model.MachineID(m))
 	}
-	l.used = tally{lines: len(l.done), counts: map[quota]int32{}}
+	l.used = tally{moves: len(l.done), counts: map[quota]int32{}}
 	for k, inst := range l.instances {
 		i := model.InstanceID(k)
 		touched := [...]model.MachineID{inst.home, inst.route.Park, inst.route.To}
@@ -114,14 +117,14 @@ func (l *Ledger) rebuild() {
 	}
 }
 
-// Clone returns a ledger that changes apart from this one.
+// Clone returns an independent copy.
 func (l *Ledger) Clone() *Ledger {
 	c := l.blank()
 	c.rebuild()
 	return c
 }
 
-// blank is a copy that has yet to be rebuilt.
+// blank copies the routes but not the machines' state. The caller must rebuild it.
 func (l *Ledger) blank() *Ledger {
 	c := *l
 	c.instances, c.owner, c.done = slices.Clone(l.instances), slices.Clone(l.owner), slices.Clone(l.done)
@@ -137,7 +140,7 @@ type booking struct {
 	was, now stages
 }
 
-// book checks nothing. It returns the change in machines that have instances at the end.
+// book applies a booking unchecked. It returns the change in MachinesUsed.
 func (l *Ledger) book(b booking) int {
 	inst, m := &l.instances[b.instance], &l.machines[b.machine]
 	demand := l.Table.Demand(inst.app)
@@ -160,7 +163,8 @@ func (l *Ledger) book(b booking) int {
 			k--
 		}
 	}
-	if m.stays[k].appHeld = uint32(inst.app)<<stageBits | uint32(b.now); b.now == 0 {
+	m.stays[k].appHeld = uint32(inst.app)<<stageBits | uint32(b.now)
+	if b.now == 0 {
 		m.stays[k] = m.stays[len(m.stays)-1]
 		m.stays = m.stays[:len(m.stays)-1]
 	}
@@ -189,7 +193,7 @@ func (l *Ledger) Room(m model.MachineID) []int32 { return l.room(m, l.end) }
 // Count is how many instances end on m.
 func (l *Ledger) Count(m model.MachineID) int { return int(l.machines[m].residents) }
 
-// MachinesUsed is how many have instances at the end.
+// MachinesUsed is how many machines have instances in the end state.
 func (l *Ledger) MachinesUsed() int { return l.used.machines }
 
 // Resident is an instance that ends on some machine.
@@ -222,7 +226,7 @@ func (l *Ledger) Transients(list []model.InstanceID, m model.MachineID) []model.
 // Home is where an instance is before the rounds.
 func (l *Ledger) Home(i model.InstanceID) model.MachineID { return l.instances[i].home }
 
-// Route is an instance's way from there.
+// Route is an instance's current route from its Home.
 func (l *Ledger) Route(i model.InstanceID) Route { return l.instances[i].route }
 
 // Waiting lists the instances that have no place in the end state.

@@ -6,7 +6,7 @@ import (
 	"place/model"
 )
 
-// Moves lists the migration in order. Rounds in which nothing moves are left out, unless the policy tells them apart.
+// Moves lists the migration in order. Rounds in which nothing moves are left out of the numbering, unless limits differ by round.
 func (l *Ledger) Moves() []model.Move {
 	moves := slices.Clone(l.done)
 	number, shared := 1, slices.ContainsFunc(l.Problem.Apps, func(app model.App) bool { return app.RoundShares != nil })
@@ -41,8 +41,8 @@ func (inst instance) after(round int) model.MachineID {
 	}
 }
 
-// Commit takes the migration as carried out, and starts new rounds from its
-// end. Only a sequence may do so, and only while no instance is Waiting.
+// Commit treats the migration as carried out, and starts new rounds from its end state.
+// It requires sequential rules, and that no instance is Waiting.
 func (l *Ledger) Commit() {
 	l.done = l.Moves()
 	for i := range l.instances {
@@ -52,8 +52,8 @@ func (l *Ledger) Commit() {
 	l.rebuild()
 }
 
-// CommitFirstRound takes only that round as carried out, which is valid even
-// while instances are Waiting, and leaves all Waiting. Only a sequence may do so.
+// CommitFirstRound treats only the first round as carried out, which is valid even while instances
+// are Waiting, and leaves all instances Waiting. It requires sequential rules.
 func (l *Ledger) CommitFirstRound() {
 	for i := range l.instances {
 		inst := &l.instances[i]

@@ -43,8 +43,8 @@ func (l *Ledger) Fixed(i model.InstanceID) bool {
 	return l.instances[i].pinned && l.instances[i].home != model.NoMachine
 }
 
-// rations is the limit across machines, if any, that leaves no place on m for an instance that has none.
-func (s *Shard) rations(inst *instance, m model.MachineID) Obstacle {
+// checkQuotas returns the limit across machines, if any, that keeps a Waiting instance from ending on m.
+func (s *Shard) checkQuotas(inst *instance, m model.MachineID) Obstacle {
 	switch {
 	case s.l.limited && !s.maySpread(inst.app, m):
 		return Spread
@@ -52,9 +52,9 @@ func (s *Shard) rations(inst *instance, m model.MachineID) Obstacle {
 		return MaxMachines
 	case m == inst.home:
 		return None
-	case !s.mayAddLines(1):
+	case !s.mayAddMoves(1):
 		return MaxMoves
-	case !s.l.paced(inst):
+	case !s.l.rateLimited(inst):
 		return None
 	}
 	for round := range max(1, s.l.end) {
@@ -77,10 +77,10 @@ func (s *Shard) Why(i model.InstanceID, m model.MachineID) (Obstacle, model.Reso
 	if r, lacking := l.lacks(m, l.end, inst.app, l.Most); lacking {
 		return Ceiling, r
 	}
-	if l.barred(m, inst.app).has(l.end) {
+	if l.conflicting(m, inst.app).has(l.end) {
 		return Interference, 0
 	}
-	if obstacle := s.rations(inst, m); obstacle != None {
+	if obstacle := s.checkQuotas(inst, m); obstacle != None {
 		return obstacle, 0
 	}
 	return NoWay, 0

@@ -4,7 +4,7 @@ import "place/model"
 
 // tally counts what the policy limits across machines.
 type tally struct {
-	lines    int // of the plan
+	moves    int // in the plan
 	machines int // with instances at the end
 	counts   map[quota]int32
 }
@@ -19,7 +19,7 @@ func spreadQuota(app model.AppID, spread int, value int32) quota {
 }
 
 func (t *tally) add(other *tally) {
-	t.lines += other.lines
+	t.moves += other.moves
 	t.machines += other.machines
 	for q, n := range other.counts {
 		t.count(q, n)
@@ -27,7 +27,8 @@ func (t *tally) add(other *tally) {
 }
 
 func (t *tally) count(q quota, n int32) {
-	if t.counts[q] += n; t.counts[q] == 0 {
+	t.counts[q] += n
+	if t.counts[q] == 0 {
 		delete(t.counts, q)
 	}
 }
@@ -35,14 +36,14 @@ func (t *tally) count(q quota, n int32) {
 // charge adds n times what an instance's route counts for.
 func (l *Ledger) charge(t *tally, inst *instance, n int32) {
 	route := inst.route
-	t.lines += int(n) * inst.lines()
+	t.moves += int(n) * inst.moves()
 	if !l.limited || route.To == model.NoMachine {
 		return
 	}
 	for k, spread := range l.Problem.Apps[inst.app].Spreads {
 		t.count(spreadQuota(inst.app, k, spread.Label.Of[route.To]), n)
 	}
-	if l.paced(inst) && route.To != inst.home && !route.Unscheduled() {
+	if l.rateLimited(inst) && route.To != inst.home && !route.Unscheduled() {
 		t.count(roundQuota(inst.app, int(route.Arrive)), n)
 		if route.Park != model.NoMachine {
 			t.count(roundQuota(inst.app, int(route.Leave)), n)
@@ -50,7 +51,7 @@ func (l *Ledger) charge(t *tally, inst *instance, n int32) {
 	}
 }
 
-func (inst *instance) lines() int {
+func (inst *instance) moves() int {
 	switch {
 	case inst.route.To == model.NoMachine || inst.route.To == inst.home:
 		return 0
@@ -61,34 +62,34 @@ func (inst *instance) lines() int {
 	}
 }
 
-// paced reports whether an instance's moves count against a limit for each round.
-func (l *Ledger) paced(inst *instance) bool {
+// rateLimited reports whether an instance's moves count against a limit for each round.
+func (l *Ledger) rateLimited(inst *instance) bool {
 	return l.limited && !l.sequential && inst.home != model.NoMachine && l.Problem.Apps[inst.app].PerRound.Set
 }
 
-// MayRestart reports whether so many of an app's instances may move in all the rounds together.
+// MayRestart reports whether n of an app's instances may move in all the rounds together.
 func (l *Ledger) MayRestart(app model.AppID, n int) bool {
 	return l.sequential || l.Problem.Apps[app].InRounds(l.end).Allows(n)
 }
 
-// Lines is how many moves the migration has. In a Draft, none parks.
-func (l *Ledger) MoveCount() int { return l.used.lines }
+// MoveCount is how many moves the migration has. In a TargetAssignment, no instance parks.
+func (l *Ledger) MoveCount() int { return l.used.moves }
 
 // MovesOf is how many of them are one instance's.
-func (l *Ledger) MovesOf(i model.InstanceID) int { return l.instances[i].lines() }
+func (l *Ledger) MovesOf(i model.InstanceID) int { return l.instances[i].moves() }
 
-// left is what a shard may still take of a limit. Shards deal what was free when they
-// were split, and a different one gets the odd part for each salt.
+// left is what a shard may still take of a limit. Shards divide what was free when they
+// were split, and the salt varies which of them get the remainder.
 func (s *Shard) left(most, settled, own int, salt uint64) int {
 	if s.peers == 1 {
 		return most - settled
 	}
-	turn := (uint64(s.id) + (salt*0x9e3779b97f4a7c15+s.deal)>>32) % uint64(s.peers)
+	turn := (uint64(s.id) + (salt*0x9e3779b97f4a7c15+s.offset)>>32) % uint64(s.peers)
 	return (most-settled+int(turn))/s.peers - own
 }
 
-func (s *Shard) mayAddLines(n int) bool {
-	return !s.l.MaxMoves.Set || s.left(s.l.MaxMoves.Most, s.l.used.lines, s.spent.lines, 0) >= n
+func (s *Shard) mayAddMoves(n int) bool {
+	return !s.l.MaxMoves.Set || s.left(s.l.MaxMoves.Most, s.l.used.moves, s.spent.moves, 0) >= n
 }
 
 func (s *Shard) mayUse(m model.MachineID) bool {
@@ -100,10 +101,11 @@ func (s *Shard) mayCount(q quota, most int) bool {
 	return s.left(most, int(s.l.used.counts[q]), int(s.spent.counts[q]), uint64(q)) > 0
 }
 
-// hasRestart reports whether one more of a paced app may move in a round. A Draft's one round stands for all.
+// hasRestart reports whether one more instance of a rate-limited app may move in a round.
+// In a TargetAssignment, round 0 stands for all rounds.
 func (s *Shard) hasRestart(app model.AppID, round int) bool {
-	if s.l.drafted > 0 {
-		return s.mayCount(roundQuota(app, round), s.l.Problem.Apps[app].InRounds(s.l.drafted).Most)
+	if s.l.targetRounds > 0 {
+		return s.mayCount(roundQuota(app, round), s.l.Problem.Apps[app].InRounds(s.l.targetRounds).Most)
 	}
 	return s.mayCount(roundQuota(app, round), s.l.Problem.Apps[app].InRound(1+round).Most)
 }

@@ -8,10 +8,10 @@ type Route struct {
 	To   model.MachineID // NoMachine while the instance waits for a place
 	Park model.MachineID // where it waits from Leave to Arrive, or NoMachine if those are equal
 
-	Leave, Arrive int8 // both 0 if it stays home
+	Leave, Arrive int8 // the rounds in which it leaves home and reaches To; both 0 if it stays home
 }
 
-// waiting holds only the first round at home, which no plan can avoid.
+// waiting is the route of an instance without a destination. It holds only the first round at home, which no plan can avoid.
 var waiting = Route{To: model.NoMachine, Park: model.NoMachine}
 
 func direct(to model.MachineID, round int) Route {
@@ -25,7 +25,7 @@ func span(first, last int) stages { return 2<<last - 1<<first }
 
 func (s stages) has(stage int) bool { return s>>stage&1 != 0 }
 
-// holds is when an instance on this route takes up room on m. In the round of
+// holds is the stages in which an instance on route r takes up room on m. In the round of
 // a move it holds both machines.
 func (l *Ledger) holds(i model.InstanceID, r Route, m model.MachineID) stages {
 	var held stages

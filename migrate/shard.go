@@ -9,9 +9,9 @@ import (
 )
 
 // Shard changes the routes of the instances that end on its machines. Shards
-// work side by side without locks: one claims room only on its own machines,
-// or where the old route holds it already, and what it gives up elsewhere
-// takes effect at Settle. What is left of the policy's quotas is dealt among them.
+// run in parallel without locks: each claims room only on its own machines,
+// or where the old route holds it already, and what it releases elsewhere
+// takes effect at Settle. What is left of the policy's quotas is divided among them.
 type Shard struct {
 	// ParkTries is how many machines are tried for an instance that must park.
 	ParkTries int
@@ -23,21 +23,21 @@ type Shard struct {
 	id       uint16
 	random   random.Stream
 	machines []model.MachineID
-	lots     []model.MachineID // those that end empty, which have the most room to park
+	empty    []model.MachineID // the machines that end empty, which have the most room for parking
 	lastPark model.MachineID
-	released []booking
+	released []booking // on other shards' machines, deferred until Settle
 	undo     []Route
-	parked   int // in this Move
+	parked   int // how many instances have tried to park in this Move
 
-	peers int    // shards in all
-	deal  uint64 // decides who gets what cannot be dealt evenly
-	spent *tally // since the split; the ledger's own if there is one shard
+	peers  int    // the number of shards
+	offset uint64 // random: decides which shards get the remainder of a quota
+	spent  *tally // quota used since the split; the ledger's own tally if there is one shard
 }
 
-// Traffic counts what became of calls to Move.
+// Traffic counts the outcomes of calls to Move.
 type Traffic struct {
 	Made     int
-	Unrouted int // refused only for want of a way there
+	Unrouted int // refused although the end state had room, because no route was found
 }
 
 // Transfer names the machine that an instance should end on.
@@ -54,18 +54,19 @@ const defaultParkTries = 8
 func (l *Ledger) Split(groups [][]model.MachineID, stream *random.Stream) []*Shard {
 	shards := make([]*Shard, len(groups))
 	peek := *stream
-	deal := peek.Uint64()
+	offset := peek.Uint64()
 	for id, group := range groups {
 		s := &Shard{
 			ParkTries: defaultParkTries, Parks: math.MaxInt, l: l, id: uint16(id), random: stream.Split(), machines: group, lastPark: model.NoMachine,
-			peers: len(groups), deal: deal, spent: &l.used,
+			peers: len(groups), offset: offset, spent: &l.used,
 		}
 		if s.peers > 1 {
 			s.spent = &tally{counts: map[quota]int32{}}
 		}
 		for _, m := range group {
-			if l.owner[m] = s.id; l.Count(m) == 0 {
-				s.lots = append(s.lots, m)
+			l.owner[m] = s.id
+			if l.Count(m) == 0 {
+				s.empty = append(s.empty, m)
 			}
 		}
 		shards[id] = s
@@ -78,7 +79,8 @@ func (l *Ledger) Whole(stream *random.Stream) *Shard {
 	return l.Split([][]model.MachineID{l.Problem.MachineIDs()}, stream)[0]
 }
 
-// Settle frees what the shard gave up on others' machines. No shard may be at work, then or after.
+// Settle frees the room that the shard released on other shards' machines, and adds its quota use to the ledger's.
+// All shards of the split must have finished their moves.
 func (s *Shard) Settle() {
 	for _, b := range s.released {
 		s.l.book(b)
@@ -95,7 +97,7 @@ func (s *Shard) Move(transfers ...Transfer) bool {
 	for _, t := range transfers {
 		route := s.l.Route(t.Instance)
 		s.undo = append(s.undo, route)
-		// The way there stays booked: the new route can often use it without a look at those machines.
+		// The rounds before arrival stay booked: the new route can often reuse them without checking those machines again.
 		route.To = model.NoMachine
 		s.setRoute(t.Instance, route)
 	}

@@ -9,33 +9,35 @@ import (
 	"place/model"
 )
 
-// A draft's machines of one kind are interchangeable, and so are an app's instances.
-// The matching uses both freedoms, so that much stays home and the rest has room to move.
+// In a target assignment, machines of one kind are interchangeable, and so are an app's instances.
+// The matching permutes both, so that many instances stay home and the rest have room to move.
 
-// homesAsked is how many of an app's homes are considered for one machine's contents. More keep more at home.
-const homesAsked = 64
+// homesConsidered is how many of an app's homes are candidates for one machine's contents. More keep more instances at home.
+const homesConsidered = 64
 
-// crowding is what it costs, in machines' worth of instances kept home, to give full contents to a full machine.
+// crowding weighs the penalty for giving full contents to a machine that starts full, which leaves no room to migrate:
+//
+//	score = size of the instances kept home − crowding · fullness at the end · fullness at the start
 const crowding = 1
 
 type matcher struct {
 	sizes []float64           // by app
-	homes [][]model.MachineID // by app: one for each instance, sorted, less some that are taken
+	homes [][]model.MachineID // by app: one for each instance, sorted; taken machines are dropped lazily
 	start []float64           // by machine: how full it is at first
 	kinds []int               // by machine
-	taken []bool
-	kept  []float64 // by machine, for the contents in hand
+	taken []bool              // by machine: whether it has been given contents
+	kept  []float64           // by machine: the size of the instances that would stay home if it got the current contents
 }
 
-// match is the machine that each instance should end on, for an end state that costs what the draft does.
-func match(l, draft *migrate.Ledger) []model.MachineID {
+// match is the machine that each instance should end on, in an end state that costs the same as target.
+func match(l, target *migrate.Ledger) []model.MachineID {
 	p := l.Problem
-	if l.MoveLimited { // the draft has paid for leaving its homes, so it is near them as it is
+	if l.MoveLimited { // target was found under a move penalty, so it is already near the homes
 		places := make([][]model.MachineID, len(p.Apps))
 		for i, inst := range p.Instances {
-			places[inst.App] = append(places[inst.App], draft.Route(model.InstanceID(i)).To)
+			places[inst.App] = append(places[inst.App], target.Route(model.InstanceID(i)).To)
 		}
-		return deal(l, places)
+		return assign(l, places)
 	}
 	m := &matcher{
 		sizes: p.AppShares(), homes: make([][]model.MachineID, len(p.Apps)),
@@ -47,7 +49,7 @@ func match(l, draft *migrate.Ledger) []model.MachineID {
 		if home := l.Home(i); home != model.NoMachine {
 			first[home] = append(first[home], inst.App)
 		}
-		last[draft.Route(i).To] = append(last[draft.Route(i).To], inst.App)
+		last[target.Route(i).To] = append(last[target.Route(i).To], inst.App)
 	}
 	m.start = fullness(p, first)
 	for home, apps := range first {
@@ -61,49 +63,49 @@ func match(l, draft *migrate.Ledger) []model.MachineID {
 		emptiest[m.kinds[machine]] = append(emptiest[m.kinds[machine]], machine)
 	}
 	places, end := make([][]model.MachineID, len(p.Apps)), fullness(p, last)
-	for _, drafted := range slices.Backward(byFullness(end)) {
-		kind := m.kinds[drafted]
+	for _, source := range slices.Backward(byFullness(end)) {
+		kind := m.kinds[source]
 		for m.taken[emptiest[kind][0]] {
 			emptiest[kind] = emptiest[kind][1:]
 		}
-		machine := m.choose(last[drafted], end[drafted], emptiest[kind][0])
+		machine := m.choose(last[source], end[source], emptiest[kind][0])
 		m.taken[machine] = true
-		for _, app := range last[drafted] {
+		for _, app := range last[source] {
 			places[app] = append(places[app], machine)
 		}
 	}
-	return deal(l, places)
+	return assign(l, places)
 }
 
-// choose finds the best free machine like `best` for some contents.
+// choose returns the free machine, of the same kind as best, that scores highest for contents with these apps and this fullness.
 func (m *matcher) choose(apps []model.AppID, full float64, best model.MachineID) model.MachineID {
-	var asked []model.MachineID
+	var candidates []model.MachineID
 	slices.Sort(apps)
 	for app, wanted := range runs(apps) {
 		homes := m.homes[app]
-		near := homes[:min(len(homes), homesAsked)]
+		near := homes[:min(len(homes), homesConsidered)]
 		free := slices.DeleteFunc(slices.Clone(near), func(home model.MachineID) bool { return m.taken[home] })
 		m.homes[app] = homes[len(near)-len(free):]
 		copy(m.homes[app], free)
 		for home, held := range runs(free) {
 			m.kept[home] += float64(min(wanted, held)) * m.sizes[app]
-			asked = append(asked, home)
+			candidates = append(candidates, home)
 		}
 	}
-	worth := func(home model.MachineID) float64 { return m.kept[home] - crowding*full*m.start[home] }
-	for _, home := range asked {
-		if worth(home) > worth(best) && m.kinds[home] == m.kinds[best] {
+	score := func(home model.MachineID) float64 { return m.kept[home] - crowding*full*m.start[home] }
+	for _, home := range candidates {
+		if score(home) > score(best) && m.kinds[home] == m.kinds[best] {
 			best = home
 		}
 	}
-	for _, home := range asked {
+	for _, home := range candidates {
 		m.kept[home] = 0
 	}
 	return best
 }
 
-// deal gives each app's places to its instances, first to those that are there already.
-func deal(l *migrate.Ledger, places [][]model.MachineID) []model.MachineID {
+// assign gives each app's places to its instances, first to those that are there already.
+func assign(l *migrate.Ledger, places [][]model.MachineID) []model.MachineID {
 	type place struct {
 		app     model.AppID
 		machine model.MachineID
@@ -134,7 +136,7 @@ func deal(l *migrate.Ledger, places [][]model.MachineID) []model.MachineID {
 	return targets
 }
 
-// fullness is, for each machine with these apps, its largest use of any resource, by the day's mean.
+// fullness is, by machine, the highest mean utilization of any resource when it holds the given apps.
 func fullness(p *model.Problem, contents [][]model.AppID) []float64 {
 	means := make([][model.Resources]float64, len(p.Apps))
 	for app := range p.Apps {

@@ -2,11 +2,11 @@ package migrate
 
 import "place/model"
 
-// Draft returns the end state alone: a ledger without rounds, in which an instance
+// TargetAssignment returns the end state alone: a ledger without rounds, in which an instance
 // may go wherever it fits and the policy allows. It has no Moves.
 func (l *Ledger) TargetAssignment() *Ledger {
 	d := l.blank()
-	d.end, d.top, d.drafted = 0, l.top-l.end, l.end
+	d.end, d.top, d.targetRounds = 0, l.top-l.end, l.end
 	for i, inst := range l.instances {
 		d.instances[i].route = direct(inst.route.To, 0)
 	}
@@ -14,7 +14,7 @@ func (l *Ledger) TargetAssignment() *Ledger {
 	return d
 }
 
-// Rounds is how many rounds the ledger books: none in a Draft.
+// Rounds is how many rounds the ledger tracks: 0 in a TargetAssignment.
 func (l *Ledger) Rounds() int { return l.end }
 
 // Aim returns a ledger with l's homes, whose instances end on the machines given. That
@@ -22,14 +22,14 @@ func (l *Ledger) Rounds() int { return l.end }
 func (l *Ledger) Aim(targets []model.MachineID) *Ledger {
 	aimed := l.blank()
 	for i, to := range targets {
-		aimed.instances[i].route = l.loose(model.InstanceID(i), to)
+		aimed.instances[i].route = l.minimalRoute(model.InstanceID(i), to)
 	}
 	aimed.rebuild()
 	return aimed
 }
 
-// loose is the route to a machine that holds only what every route there must.
-func (l *Ledger) loose(i model.InstanceID, to model.MachineID) Route {
+// minimalRoute holds only what every route to a machine must: the first round at home, and the last at the destination.
+func (l *Ledger) minimalRoute(i model.InstanceID, to model.MachineID) Route {
 	switch l.instances[i].home {
 	case to:
 		return direct(to, 0)
@@ -40,9 +40,9 @@ func (l *Ledger) loose(i model.InstanceID, to model.MachineID) Route {
 	}
 }
 
-// Unschedule takes away an instance's way, but not its place in the end state. Move can find it another.
-func (s *Shard) Unschedule(i model.InstanceID) { s.setRoute(i, s.l.loose(i, s.l.Route(i).To)) }
+// Unschedule frees the rounds of an instance's route, but keeps its place in the end state. Move can schedule it again.
+func (s *Shard) Unschedule(i model.InstanceID) { s.setRoute(i, s.l.minimalRoute(i, s.l.Route(i).To)) }
 
 // Unscheduled reports whether the route has a gap, between leaving home and arriving, with nowhere to park.
-// A ledger is no plan while it has such routes.
+// A ledger is not a valid plan while it has such routes.
 func (r Route) Unscheduled() bool { return r.Leave < r.Arrive && r.Park == model.NoMachine }
