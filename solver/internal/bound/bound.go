@@ -1,5 +1,27 @@
-// Package bound proves a cost that no valid plan can go below, and finds the
-// prices that guide the search. It is a Lagrangian relaxation: see docs/solver.md.
+// Package bound proves a cost that no valid plan can go below, and finds the dual prices that guide the search.
+//
+// It relaxes the problem: there are no interference rules or migration, jobs are a fluid, and the machines
+// of a class (one shape, and least to most instances each) share their load freely. Three sets of
+// constraints then move into the objective, with Lagrange multipliers:
+//
+//	π[c,j] ≥ θ[r]  the load of class c fits its machines in row j, which is resource r over part of the day
+//	θ[r]   ≥ 0     the jobs get their mean load J[r]
+//	μ[s]   ≥ 0     at most N[s] machines of shape s are used (the supply dual)
+//
+// The rest separates by machine and by instance. A machine of class c and shape s chooses its utilization u
+// in each row. Its surplus, the negative of its reduced cost, is credited to its instances:
+//
+//	surplus[c] = Σ_j part[j] · max_u (π[c,j]·capacity[s,j]·u − Weight(least[c])·Excess(u)) − 1 − μ[s]
+//	credit[c]  = max(surplus[c]/least[c], surplus[c]/most[c])
+//
+// Here part[j] is the row's share of the day, 1 is the machine's fixed cost, and only CPU rows have the Excess term.
+// μ[s] is kept so high that a machine that runs only jobs has no surplus. Each of the n[a] instances of app a,
+// with mean demand d[a,j], then chooses the cheapest class that it fits (the pricing subproblem):
+//
+//	L = Σ_a n[a] · min_c (Σ_j π[c,j]·part[j]·d[a,j] − credit[c]) + Σ_r θ[r]·J[r] − Σ_s μ[s]·N[s]
+//
+// L is a lower bound for any such multipliers. Find maximizes a smoothed L by L-BFGS, and
+// then evaluates L itself at the best multipliers found.
 package bound
 
 import (
@@ -12,10 +34,10 @@ import (
 	"place/model"
 )
 
-// Options say how long to raise the bound. It is true whenever that stops.
+// Options limit the work spent on raising the bound. It is valid whenever that stops.
 type Options struct {
-	Evaluations int       // the most to make
-	Deadline    time.Time // none if zero; only the end of ctx cuts short a Rough fit
+	Evaluations int       // the most evaluations of the dual function
+	Deadline    time.Time // none if zero; the first Rough evaluations ignore it, and stop only with ctx
 	Threads     int       // at least 1
 	Kernel      kernel.Kernel
 }
@@ -23,7 +45,7 @@ type Options struct {
 const (
 	// Rough is the fewest evaluations that give a useful guide.
 	Rough = leastStages * rough
-	// Thorough is so many that more raise the bound very little.
+	// Thorough is the number of evaluations beyond which the bound rises very little.
 	Thorough = 3000
 )
 
@@ -35,20 +57,20 @@ type Result struct {
 
 // The fit starts on a very smooth problem, which is quick to solve, and sharpens it in stages.
 const (
-	firstSoftness = 0.1 // in machines, for an instance that fills one
-	sharpening    = 0.3
+	firstSoftness = 0.1 // the smoothing width, in machine costs, for an instance that fills a machine
+	sharpening    = 0.3 // multiplies the width at each stage
 	leastStages   = 4
 	mostStages    = 7
-	// leastPerStage is the fewest evaluations in which a stage gets far enough for the next to pay.
+	// leastPerStage is the fewest evaluations in which a stage converges enough for the next to be useful.
 	leastPerStage = 100
-	// guideStage is where the guide is taken. Sharper prices bound better, but guide no better.
+	// guideStage is the stage whose prices become the guide. Later stages raise the bound, but guide no better.
 	guideStage = 2
 )
 
 // Find raises the bound until the options' limits, or the end of ctx. Every instance must fit some machine.
 func Find(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) *Result {
 	x := relax(p, rules)
-	f := newFit(x, newMarket(x, options.Kernel, options.Threads))
+	f := newFit(x, newSubproblem(x, options.Kernel, options.Threads))
 	f.evaluate(firstSoftness)
 	evaluations := options.Evaluations
 	if !options.Deadline.IsZero() {
@@ -71,7 +93,7 @@ func Find(ctx context.Context, p *model.Problem, rules model.RuleSet, options Op
 			result.Guide = f.guide()
 		}
 	}
-	if proven := x.certify(f.knobs); proven > result.Value {
+	if proven := x.certify(f.duals); proven > result.Value {
 		result.Value = proven
 	}
 	return result

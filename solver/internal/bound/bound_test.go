@@ -65,7 +65,7 @@ func TestCoversInstancesThatNeedNothing(t *testing.T) {
 func TestStaysTrueWhenShapesAreMerged(t *testing.T) {
 	f := proptest.NewFlat()
 	for size := range model.Amount(50) {
-		f.Instance(50+size, 1, f.Machine(100+2*size, 10)) // exactly on the line
+		f.Instance(50+size, 1, f.Machine(100+2*size, 10)) // exactly at the CPU target
 	}
 	result := find(t.Context(), &f.Problem, model.Semifinal())
 	assert.Less(t, len(result.Guide.Shapes), 50)
@@ -79,7 +79,7 @@ func TestStaysTightOnFiftyShapes(t *testing.T) {
 		for range 4 {
 			f.Machine(20+4*size, 1000)
 		}
-		for k := model.Amount(0); size >= 40 && k < 4*(10+2*size)/2; k++ { // these fill the ten largest shapes to the line
+		for k := model.Amount(0); size >= 40 && k < 4*(10+2*size)/2; k++ { // these fill the ten largest shapes to the CPU target
 			f.Instance(2, 1, model.NoMachine)
 		}
 	}

@@ -9,38 +9,39 @@ import (
 	"place/model"
 )
 
-// certify is the bound that some knobs prove, counted in float64 and without smoothing.
-func (x *relaxation) certify(k knobs) float64 {
+// certify is the bound that the duals prove, computed in float64 and without smoothing.
+func (x *relaxation) certify(d duals) float64 {
 	// margin is far above float64's rounding, relative to the terms that are summed.
 	const margin = 1e-10
 	p := x.newPrices()
-	x.setPrices(p, k, 0)
+	x.setPrices(p, d, 0)
 	value, magnitude := x.rest(p), 0.0
 	for s := range x.shapes {
-		magnitude += (1 + p.shapes[s].rent) * float64(len(x.shapes[s].Machines))
+		magnitude += (1 + p.shapes[s].supplyDual) * float64(len(x.shapes[s].Machines))
 	}
-	pay := make([]float64, len(x.classes))
+	costs := make([]float64, len(x.classes))
 	for _, a := range x.apps {
-		x.quote(pay, p, &a)
-		c := floats.MinIdx(pay)
-		value += a.count * pay[c]
-		magnitude += a.count * (math.Abs(pay[c]) + math.Abs(p.class[c].credit))
+		x.classCosts(costs, p, &a)
+		c := floats.MinIdx(costs)
+		value += a.count * costs[c]
+		magnitude += a.count * (math.Abs(costs[c]) + math.Abs(p.class[c].credit))
 	}
 	return value - margin*magnitude
 }
 
-// quote writes what one instance of an app would pay in each class.
-func (x *relaxation) quote(pay []float64, p *prices, a *app) {
+// classCosts writes the reduced cost of one instance of an app in each class.
+func (x *relaxation) classCosts(costs []float64, p *prices, a *app) {
 	for c, class := range x.classes {
-		if pay[c] = barred; a.fits[class.shape] {
-			pay[c] = floats.Dot(p.class[c].unit, a.needs) - p.class[c].credit
+		costs[c] = infeasible
+		if a.fits[class.shape] {
+			costs[c] = floats.Dot(p.class[c].unit, a.needs) - p.class[c].credit
 		}
 	}
 }
 
 // leastMachines is how many of the largest machines it takes to hold the peak
 // of each resource, or the instances of an app that limits itself.
-// On a small fleet that can be the better bound, because it is whole.
+// On a small fleet that can be the better bound, because it is an integer.
 func (x *relaxation) leastMachines() float64 {
 	const rounding = 1 - 1e-9
 	least := min(1, len(x.apps))

@@ -12,78 +12,78 @@ import (
 )
 
 const (
-	// usualSteps is about how many steps fit.usual remembers.
+	// usualSteps is the span of the moving average in fit.usual.
 	usualSteps = 16
 	// remembered is how many steps L-BFGS learns the curvature from. More take better steps, more slowly.
 	remembered = 15
-	// A stage ends once as many steps raise the bound by less than this part of it.
-	stalled = 1e-6
-	// rough is the fewest evaluations after which a stage says anything about the machines.
+	// A stage ends once `remembered` steps raise the bound by less than this share of it.
+	convergence = 1e-6
+	// rough is the fewest evaluations after which a stage's machine counts are meaningful.
 	rough = 70
 )
 
-// fit raises a smoothed bound by turning the knobs.
+// fit maximizes the smoothed bound over the duals.
 type fit struct {
-	x      *relaxation
-	market *market
-	prices *prices
-	knobs  knobs
+	x          *relaxation
+	subproblem *subproblem
+	prices     *prices
+	duals      duals
 
 	// What evaluate last found.
-	slopes   knobs
+	gradient duals
 	machines []float64 // by class
 	// usual is machines averaged over the last steps, because it swings widely from one to the next.
 	usual []float64
 }
 
-func newFit(x *relaxation, m *market) *fit {
+func newFit(x *relaxation, m *subproblem) *fit {
 	f := &fit{
-		x: x, market: m, prices: x.newPrices(),
-		knobs: make(knobs, x.knobCount()), slopes: make(knobs, x.knobCount()), machines: make([]float64, len(x.classes)),
+		x: x, subproblem: m, prices: x.newPrices(),
+		duals: make(duals, x.dualCount()), gradient: make(duals, x.dualCount()), machines: make([]float64, len(x.classes)),
 	}
-	// A first guess: CPU up to the line pays for a machine, and the rest is nearly free.
-	for k := range f.knobs {
-		f.knobs[k] = 0.05
+	// The first guess: a machine's CPU up to the target is worth its fixed cost, and all else is nearly free.
+	for k := range f.duals {
+		f.duals[k] = 0.05
 	}
-	goods, rents, jobs := x.parts(f.knobs)
-	// A giant starts at the prices of a large machine, or it would draw all instances.
+	rows, supplies, jobs := x.parts(f.duals)
+	// An outsize machine starts at the unit prices of a large one, or every instance would choose it.
 	large := x.large[model.CPU].Float()
-	worth := func(shape int) float64 { return max(1, x.shapes[shape].Capacity[model.CPU].Float()/large) }
-	for s := range rents {
-		rents[s] += worth(s) - 1
+	relativeSize := func(shape int) float64 { return max(1, x.shapes[shape].Capacity[model.CPU].Float()/large) }
+	for s := range supplies {
+		supplies[s] += relativeSize(s) - 1
 	}
-	for k := range goods {
-		if x.goods[k%len(x.goods)].resource == model.CPU {
-			goods[k] = worth(x.classes[k/len(x.goods)].shape) / x.rules.TargetCPU
+	for k := range rows {
+		if x.rows[k%len(x.rows)].resource == model.CPU {
+			rows[k] = relativeSize(x.classes[k/len(x.rows)].shape) / x.rules.TargetCPU
 		}
 	}
 	jobs[model.CPU] = 1
 	return f
 }
 
-// evaluate is the smoothed bound.
+// evaluate returns the bound, smoothed over a width of soft, and sets the gradient and the machine counts.
 func (f *fit) evaluate(soft float64) float64 {
 	x, p := f.x, f.prices
-	x.setPrices(p, f.knobs, soft)
-	value := f.market.clear(p, soft) + x.rest(p)
+	x.setPrices(p, f.duals, soft)
+	value := f.subproblem.solve(p, soft) + x.rest(p)
 
-	// Each slope is a demand less its supply.
-	goods, rents, jobs := x.parts(f.slopes)
+	// Each partial derivative is the violation of its constraint: demand less supply.
+	rows, supplies, jobs := x.parts(f.gradient)
 	short := x.jobLoad
 	for s := range x.shapes {
-		rents[s] = -float64(len(x.shapes[s].Machines))
+		supplies[s] = -float64(len(x.shapes[s].Machines))
 	}
 	for c, class := range x.classes {
-		f.machines[c] = f.market.instances(c) * p.class[c].machines
-		rents[class.shape] += f.machines[c]
-		for j, g := range x.goods {
-			lack := f.market.demand(c, j) - f.machines[c]*p.class[c].sold[j]
-			goods[c*len(x.goods)+j] = lack * inverse(x.shapes[class.shape].Capacity[g.resource].Float())
-			short[g.resource] += lack
+		f.machines[c] = f.subproblem.instances(c) * p.class[c].machines
+		supplies[class.shape] += f.machines[c]
+		for j, row := range x.rows {
+			lack := f.subproblem.demand(c, j) - f.machines[c]*p.class[c].provided[j]
+			rows[c*len(x.rows)+j] = lack * inverse(x.shapes[class.shape].Capacity[row.resource].Float())
+			short[row.resource] += lack
 		}
 	}
 	for s, shape := range p.shapes {
-		jobOnly := -rents[s] * shape.jobOnly
+		jobOnly := -supplies[s] * shape.jobOnly
 		short[model.CPU] -= jobOnly * shape.jobCores
 		short[model.Memory] -= jobOnly * x.shapes[s].Capacity[model.Memory].Float()
 	}
@@ -93,20 +93,20 @@ func (f *fit) evaluate(soft float64) float64 {
 	return value
 }
 
-// scales even out how sharply the bound bends along each knob: more where more machines feel it.
+// scales precondition the problem: the curvature along a row's dual grows with the number of machines in its class.
 func (f *fit) scales() []float64 {
-	const rareClass = 0.01 // of all machines: an unused class must not take wild steps
+	const rareClass = 0.01 // a share of all machines, added so that an unused class does not take huge steps
 	x, all := f.x, 1e-9
 	for _, n := range f.usual {
 		all += n
 	}
-	scales := make(knobs, len(f.knobs))
-	goods, rents, jobs := x.parts(scales)
-	for k := range goods {
-		goods[k] = 2 / math.Sqrt(x.goods[k%len(x.goods)].part*(f.usual[k/len(x.goods)]/all+rareClass))
+	scales := make(duals, len(f.duals))
+	rows, supplies, jobs := x.parts(scales)
+	for k := range rows {
+		rows[k] = 2 / math.Sqrt(x.rows[k%len(x.rows)].part*(f.usual[k/len(x.rows)]/all+rareClass))
 	}
-	for k := range rents {
-		rents[k] = 1
+	for k := range supplies {
+		supplies[k] = 1
 	}
 	for k := range jobs {
 		jobs[k] = 1
@@ -114,27 +114,28 @@ func (f *fit) scales() []float64 {
 	return scales
 }
 
-// improve runs L-BFGS for so many evaluations, or until it is rough and a deadline has passed.
-// Each knob is the square of a free variable, which keeps it from going below 0.
+// improve runs L-BFGS for the given evaluations, or until the deadline once it has made `rough` of them.
+// Each dual is the scaled square of a free variable, which keeps it from going below 0.
 func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadline time.Time) {
 	f.evaluate(soft)
 	if f.usual == nil {
 		f.usual = slices.Clone(f.machines)
 	}
-	scales, start := f.scales(), make([]float64, len(f.knobs))
-	for k, knob := range f.knobs {
-		start[k] = math.Sqrt((knob + soft/10) / scales[k]) // at 0 a square would never move
+	scales, start := f.scales(), make([]float64, len(f.duals))
+	for k, dual := range f.duals {
+		start[k] = math.Sqrt((dual + soft/10) / scales[k]) // at 0 the gradient of a square vanishes
 	}
-	best, most, made := slices.Clone(f.knobs), math.Inf(-1), 0
+	best, most, made := slices.Clone(f.duals), math.Inf(-1), 0
 	problem := optimize.Problem{
 		Func: func(roots []float64) float64 {
 			for k, root := range roots {
-				f.knobs[k] = scales[k] * root * root
+				f.duals[k] = scales[k] * root * root
 			}
 			value := f.evaluate(soft)
-			if made++; value > most {
+			made++
+			if value > most {
 				most = value
-				copy(best, f.knobs)
+				copy(best, f.duals)
 				for c, n := range f.machines {
 					f.usual[c] += (n - f.usual[c]) / usualSteps
 				}
@@ -143,7 +144,7 @@ func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadli
 		},
 		Grad: func(gradient, roots []float64) { // this line search asks for it only right after Func
 			for k, root := range roots {
-				gradient[k] = -2 * scales[k] * root * f.slopes[k]
+				gradient[k] = -2 * scales[k] * root * f.gradient[k]
 			}
 		},
 		Status: func() (optimize.Status, error) {
@@ -153,10 +154,10 @@ func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadli
 			return optimize.NotTerminated, ctx.Err()
 		},
 	}
-	settings := &optimize.Settings{FuncEvaluations: evaluations, Converger: &optimize.FunctionConverge{Relative: stalled, Iterations: remembered}}
+	settings := &optimize.Settings{FuncEvaluations: evaluations, Converger: &optimize.FunctionConverge{Relative: convergence, Iterations: remembered}}
 	// An error says only that ctx has ended, or that rounding hides any further gain.
 	_, _ = optimize.Minimize(problem, start, settings,
 		&optimize.LBFGS{Store: remembered, Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4, CurvatureFactor: 0.9}})
-	f.knobs = best
+	f.duals = best
 	f.evaluate(soft)
 }

@@ -13,9 +13,9 @@ type Guide struct {
 	ShapeOf     []int     // by machine
 	SupplyDuals []float64 // by shape: what one more machine would save
 	Classes     []Class   // by shape, and then from few instances to many
-	// JobPrice is what the jobs would cost more if they needed one more unit of CPU all day.
+	// JobPrice is the marginal cost of one more unit of the jobs' CPU all day.
 	JobPrice float64
-	// Worth is, by app, what one instance pays: about the part of a machine that it costs. It is above 0.
+	// Worth is, by app, one instance's reduced cost in its best class: about the share of a machine that it costs. It is above 0.
 	Worth []float32
 
 	regrets []float32
@@ -32,10 +32,10 @@ func (g *Guide) Regrets(app model.AppID) []float32 {
 	return g.regrets[int(app)*len(g.Classes):][:len(g.Classes)]
 }
 
-// Of each machine in use, tasks leave empty about so much of its CPU and so much of a typical task's.
+// On each machine in use, tasks leave unused about machineWaste of its CPU plus taskWaste of a typical task's.
 const machineWaste, taskWaste = 0.0015, 0.03
 
-// waste is the room under the line that the jobs will not fill. The guide is fitted as if they needed that too.
+// waste is the CPU under the target that the jobs will not fill. The guide is fitted as if they needed that too.
 func (f *fit) waste(load float64) float64 {
 	x, waste := f.x, 0.0
 	task := x.p.TypicalTaskCPU()
@@ -48,7 +48,7 @@ func (f *fit) waste(load float64) float64 {
 // mostRegret stands in for classes that an app does not fit, and keeps sums of regrets precise.
 const mostRegret = 4
 
-// leastWorth is that of an instance that needs next to nothing.
+// leastWorth is the Worth of an instance that needs almost nothing.
 const leastWorth = 0.002
 
 func (f *fit) guide() *Guide {
@@ -56,7 +56,7 @@ func (f *fit) guide() *Guide {
 	g := &Guide{Shapes: x.shapes, JobPrice: f.prices.job[model.CPU], regrets: make([]float32, len(x.p.Apps)*len(x.classes))}
 	g.ShapeOf = make([]int, len(x.p.Machines))
 	for s, shape := range x.shapes {
-		g.SupplyDuals = append(g.SupplyDuals, f.prices.shapes[s].rent)
+		g.SupplyDuals = append(g.SupplyDuals, f.prices.shapes[s].supplyDual)
 		for _, m := range shape.Machines {
 			g.ShapeOf[m] = s
 		}
@@ -65,13 +65,13 @@ func (f *fit) guide() *Guide {
 		g.Classes = append(g.Classes, Class{class.shape, f.usual[c]})
 	}
 	g.Worth = make([]float32, len(x.p.Apps))
-	pay := make([]float64, len(x.classes))
+	costs := make([]float64, len(x.classes))
 	for _, a := range x.apps {
-		x.quote(pay, f.prices, &a)
-		least, regrets := slices.Min(pay), g.Regrets(a.id)
+		x.classCosts(costs, f.prices, &a)
+		least, regrets := slices.Min(costs), g.Regrets(a.id)
 		g.Worth[a.id] = float32(max(least, leastWorth))
-		for c := range pay {
-			regrets[c] = float32(min(pay[c]-least, mostRegret))
+		for c := range costs {
+			regrets[c] = float32(min(costs[c]-least, mostRegret))
 		}
 	}
 	return g

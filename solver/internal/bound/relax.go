@@ -7,18 +7,18 @@ import (
 	"place/model"
 )
 
-// relaxation is the problem without rules, routes or the jobs' order, in which
-// the machines of a class may share their load like a fluid.
+// relaxation is the problem without interference rules, routes or the jobs' precedence, in which
+// the machines of a class may share their load freely.
 type relaxation struct {
 	p       *model.Problem
 	rules   model.RuleSet
 	shapes  []Shape
 	classes []class
-	goods   []good
+	rows    []row
 	apps    []app                         // those that have instances
 	jobLoad [model.Resources]float64      // means over the day
 	large   [model.Resources]model.Amount // the machine that sets the scale of prices
-	// jobScale turns the jobs' knob for a resource into the price of one unit.
+	// jobScale turns the jobs' dual for a resource into the price of one unit.
 	jobScale [model.Memory + 1]float64
 }
 
@@ -28,8 +28,8 @@ type class struct {
 	least, most int
 }
 
-// good is what has a price: one resource over some points of the day.
-type good struct {
+// row is one capacity constraint of a class: a resource, averaged over the points [from, to) of the day.
+type row struct {
 	resource model.Resource
 	from, to int
 	part     float64 // of the day
@@ -38,15 +38,15 @@ type good struct {
 type app struct {
 	id    model.AppID
 	count float64
-	needs []float64 // by good: the mean demand times the good's part of the day
+	needs []float64 // by row: the mean demand times the row's part of the day
 	fits  []bool    // by shape
 }
 
-// Longer curves are priced in blocks. More blocks give a tighter bound, more slowly.
-var mostGoods = [model.Resources]int{model.CPU: 144, model.Memory: 9, model.Disk: 1, model.P: 1, model.M: 1, model.PM: 1}
+// mostRows caps the rows of each resource; a longer curve is averaged in blocks. More give a tighter bound, more slowly.
+var mostRows = [model.Resources]int{model.CPU: 144, model.Memory: 9, model.Disk: 1, model.P: 1, model.M: 1, model.PM: 1}
 
-// classGrowth is by what part a class's largest count may exceed its least. The
-// penalty is taken at the least, which loses little: crowded machines keep under the line.
+// classGrowth is the share by which a class's largest count may exceed its least. The excess weight is taken
+// at the least, which loses little: machines with many instances stay under the CPU target.
 const classGrowth = 0.09
 
 // mostClasses, of all shapes together, bounds the work. More are tighter in the end, and take longer to get there.
@@ -67,9 +67,9 @@ func relax(p *model.Problem, rules model.RuleSet) *relaxation {
 	}
 	for r := range model.Resources {
 		points := p.Points(r)
-		for k, blocks := 0, min(points, mostGoods[r]); k < blocks; k++ {
+		for k, blocks := 0, min(points, mostRows[r]); k < blocks; k++ {
 			from, to := k*points/blocks, (k+1)*points/blocks
-			x.goods = append(x.goods, good{r, from, to, float64(to-from) / float64(points)})
+			x.rows = append(x.rows, row{r, from, to, float64(to-from) / float64(points)})
 		}
 	}
 	for id, count := range p.Population() {
@@ -85,8 +85,8 @@ func relax(p *model.Problem, rules model.RuleSet) *relaxation {
 	return x
 }
 
-// newClasses covers, for each shape, the counts from 1 to its most. Coarser classes widen
-// first where the counts are high, because only machines with few instances cross the line.
+// newClasses covers, for each shape, the counts from 1 to its most. A higher `coarse` widens the classes of
+// high counts first, because only machines with few instances go above the CPU target.
 func newClasses(most []int, coarse float64) (classes []class) {
 	for s := range most {
 		for least := 1; least <= most[s]; {
@@ -100,10 +100,10 @@ func newClasses(most []int, coarse float64) (classes []class) {
 
 func (x *relaxation) newApp(id model.AppID, count int) app {
 	source := &x.p.Apps[id]
-	a := app{id: id, count: float64(count), needs: make([]float64, len(x.goods)), fits: make([]bool, len(x.shapes))}
-	for k, g := range x.goods {
-		for _, amount := range source.Demand[g.resource][g.from:g.to] {
-			a.needs[k] += amount.Float() / float64(x.p.Points(g.resource))
+	a := app{id: id, count: float64(count), needs: make([]float64, len(x.rows)), fits: make([]bool, len(x.shapes))}
+	for k, row := range x.rows {
+		for _, amount := range source.Demand[row.resource][row.from:row.to] {
+			a.needs[k] += amount.Float() / float64(x.p.Points(row.resource))
 		}
 	}
 	for s := range x.shapes {
@@ -112,26 +112,26 @@ func (x *relaxation) newApp(id model.AppID, count int) app {
 	return a
 }
 
-// mostInstances bounds, for each shape, how many instances one machine can hold: so
-// many of the smallest in some resource. The classes must reach that far, or the bound is false.
+// mostInstances bounds, for each shape, how many instances one machine can hold, by filling each resource
+// with the smallest first. The classes must reach that count, or the bound is invalid.
 func (x *relaxation) mostInstances() []int {
 	const rounding = 1 + 1e-9
-	type lot struct{ size, count float64 }
+	type group struct{ size, count float64 }
 	most := slices.Repeat([]int{len(x.p.Instances)}, len(x.shapes))
 	for r := range model.Resources {
-		lots := make([]lot, len(x.apps))
+		groups := make([]group, len(x.apps))
 		for k, a := range x.apps {
-			lots[k] = lot{x.mean(&a, r), a.count}
+			groups[k] = group{x.mean(&a, r), a.count}
 		}
-		slices.SortFunc(lots, func(a, b lot) int { return cmp.Compare(a.size, b.size) })
+		slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(a.size, b.size) })
 		for s := range x.shapes {
 			room, held := x.shapes[s].Capacity[r].Float()*rounding, 0.0
-			for _, l := range lots {
-				if l.size*l.count > room {
-					held += room / l.size
+			for _, g := range groups {
+				if g.size*g.count > room {
+					held += room / g.size
 					break
 				}
-				room, held = room-l.size*l.count, held+l.count
+				room, held = room-g.size*g.count, held+g.count
 			}
 			most[s] = min(most[s], int(held))
 		}
@@ -142,8 +142,8 @@ func (x *relaxation) mostInstances() []int {
 // mean is an app's demand for a resource over the day.
 func (x *relaxation) mean(a *app, r model.Resource) float64 {
 	sum := 0.0
-	for k, g := range x.goods {
-		if g.resource == r {
+	for k, row := range x.rows {
+		if row.resource == r {
 			sum += a.needs[k]
 		}
 	}

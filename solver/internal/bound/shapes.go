@@ -10,7 +10,8 @@ import (
 const (
 	// mostShapes bounds the work. More keep the bound tight on a fleet with many kinds of machine.
 	mostShapes = 64
-	// Among more than fewShapes, one is worth its prices only if it takes leastGain of the scarcest resource off what is overstated.
+	// On a fleet of more than fewShapes shapes, a split must remove at least leastGain of overstated
+	// capacity, as a share of the scarcest resource, to be worth its extra duals.
 	fewShapes, leastGain = 12, 0.002
 )
 
@@ -19,7 +20,7 @@ const (
 type Shape struct {
 	model.Machine
 	Machines []model.MachineID
-	split    split // its best
+	split    split // the best way to split it
 }
 
 // groupShapes starts from one shape, and keeps splitting the one whose capacity overstates its machines most.
@@ -75,7 +76,7 @@ func newShape(p *model.Problem, machines []model.MachineID, weights *[model.Reso
 	return s
 }
 
-// split parts a shape's machines by whether they have up to so much of a resource.
+// split divides a shape's machines by whether their capacity in a resource is at most upTo.
 type split struct {
 	resource model.Resource
 	upTo     model.Amount
