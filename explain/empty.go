@@ -8,12 +8,14 @@ import (
 	"place/model"
 )
 
-// Emptying is a try at sharing out a machine's contents among the others in use: each thing in turn, the
-// largest first, goes where it costs least. Jobs keep their times. It is no proof that nothing does better.
+// Emptying is a greedy attempt to move everything off a machine and onto the others in use. Each instance or batch, the
+// largest first, goes where it adds the least cost. Jobs keep their start times. A failure does not prove that the machine
+// cannot be emptied.
 type Emptying struct {
 	Others int `json:"others"` // machines in use
-	Tried  int `json:"tried"`  // fewer on a very large fleet
-	// Stuck lists what has nowhere to go, up to MostStuck. If all has, Trial is the verdict on the plan with the machine emptied.
+	Tried  int `json:"tried"`  // how many of the Others were considered: all, except on a very large fleet
+	// Stuck lists what fits nowhere, up to MostStuck entries. If everything fits, Trial is the verdict on the plan with the
+	// machine emptied.
 	Stuck []Stuck `json:"stuck,omitempty"`
 	Trial *Trial  `json:"trial,omitempty"`
 }
@@ -23,37 +25,37 @@ type Stuck struct {
 	Instance string `json:"instance,omitempty"`
 	Task     string `json:"task,omitempty"`
 	Pinned   bool   `json:"pinned,omitempty"`
-	// Refusals counts the machines by the first reason that each has: a resource, or a kind of violation.
+	// Refusals counts the machines by the first reason that each refuses it for: a resource, or a kind of violation.
 	Refusals map[string]int `json:"refusals,omitempty"`
 }
 
 const (
-	// MostStuck is how many things without a place end the try.
+	// MostStuck is the number of Stuck entries at which the attempt stops.
 	MostStuck = 5
-	// The machines that are tried may have so many minutes in all, which bounds the memory,
-	// and so many for all the guests together, which bounds the time.
-	mostMinutes, mostWork = 15e6, 10e9
-	// A batch is shared out in up to so many parts.
-	mostParts = 16
+	// These limit how many machines are tried. maxMachineMinutes bounds machines × minutes of the day, and so the memory.
+	// maxWork bounds machines × the total minutes of all workloads, and so the time.
+	maxMachineMinutes, maxWork = 15e6, 10e9
+	// maxBatchParts is the most parts that a batch is split into. Each part may go to a different machine.
+	maxBatchParts = 16
 )
 
 func (e *Explainer) empty(m model.MachineID) *Emptying {
-	guests := e.guests(m)
+	workloads := e.workloads(m)
 	others := slices.DeleteFunc(e.p.MachineIDs(), func(other model.MachineID) bool { return other == m || !e.after.InUse(other) })
 	minutes := 0.0
-	for _, g := range guests {
-		minutes += float64(g.to - g.from)
+	for _, w := range workloads {
+		minutes += float64(w.to - w.from)
 	}
-	result := &Emptying{Others: len(others), Tried: min(len(others), 1+int(min(mostMinutes/float64(e.p.Minutes()), mostWork/minutes)))}
-	hosts := make([]*host, result.Tried)
-	for k := range hosts {
-		hosts[k] = e.newHost(others[k*len(others)/len(hosts)])
+	result := &Emptying{Others: len(others), Tried: min(len(others), 1+int(min(maxMachineMinutes/float64(e.p.Minutes()), maxWork/minutes)))}
+	destinations := make([]*destination, result.Tried)
+	for k := range destinations {
+		destinations[k] = e.newDestination(others[k*len(others)/len(destinations)])
 	}
 
 	c := change{batches: slices.DeleteFunc(slices.Clone(e.plan.Batches), func(b model.Batch) bool { return b.Machine == m })}
-	crowds := e.newCrowds(m)
-	for _, g := range guests {
-		to, stuck := e.cheapest(g, hosts, crowds)
+	spreads := e.newSpreadCounts(m)
+	for _, w := range workloads {
+		to, stuck := e.cheapest(w, destinations, spreads)
 		switch {
 		case to == nil:
 			if !slices.ContainsFunc(result.Stuck, func(s Stuck) bool { return s.Task != "" && s.Task == stuck.Task }) {
@@ -63,13 +65,13 @@ func (e *Explainer) empty(m model.MachineID) *Emptying {
 				return result
 			}
 			continue
-		case g.batch != nil:
-			c.batches = append(c.batches, model.Batch{Task: g.batch.Task, Machine: to.id, Start: g.from, Count: g.count})
+		case w.batch != nil:
+			c.batches = append(c.batches, model.Batch{Task: w.batch.Task, Machine: to.id, Start: w.from, Count: w.count})
 		default:
-			c.ends = append(c.ends, model.Move{Instance: g.id, To: to.id})
-			crowds.add(g.instance.App, to.id)
+			c.ends = append(c.ends, model.Move{Instance: w.id, To: to.id})
+			spreads.add(w.instance.App, to.id)
 		}
-		to.take(g)
+		to.add(w)
 	}
 	if len(result.Stuck) == 0 {
 		result.Trial = e.try(c)
@@ -77,23 +79,23 @@ func (e *Explainer) empty(m model.MachineID) *Emptying {
 	return result
 }
 
-// guests lists a machine's instances, and then its batches.
-func (e *Explainer) guests(m model.MachineID) []*guest {
-	var instances, batches []*guest
+// workloads lists a machine's instances and then its batches, each by descending peak CPU.
+func (e *Explainer) workloads(m model.MachineID) []*workload {
+	var instances, batches []*workload
 	for _, i := range e.after.Held(m) {
 		inst := &e.p.Instances[i]
-		instances = append(instances, &guest{id: i, instance: inst, demand: e.p.Apps[inst.App].Demand, to: e.p.Minutes(), slotMinutes: e.p.SlotMinutes})
+		instances = append(instances, &workload{id: i, instance: inst, demand: e.p.Apps[inst.App].Demand, to: e.p.Minutes(), slotMinutes: e.p.SlotMinutes})
 	}
 	for _, b := range e.after.Batches(m) {
-		task, most := &e.p.Tasks[b.Task], (b.Count+mostParts-1)/mostParts
+		task, most := &e.p.Tasks[b.Task], (b.Count+maxBatchParts-1)/maxBatchParts
 		for left := b.Count; left > 0; left -= most {
-			g := &guest{batch: b, count: min(left, most), from: b.Start, to: b.Start + task.Minutes, slotMinutes: e.p.Minutes()}
-			g.demand[model.CPU] = []model.Amount{task.CPU * model.Amount(g.count)}
-			g.demand[model.Memory] = []model.Amount{task.Memory * model.Amount(g.count)}
-			batches = append(batches, g)
+			w := &workload{batch: b, count: min(left, most), from: b.Start, to: b.Start + task.Minutes, slotMinutes: e.p.Minutes()}
+			w.demand[model.CPU] = []model.Amount{task.CPU * model.Amount(w.count)}
+			w.demand[model.Memory] = []model.Amount{task.Memory * model.Amount(w.count)}
+			batches = append(batches, w)
 		}
 	}
-	largestFirst := func(a, b *guest) int {
+	largestFirst := func(a, b *workload) int {
 		return cmp.Compare(slices.Max(b.demand[model.CPU]), slices.Max(a.demand[model.CPU]))
 	}
 	slices.SortStableFunc(instances, largestFirst)
@@ -101,25 +103,28 @@ func (e *Explainer) guests(m model.MachineID) []*guest {
 	return append(instances, batches...)
 }
 
-// cheapest finds the host for a guest, or else says why there is none.
-func (e *Explainer) cheapest(g *guest, hosts []*host, crowds *crowds) (best *host, stuck Stuck) {
-	if g.batch != nil {
-		stuck.Task = e.p.Tasks[g.batch.Task].Name
-	} else if stuck.Instance = g.instance.Name; g.instance.Pinned && g.instance.Home != model.NoMachine {
-		stuck.Pinned = true
-		return nil, stuck
+// cheapest finds the destination on which a workload adds the least cost. If none has room for it and allows it, stuck says why.
+func (e *Explainer) cheapest(w *workload, destinations []*destination, spreads *spreadCounts) (best *destination, stuck Stuck) {
+	if w.batch != nil {
+		stuck.Task = e.p.Tasks[w.batch.Task].Name
+	} else {
+		stuck.Instance = w.instance.Name
+		if w.instance.Pinned && w.instance.Home != model.NoMachine {
+			stuck.Pinned = true
+			return nil, stuck
+		}
 	}
 	stuck.Refusals = map[string]int{}
 	least := math.MaxFloat64
-	for _, h := range hosts {
-		price := h.price(g, e.rules, least) // first, because it soon gives up on most hosts
-		if best != nil && price >= least {
+	for _, d := range destinations {
+		cost := d.addedCost(w, e.rules, least) // before the feasibility checks, because it stops early on most machines
+		if best != nil && cost >= least {
 			continue
 		}
-		if refusal := cmp.Or(e.forbids(h, g, crowds), h.lacks(g)); refusal != "" {
+		if refusal := cmp.Or(e.forbids(d, w, spreads), d.lacks(w)); refusal != "" {
 			stuck.Refusals[refusal]++
 		} else {
-			best, least = h, price
+			best, least = d, cost
 		}
 		if least == 0 {
 			break

@@ -1,7 +1,7 @@
 // Package explain says what a valid plan does with one instance, app, machine or task, and why.
 //
-// A search has no reasons, so each "why" is a trial: the plan is changed in that one
-// thing, with all else as planned, and package score gives the verdict.
+// The search records no reasons for its choices, so each "why" is answered by a trial: one thing in the plan is changed,
+// everything else stays as planned, and package score checks the result.
 package explain
 
 import (
@@ -22,7 +22,7 @@ type Explainer struct {
 	result        *score.Result
 }
 
-// New follows a plan, which must be valid.
+// New returns an Explainer for a plan, which must be valid.
 func New(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Explainer {
 	p, plan = p.WithDefaults(), plan.Numbered()
 	return &Explainer{

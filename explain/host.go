@@ -7,8 +7,8 @@ import (
 	"place/score"
 )
 
-// guest is an instance, or a part of a batch, that needs another machine.
-type guest struct {
+// workload is an instance, or a part of a batch, that needs another machine.
+type workload struct {
 	id       model.InstanceID
 	instance *model.Instance
 	batch    *model.Batch
@@ -19,8 +19,8 @@ type guest struct {
 	slotMinutes int // how long a point of the demand holds
 }
 
-// host is a machine that takes guests.
-type host struct {
+// destination is a machine that may receive workloads, with its load so far.
+type destination struct {
 	*score.Day
 	id        model.MachineID
 	cpu       float64
@@ -29,52 +29,53 @@ type host struct {
 	instances int
 }
 
-func (e *Explainer) newHost(m model.MachineID) *host {
+func (e *Explainer) newDestination(m model.MachineID) *destination {
 	held := e.after.Held(m)
-	h := &host{Day: e.after.Day(m), id: m, cpu: float64(e.p.Machines[m].Capacity[model.CPU]), copies: map[model.AppID]int{}, instances: len(held)}
+	d := &destination{Day: e.after.Day(m), id: m, cpu: float64(e.p.Machines[m].Capacity[model.CPU]), copies: map[model.AppID]int{}, instances: len(held)}
 	for r := range model.Resources {
-		h.limit[r] = e.p.Usable(m, r)
+		d.limit[r] = e.p.Usable(m, r)
 	}
 	for _, i := range held {
-		h.copies[e.p.Instances[i].App]++
+		d.copies[e.p.Instances[i].App]++
 	}
-	return h
+	return d
 }
 
-// forbids names what keeps a guest off a host, whatever the time of day.
-func (e *Explainer) forbids(h *host, g *guest, crowds *crowds) string {
-	if stays := g.instance != nil && g.instance.Home == h.id && e.p.MayStay(g.instance); !stays && e.p.Machines[h.id].Status != model.Available {
+// forbids names the kind of violation, other than capacity, that keeps a workload off a destination. It is empty if there is
+// none.
+func (e *Explainer) forbids(d *destination, w *workload, spreads *spreadCounts) string {
+	if stays := w.instance != nil && w.instance.Home == d.id && e.p.MayStay(w.instance); !stays && e.p.Machines[d.id].Status != model.Available {
 		return string(score.Unavailable)
 	}
-	if g.instance == nil {
+	if w.instance == nil {
 		return ""
 	}
-	app := g.instance.App
+	app := w.instance.App
 	switch {
-	case !e.p.Apps[app].Suits(h.id):
+	case !e.p.Apps[app].Suits(d.id):
 		return string(score.Label)
-	case crowds.full(app, h.id):
+	case spreads.full(app, d.id):
 		return string(score.Spread)
 	}
-	h.copies[app]++
-	defer func() { h.copies[app]-- }()
+	d.copies[app]++
+	defer func() { d.copies[app]-- }()
 	for _, rule := range e.after.RulesOf(app) {
-		if h.copies[rule.A] > 0 && h.copies[rule.B] > rule.Allowed() {
+		if d.copies[rule.A] > 0 && d.copies[rule.B] > rule.Allowed() {
 			return string(score.Interference)
 		}
 	}
 	return ""
 }
 
-// lacks names a resource of which the host has too little for a guest.
-func (h *host) lacks(g *guest) string {
+// lacks names a resource of which the destination has too little for a workload. It is empty if the workload fits.
+func (d *destination) lacks(w *workload) string {
 	for r := model.Resources - 1; r >= model.CPU; r-- { // the constant ones are quickest to check
-		load := h.Load(r)
-		for slot, need := range g.demand[r] {
+		load := d.Load(r)
+		for slot, need := range w.demand[r] {
 			if r <= model.Memory {
-				load = h.Total[r][max(g.from, slot*g.slotMinutes):min(g.to, (slot+1)*g.slotMinutes)]
+				load = d.Total[r][max(w.from, slot*w.slotMinutes):min(w.to, (slot+1)*w.slotMinutes)]
 			}
-			if slices.Max(load)+need > h.limit[r] {
+			if slices.Max(load)+need > d.limit[r] {
 				return r.String()
 			}
 		}
@@ -82,56 +83,56 @@ func (h *host) lacks(g *guest) string {
 	return ""
 }
 
-// price is what a guest would add to the host's cost, even if it does not fit. It gives up at enough.
-func (h *host) price(g *guest, rules model.RuleSet, enough float64) (price float64) {
-	loads := h.Total[model.CPU]
-	before, after := rules.Weight(h.instances)/float64(len(loads)), rules.Weight(h.instances)/float64(len(loads))
-	if g.instance != nil {
-		after = rules.Weight(h.instances+1) / float64(len(loads))
+// addedCost is what a workload would add to the destination's cost, even if it does not fit. It stops summing at cutoff.
+func (d *destination) addedCost(w *workload, rules model.RuleSet, cutoff float64) (cost float64) {
+	loads := d.Total[model.CPU]
+	before, after := rules.Weight(d.instances)/float64(len(loads)), rules.Weight(d.instances)/float64(len(loads))
+	if w.instance != nil {
+		after = rules.Weight(d.instances+1) / float64(len(loads))
 	}
-	for minute := g.from; minute < g.to && price < enough; {
-		slot, first := minute/g.slotMinutes, minute
-		load, end := loads[minute], min(g.to, (slot+1)*g.slotMinutes)
+	for minute := w.from; minute < w.to && cost < cutoff; {
+		slot, first := minute/w.slotMinutes, minute
+		load, end := loads[minute], min(w.to, (slot+1)*w.slotMinutes)
 		for minute < end && loads[minute] == load {
 			minute++
 		}
-		with, without := rules.Excess(float64(load+g.demand[model.CPU][slot])/h.cpu), rules.Excess(float64(load)/h.cpu)
-		price += float64(minute-first) * (after*with - before*without)
+		with, without := rules.Excess(float64(load+w.demand[model.CPU][slot])/d.cpu), rules.Excess(float64(load)/d.cpu)
+		cost += float64(minute-first) * (after*with - before*without)
 	}
-	return price
+	return cost
 }
 
-func (h *host) take(g *guest) {
-	for r, load := range h.Total {
-		for minute := g.from; minute < g.to; minute++ {
-			load[minute] += g.demand[r][minute/g.slotMinutes]
+func (d *destination) add(w *workload) {
+	for r, load := range d.Total {
+		for minute := w.from; minute < w.to; minute++ {
+			load[minute] += w.demand[r][minute/w.slotMinutes]
 		}
 	}
-	if g.instance == nil {
+	if w.instance == nil {
 		return
 	}
-	h.copies[g.instance.App]++
-	h.instances++
+	d.copies[w.instance.App]++
+	d.instances++
 	for r := model.Disk; r < model.Resources; r++ {
-		h.Online[r][0] += g.demand[r][0]
+		d.Online[r][0] += w.demand[r][0]
 	}
 }
 
-// crowds counts each app's instances by the values of the labels that it is spread over.
-type crowds struct {
+// spreadCounts holds the number of each app's instances on each value of the labels that it is spread over.
+type spreadCounts struct {
 	apps   []model.App
-	counts map[crowd]int
+	counts map[spreadKey]int
 }
 
-type crowd struct {
+type spreadKey struct {
 	app    model.AppID
 	spread int
 	value  int32
 }
 
-// newCrowds counts the end state without one machine.
-func (e *Explainer) newCrowds(without model.MachineID) *crowds {
-	c := &crowds{e.p.Apps, map[crowd]int{}}
+// newSpreadCounts counts the instances of the plan's end state, except those on one machine.
+func (e *Explainer) newSpreadCounts(without model.MachineID) *spreadCounts {
+	c := &spreadCounts{e.p.Apps, map[spreadKey]int{}}
 	for i, inst := range e.p.Instances {
 		if m := e.after.End(model.InstanceID(i)); m != without {
 			c.add(inst.App, m)
@@ -140,15 +141,15 @@ func (e *Explainer) newCrowds(without model.MachineID) *crowds {
 	return c
 }
 
-func (c *crowds) add(app model.AppID, m model.MachineID) {
+func (c *spreadCounts) add(app model.AppID, m model.MachineID) {
 	for k, spread := range c.apps[app].Spreads {
-		c.counts[crowd{app, k, spread.Label.Of[m]}]++
+		c.counts[spreadKey{app, k, spread.Label.Of[m]}]++
 	}
 }
 
-func (c *crowds) full(app model.AppID, m model.MachineID) bool {
+func (c *spreadCounts) full(app model.AppID, m model.MachineID) bool {
 	for k, spread := range c.apps[app].Spreads {
-		if c.counts[crowd{app, k, spread.Label.Of[m]}] >= spread.At(m) {
+		if c.counts[spreadKey{app, k, spread.Label.Of[m]}] >= spread.At(m) {
 			return true
 		}
 	}

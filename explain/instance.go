@@ -6,10 +6,11 @@ import (
 	"place/model"
 )
 
-// Instance is what the plan does with one.
+// Instance explains what the plan does with an instance.
 type Instance struct {
 	Journey
-	// Staying is the plan with the instance left where it starts, if it runs and moves. Its CostChange is what the move saves.
+	// Staying is the plan with the instance left on its starting machine. It is nil unless the instance is placed at the start
+	// and moves. Its CostChange is what the move saves.
 	Staying *Alternative `json:"staying,omitempty"`
 	// Direct is the plan with one move in place of several, if it parks on the way to another machine.
 	Direct *Alternative `json:"direct,omitempty"`
@@ -17,7 +18,7 @@ type Instance struct {
 	To *Alternative `json:"to,omitempty"`
 }
 
-// Journey is where an instance starts, and how it gets to its end.
+// Journey is an instance's first and last machine, and the moves between them.
 type Journey struct {
 	ID     string `json:"id"`
 	App    string `json:"app"`
@@ -37,13 +38,14 @@ type Hop struct {
 // Alternative is the plan with an instance sent straight to a machine.
 type Alternative struct {
 	Machine string `json:"machine"`
-	// Opens reports that the machine is unused in the plan, and Closes that the planned one would be.
+	// Opens reports that the plan does not use this machine. Closes reports that the machine on which the plan puts the instance
+	// would be left empty.
 	Opens  bool `json:"opens,omitempty"`
 	Closes bool `json:"closes,omitempty"`
 	*Trial
 }
 
-// Instance gives its route, what that saves, and why it parks.
+// Instance gives an instance's route, what its move saves, and why it parks on the way.
 func (e *Explainer) Instance(i model.InstanceID) *Instance {
 	about, home := &Instance{Journey: e.journey(i)}, e.p.Instances[i].Home
 	if len(about.Route) > 0 && home != model.NoMachine {
@@ -76,7 +78,7 @@ func (e *Explainer) journey(i model.InstanceID) Journey {
 	return j
 }
 
-// journeys lists those of the instances that pass a test.
+// journeys lists the Journey of each instance for which keep is true.
 func (e *Explainer) journeys(keep func(model.InstanceID) bool) []Journey {
 	list := []Journey{}
 	for k := range e.p.Instances {
@@ -87,14 +89,14 @@ func (e *Explainer) journeys(keep func(model.InstanceID) bool) []Journey {
 	return list
 }
 
-// App is what the plan does with its instances.
+// App explains what the plan does with an app's instances.
 type App struct {
 	ID        string                          `json:"id"`
 	Peak      map[model.Resource]model.Amount `json:"peak"` // of one instance
 	Instances []Journey                       `json:"instances"`
 }
 
-// App gives its instances' routes.
+// App gives an app's peak demand and the routes of its instances.
 func (e *Explainer) App(id model.AppID) *App {
 	app := &App{ID: e.p.Apps[id].Name, Peak: map[model.Resource]model.Amount{}}
 	for r, demand := range e.p.Apps[id].Demand {

@@ -8,7 +8,7 @@ import (
 	"place/score"
 )
 
-// Machine is what the plan does with one.
+// Machine explains what the plan does with a machine.
 type Machine struct {
 	ID     string `json:"id"`
 	Status string `json:"status"`
@@ -20,7 +20,7 @@ type Machine struct {
 	JobExcess    float64 `json:"job_excess"`
 
 	Peaks []Peak `json:"peaks"` // of the resources that it has
-	// Tightest is the one whose peak is nearest its limit, if the machine is in use.
+	// Tightest is the peak that is nearest its limit. It is nil if the machine is not in use.
 	Tightest *Peak `json:"tightest,omitempty"`
 
 	Instances []Journey `json:"instances"` // that end here
@@ -37,7 +37,7 @@ type Peak struct {
 	Capacity model.Amount   `json:"capacity"`
 	Limit    model.Amount   `json:"limit"` // its ceiling, or else its capacity
 	Peak     model.Amount   `json:"peak"`
-	Minute   *int           `json:"minute,omitempty"` // the first with that load, if the load varies
+	Minute   *int           `json:"minute,omitempty"` // the first minute at the peak; nil if the load is constant
 }
 
 // Share is the part of a task that runs on one machine.
@@ -50,7 +50,7 @@ type Share struct {
 	work float64
 }
 
-// Machine gives its contents, cost and peaks, and why it is not emptied.
+// Machine gives a machine's contents, cost and peaks, and why the plan does not empty it.
 func (e *Explainer) Machine(m model.MachineID) *Machine {
 	day, machine := e.after.Day(m), &e.p.Machines[m]
 	about := &Machine{

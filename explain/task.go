@@ -15,14 +15,14 @@ type Window struct {
 	// Ready is when its last predecessor ends in this plan, and Due when its first successor starts or the day ends.
 	Ready int `json:"ready"`
 	Due   int `json:"due"`
-	// WaitsFor and HoldsUp are those two tasks, if it has any.
+	// WaitsFor names that predecessor and HoldsUp that successor. Each is empty if there is none.
 	WaitsFor string `json:"waits_for,omitempty"`
 	HoldsUp  string `json:"holds_up,omitempty"`
 	// Critical reports whether it is on a longest chain of its job.
 	Critical bool `json:"critical"`
 }
 
-// Windows has one for each task, given their runs.
+// Windows returns each task's Window, given when the tasks run.
 func Windows(p *model.Problem, runs []score.Run) []Window {
 	windows := make([]Window, len(p.Tasks))
 	before, after := p.Chains()
@@ -49,7 +49,7 @@ func Windows(p *model.Problem, runs []score.Run) []Window {
 	return windows
 }
 
-// Task is what the plan does with one.
+// Task explains what the plan does with a task.
 type Task struct {
 	ID      string       `json:"id"`
 	CPU     model.Amount `json:"cpu"`
@@ -64,13 +64,13 @@ type Task struct {
 	Slack    int `json:"slack"` // from End to Due
 	Window
 
-	// Sooner starts every batch when the task is ready, and Later ends each when it is due, on
-	// the same machines. Either is nil if that is the plan.
+	// Sooner is the trial that starts every batch at Ready, and Later the one that ends every batch at Due, on the same
+	// machines. Either is nil if the plan does that already.
 	Sooner *Trial `json:"sooner,omitempty"`
 	Later  *Trial `json:"later,omitempty"`
 }
 
-// Task gives its window, and what holds it there.
+// Task gives a task's window, and what would happen if it ran sooner or later.
 func (e *Explainer) Task(id model.TaskID) *Task {
 	task, run, window := &e.p.Tasks[id], e.after.Runs()[id], Windows(e.p, e.after.Runs())[id]
 	about := &Task{

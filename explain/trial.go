@@ -16,11 +16,12 @@ type Trial struct {
 	CostChange float64 `json:"cost_change"`
 	// Obstacles are what the end state would break.
 	Obstacles []score.Violation `json:"obstacles,omitempty"`
-	// WorsensBreach reports that more of the start's breaches would be left, which a plan mends before it saves anything.
+	// WorsensBreach reports that more of the start's breaches would be left, and repairing those comes before any saving.
 	// Breaches are those that would differ, of the first score.MaxViolations.
 	WorsensBreach bool              `json:"worsens_breach,omitempty"`
 	Breaches      []score.Violation `json:"breaches,omitempty"`
-	// MoveCost is what the policy asks the further moves to save, and MinGain what it asks of all that are not required.
+	// MoveCost is the saving that the policy demands for the added moves, and MinGain the saving that it demands of all optional
+	// moves together.
 	MoveCost float64 `json:"move_cost,omitempty"`
 	MinGain  float64 `json:"min_gain,omitempty"`
 	// Ways are tried if there are no Obstacles, up to the first that is valid.
@@ -30,7 +31,8 @@ type Trial struct {
 // Way is a time at which instances could go straight to their ends.
 type Way struct {
 	Round int `json:"round,omitempty"`
-	// Line is the move of a sequence whose place they take. With neither, they go last, or need not move.
+	// Line, under sequential rules, is the line of the planned move that they replace. If Round and Line are both 0, they move
+	// last or need not move.
 	Line      int               `json:"line,omitempty"`
 	Obstacles []score.Violation `json:"obstacles,omitempty"`
 }
@@ -41,20 +43,22 @@ type change struct {
 	batches []model.Batch
 }
 
-// ownLine marks the moves of a change, so that their violations are listed first.
-const ownLine = -1
+// trialLine marks the moves of a change, so that their violations are listed first.
+const trialLine = -1
 
 func (e *Explainer) try(c change) *Trial {
-	t, more := e.tryEnd(c), 0
+	t, addedMoves := e.tryEnd(c), 0
 	for _, end := range c.ends {
-		if more -= len(e.after.Route(end.Instance)); end.To != e.p.Instances[end.Instance].Home {
-			more++
+		addedMoves -= len(e.after.Route(end.Instance))
+		if end.To != e.p.Instances[end.Instance].Home {
+			addedMoves++
 		}
 	}
-	if more > 0 {
-		t.MoveCost, t.MinGain = e.p.Policy.MoveCost*float64(more), e.p.Policy.MinGain
+	if addedMoves > 0 {
+		t.MoveCost, t.MinGain = e.p.Policy.MoveCost*float64(addedMoves), e.p.Policy.MinGain
 	}
-	if t.Valid = len(t.Obstacles) == 0; t.Valid && len(c.ends) > 0 {
+	t.Valid = len(t.Obstacles) == 0
+	if t.Valid && len(c.ends) > 0 {
 		t.Ways = e.tryWays(c)
 		t.Valid = len(t.Ways[len(t.Ways)-1].Obstacles) == 0
 	}
@@ -70,7 +74,8 @@ func (e *Explainer) tryEnd(c change) *Trial {
 	}
 	moves, changed := slices.Clone(e.plan.Moves), map[string]model.Move{}
 	for _, end := range c.ends {
-		if end.Round, end.Line = rules.Rounds, ownLine; end.To != e.after.End(end.Instance) {
+		end.Round, end.Line = rules.Rounds, trialLine
+		if end.To != e.after.End(end.Instance) {
 			moves, changed[p.Instances[end.Instance].Name] = append(moves, end), end
 		}
 	}
@@ -81,8 +86,9 @@ func (e *Explainer) tryEnd(c change) *Trial {
 			t.Obstacles = append(t.Obstacles, v)
 		}
 	}
-	const rounding = 1e-7
-	if t.Obstacles = distinct(t.Obstacles); result.BreachSize > e.result.BreachSize+rounding {
+	t.Obstacles = distinct(t.Obstacles)
+	const tolerance = 1e-7
+	if result.BreachSize > e.result.BreachSize+tolerance {
 		t.WorsensBreach, t.Breaches = true, slices.DeleteFunc(result.Breaches, func(v score.Violation) bool {
 			return slices.ContainsFunc(e.result.Breaches, func(known score.Violation) bool { return known.Message == v.Message })
 		})
@@ -111,36 +117,39 @@ func (e *Explainer) withoutExtraRound(v *score.Violation, end model.Move) bool {
 func (e *Explainer) tryWays(c change) (ways []Way) {
 	changed, direct := map[model.InstanceID]bool{}, []model.Move{}
 	for _, end := range c.ends {
-		if changed[end.Instance], end.Line = true, ownLine; end.To != e.p.Instances[end.Instance].Home {
+		changed[end.Instance] = true
+		end.Line = trialLine
+		if end.To != e.p.Instances[end.Instance].Home {
 			direct = append(direct, end)
 		}
 	}
-	type chance struct {
+	type timing struct {
 		Way
 		at int // among the other moves
 	}
 	var others []model.Move
-	var chances []chance
+	var timings []timing
 	for _, move := range e.plan.Moves {
 		if !changed[move.Instance] {
 			others = append(others, move)
 		} else if e.rules.Sequential() && len(direct) > 0 {
-			chances = append(chances[:min(len(chances), 1)], chance{Way{Line: move.Line}, len(others)}) // the first and the last
+			timings = append(timings[:min(len(timings), 1)], timing{Way{Line: move.Line}, len(others)}) // the first and the last
 		}
 	}
 	if e.rules.Sequential() || len(direct) == 0 {
-		chances = append(chances, chance{at: len(others)})
+		timings = append(timings, timing{at: len(others)})
 	}
 	for round := 1; round <= e.rules.Rounds && len(direct) > 0; round++ {
-		chances = append(chances, chance{Way{Round: round}, len(others)})
+		timings = append(timings, timing{Way{Round: round}, len(others)})
 	}
-	for _, try := range chances {
+	for _, try := range timings {
 		for k := range direct {
 			direct[k].Round = try.Round
 		}
 		plan := &model.Plan{Moves: slices.Concat(others[:try.at], direct, others[try.at:]), Batches: c.batches}
 		try.Obstacles = distinct(score.Check(e.p, e.rules, plan).Violations)
-		if ways = append(ways, try.Way); len(try.Obstacles) == 0 {
+		ways = append(ways, try.Way)
+		if len(try.Obstacles) == 0 {
 			break
 		}
 	}

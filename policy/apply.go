@@ -93,7 +93,8 @@ func (a *applier) apply(s Settings) (*Fleet, error) {
 	}
 	for i := range p.Instances {
 		inst := &p.Instances[i]
-		if inst.Pinned = pinned[inst.App]; inst.Home != model.NoMachine && p.Machines[inst.Home].Status == model.Lost {
+		inst.Pinned = pinned[inst.App]
+		if inst.Home != model.NoMachine && p.Machines[inst.Home].Status == model.Lost {
 			inst.Home = model.NoMachine
 		}
 	}
@@ -123,7 +124,7 @@ func (s Settings) general(p *model.Problem) (policy model.Policy) {
 		policy.MinGain = s.MinGain.amount.Float()
 	}
 	for r, ceiling := range [...]*Share{model.CPU: s.CPUCeiling, model.Memory: s.MemoryCeiling} {
-		if ceiling != nil && ceiling.part() < model.One { // the capacity is no ceiling, whose breach could stand
+		if ceiling != nil && ceiling.part() < model.One { // 100% is the capacity, which unlike a ceiling may never stay breached
 			policy.Ceiling[r] = ceiling.part()
 		}
 	}

@@ -50,12 +50,12 @@ func (a *applier) limitApps(s Settings, apps *names) error {
 			if settings.MaxPerRound != nil {
 				app.PerRound = model.AtMost(app.PerRound.Cap(settings.MaxPerRound.Of(population[id])))
 			}
-			app.Allowed = t.both(app.Allowed, allowed)
+			app.Allowed = t.intersect(app.Allowed, allowed)
 		}
 		for _, name := range keys(settings.Spread) {
 			label := t.label("spread", name)
 			for _, id := range matched {
-				p.Apps[id].Spreads = withSpread(p.Apps[id].Spreads, model.Spread{Label: label, Most: settings.Spread[name].up(population[id])})
+				p.Apps[id].Spreads = withSpread(p.Apps[id].Spreads, model.Spread{Label: label, Most: settings.Spread[name].ofRoundedUp(population[id])})
 			}
 		}
 		if t.err != nil {
@@ -90,7 +90,7 @@ type appTable struct {
 	*applier
 	key    string
 	used   map[*model.Label]bool
-	shared map[*bool][]bool // what both has made, so that apps with the same limits share their lists
+	shared map[*bool][]bool // caches intersect, so that apps with the same limits share their lists
 	err    error
 }
 
@@ -98,7 +98,8 @@ type appTable struct {
 func (t *appTable) label(kind, name string) *model.Label {
 	var known []string
 	for _, label := range t.p.Labels {
-		if known = append(known, label.Name); label.Name == model.FoldLabel(name) {
+		known = append(known, label.Name)
+		if label.Name == model.FoldLabel(name) {
 			t.used[label] = true
 			return label
 		}
@@ -139,8 +140,8 @@ func folded(values List) (list List) {
 	return list
 }
 
-// both is the machines that an app's earlier tables allow, and this one too.
-func (t *appTable) both(earlier, allowed []bool) []bool {
+// intersect returns the machines that both an app's earlier tables and this one allow. nil allows all.
+func (t *appTable) intersect(earlier, allowed []bool) []bool {
 	if earlier == nil {
 		return allowed
 	}

@@ -57,7 +57,7 @@ func (s Settings) Text() ([]byte, error) {
 }
 
 // checkForm refuses what the decoder lets pass: a key in capitals, which would
-// replace its twin, and an empty table where a value belongs, which would read as 0.
+// override its lower-case form, and an empty table where a value belongs, which would read as 0.
 func checkForm(path string, parent []string, table map[string]any) error {
 	for _, name := range keys(table) {
 		key := append(slices.Clone(parent), name)

@@ -30,7 +30,8 @@ func LoadFolder(dir, set string) (*Fleet, model.RuleSet, error) {
 	}
 	var settings Settings
 	if path := FileIn(dir); path != "" {
-		if settings, _, err = Read(path); err != nil {
+		settings, _, err = Read(path)
+		if err != nil {
 			return nil, model.RuleSet{}, err
 		}
 	}

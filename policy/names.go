@@ -58,7 +58,8 @@ func (l List) Matches() func(id string) bool {
 	exact := map[string]bool{}
 	var patterns []*regexp.Regexp
 	for _, word := range l {
-		if exact[string(word)] = true; word.pattern() != nil {
+		exact[string(word)] = true
+		if word.pattern() != nil {
 			patterns = append(patterns, word.pattern())
 		}
 	}

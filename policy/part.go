@@ -30,7 +30,7 @@ type RoundShare struct {
 type SpreadShare struct {
 	App   string `toml:"app"   json:"app"`
 	Label string `toml:"label" json:"label"`
-	// The Whole limit on each value is dealt evenly to the parts that hold the app, of which this is number Holder.
+	// The Whole limit on each value is divided evenly among the parts that hold the app, of which this is number Holder.
 	Whole   int `toml:"whole"   json:"whole"`
 	Holder  int `toml:"holder"  json:"holder"`
 	Holders int `toml:"holders" json:"holders"`
@@ -40,14 +40,15 @@ type SpreadShare struct {
 }
 
 // Dealt is the part's even share of a value's places.
-func (s *SpreadShare) Dealt(value string) int { return s.dealt(checksum(s.App), checksum(value)) }
+func (s *SpreadShare) Dealt(value string) int { return s.evenShare(checksum(s.App), checksum(value)) }
 
 func checksum(name string) uint32 { return crc32.ChecksumIEEE([]byte(name)) }
 
-// dealt draws the same turn from the names in every part, so that each odd place goes to just one.
-func (s *SpreadShare) dealt(app, value uint32) int {
-	turn := int(((app + value) * 0x9e3779b1) >> 8)
-	return (s.Whole + (turn+s.Holder)%s.Holders) / s.Holders
+// evenShare divides Whole among the Holders. Which of them get the remainder depends only on the checksums of the app and
+// the value, so all parts agree and the shares add up to Whole.
+func (s *SpreadShare) evenShare(app, value uint32) int {
+	offset := int(((app + value) * 0x9e3779b1) >> 8)
+	return (s.Whole + (offset+s.Holder)%s.Holders) / s.Holders
 }
 
 func (p *Part) String() string {
@@ -58,7 +59,7 @@ func (p *Part) String() string {
 	return text
 }
 
-func (p *Part) isSound() bool {
+func (p *Part) isValid() bool {
 	negative := func(n int) bool { return n < 0 }
 	return p.Number >= 0 && p.Number < p.Of &&
 		!slices.ContainsFunc(p.MaxPerRound, func(s RoundShare) bool { return len(s.Rounds) == 0 || slices.ContainsFunc(s.Rounds, negative) }) &&
@@ -69,7 +70,7 @@ func (p *Part) isSound() bool {
 
 // limitPart adds a part's shares to the apps' own limits.
 func (a *applier) limitPart(part *Part, apps *names) error {
-	if !part.isSound() {
+	if !part.isValid() {
 		return errors.New("the policy's [part] is not as place split writes it: split the fleet again")
 	}
 	for _, share := range part.MaxPerRound {
@@ -120,6 +121,6 @@ func (l *sharedLabel) spread(share *SpreadShare) model.Spread {
 		if places, found := listed[value]; found {
 			return places
 		}
-		return share.dealt(seed, l.checksums[value])
+		return share.evenShare(seed, l.checksums[value])
 	}}
 }

@@ -87,7 +87,7 @@ require.Rack = [1, 2]
 	assert.ErrorContains(t, err, `names the label "zone", and the machines have only: rack`)
 }
 
-func TestWithLaysOneAppsTableOverAnother(t *testing.T) {
+func TestWithMergesTheTablesOfOneApp(t *testing.T) {
 	parse := func(text string) policy.Settings {
 		settings, err := policy.Parse("p", []byte(text))
 		require.NoError(t, err)

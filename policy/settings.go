@@ -39,8 +39,8 @@ type AppSettings struct {
 	Spread      map[string]Quota `toml:"spread,omitempty" json:"spread,omitempty"`
 }
 
-// With lays other settings over these: a value replaces its like, and a list adds to it.
-// So do those within an app's table, if both have one for the same id or pattern. Neither is changed.
+// With merges over into a copy of s: a value replaces that of the same key, and a list is appended.
+// Apps' tables with the same id or pattern merge in the same way. Neither argument is changed.
 func (s Settings) With(over Settings) Settings {
 	replace(&s.MaxMoves, over.MaxMoves)
 	replace(&s.MoveCost, over.MoveCost)

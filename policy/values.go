@@ -14,7 +14,7 @@ import (
 
 const hundred = 100 * model.One
 
-// number is an amount, or so many percent.
+// number is an amount or a percentage.
 type number struct {
 	amount  model.Amount
 	percent bool
@@ -45,7 +45,8 @@ func Exactly(n int) Count { return Count{number{amount: model.Amount(n) * model.
 // UnmarshalText reads 3000 or 5%.
 func (c *Count) UnmarshalText(text []byte) (err error) {
 	const mostPercent = 1000 * model.One
-	switch c.number, err = parseNumber(text); {
+	c.number, err = parseNumber(text)
+	switch {
 	case err != nil || !c.percent && c.amount%model.One != 0:
 		return tomlfile.Invalid(text, "is neither a whole number nor a percentage: write it like 300 or \"5%%\"")
 	case c.percent && c.amount > mostPercent:
@@ -76,8 +77,8 @@ func (q *Quota) UnmarshalText(text []byte) error {
 // Of rounds a percentage down, to no less than 1.
 func (q Quota) Of(total int) int { return max(1, q.Count.Of(total)) }
 
-// up rounds a percentage up.
-func (q Quota) up(total int) int {
+// ofRoundedUp is like Of, but rounds a percentage up.
+func (q Quota) ofRoundedUp(total int) int {
 	if q.percent {
 		return max(1, int((q.amount*model.Amount(total)+hundred-1)/hundred))
 	}
@@ -89,7 +90,8 @@ type Share struct{ number }
 
 // UnmarshalText reads 90% or 0.9.
 func (s *Share) UnmarshalText(text []byte) (err error) {
-	if s.number, err = parseNumber(text); !s.percent {
+	s.number, err = parseNumber(text)
+	if !s.percent {
 		s.number = number{100 * s.amount, true}
 	}
 	if err != nil || s.amount < model.One || s.amount > hundred {
@@ -110,7 +112,8 @@ func CostOf(machines float64) Cost {
 
 // UnmarshalText reads a decimal.
 func (c *Cost) UnmarshalText(text []byte) (err error) {
-	if c.number, err = parseNumber(text); err != nil || c.percent {
+	c.number, err = parseNumber(text)
+	if err != nil || c.percent {
 		return tomlfile.Invalid(text, "is no cost: write a number of machines from 0 up, like 0.01")
 	}
 	return nil

@@ -21,11 +21,11 @@ type Step struct {
 // Round is what there is to do in one round.
 type Round struct {
 	Steps []Step   `json:"steps"`
-	Done  int      `json:"done"` // steps left out
+	Done  int      `json:"done"` // steps that are left out because they are done already
 	Notes []string `json:"notes,omitempty"`
 }
 
-// List gives a round's steps. Those of a sequence are in round 0, and their order matters.
+// List gives a round's steps. Under sequential rules all steps are in round 0, and their order matters.
 func List(p *model.Problem, plan *model.Plan, round int) *Round {
 	r, where := &Round{Steps: []Step{}}, p.After(plan, round-1).Instances
 	for _, move := range plan.Moves {
@@ -55,31 +55,34 @@ func (e *UnsafeError) Error() string {
 	return strings.Join(lines, "\n  ")
 }
 
-// If more than one in mostGone instances is missing from an export, that is likelier a fault than churn.
-const mostGone = 10
+// If more than one in missingOneIn instances is missing from an export, a truncated export is likelier than churn.
+const missingOneIn = 10
 
-// Remaining is List from the fleet as it is now. It leaves out what is done, and checks the rest of
-// the plan from there. The error is an *UnsafeError, unless the problem or the plan's ids make no sense.
+// Remaining is like List, but starts from the current export of the fleet. It leaves out the steps that are done, and checks
+// that the rest of the plan is still valid. The error is an *UnsafeError, unless the problem is invalid or the plan has
+// unknown ids.
 func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round int, current *model.Export) (*Round, error) {
 	if err := plan.CheckIDs(p); err != nil {
 		return nil, err
 	}
-	plan = plan.Numbered() // the lines keep the moves in order, and tell their violations from the end state's
+	// Line numbers keep the moves in order, and tell a move's violations from those of the end state.
+	plan = plan.Numbered()
 	now := *p
 	now.Instances, now.Policy.MaxMoves, now.Policy.MoveCost, now.Policy.MinGain = current.Instances, model.Limit{}, 0, 0
-	if _, err := now.Validated(rules); err != nil { // Check would report this as a violation of no line, which only gives a note
+	// score.Check would report an invalid problem as a violation with no line number, which below is only a note.
+	if _, err := now.Validated(rules); err != nil {
 		return nil, err
 	}
 	t := &tracker{p: p, now: &now, round: round, rest: model.Plan{Batches: plan.Batches}}
-	if gone := t.follow(plan); len(gone) > min(1+len(p.Instances)/mostGone, max(len(p.Instances)-1, 0)) {
+	if gone := t.follow(plan); len(gone) > min(1+len(p.Instances)/missingOneIn, max(len(p.Instances)-1, 0)) {
 		return nil, &UnsafeError{fmt.Sprintf("the export lacks %d of the %d instances, so it may be cut short; export again", len(gone), len(p.Instances)), gone}
 	}
 	if len(t.late) > 0 {
 		return nil, &UnsafeError{fmt.Sprintf("round %d cannot start before the earlier ones are done", round), t.late}
 	}
-	lines, arrivals := map[int]bool{}, map[model.MachineID]bool{}
+	moveLines, arrivals := map[int]bool{}, map[model.MachineID]bool{}
 	for _, move := range t.rest.Moves {
-		lines[move.Line], arrivals[move.To] = true, true
+		moveLines[move.Line], arrivals[move.To] = true, true
 	}
 	var unsafe []string
 	for _, s := range current.Strangers {
@@ -90,7 +93,7 @@ func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round in
 		}
 	}
 	for _, v := range score.Check(&now, rules, &t.rest).Violations {
-		if lines[v.Line] {
+		if moveLines[v.Line] {
 			unsafe = append(unsafe, v.String())
 		} else {
 			t.notes = append(t.notes, "after the plan: "+v.String())

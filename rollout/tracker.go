@@ -13,12 +13,13 @@ type tracker struct {
 	p, now *model.Problem
 	round  int
 
-	rest        model.Plan // in now's ids
-	done        int        // of this round's moves
+	rest        model.Plan // the moves still to make, with the instance ids of now
+	done        int        // how many of this round's moves are made
 	late, notes []string
 }
 
-// follow returns the instances that are gone.
+// follow compares the plan with the current fleet, fills in the results, and returns the names of the instances that are
+// gone.
 func (t *tracker) follow(plan *model.Plan) (gone []string) {
 	ids := make(map[string]model.InstanceID, len(t.now.Instances))
 	for i, inst := range t.now.Instances {
@@ -31,7 +32,8 @@ func (t *tracker) follow(plan *model.Plan) (gone []string) {
 	for i, route := range routes {
 		inst := &t.p.Instances[i]
 		if id, present := ids[inst.Name]; !present || t.now.Instances[id].App != inst.App {
-			if gone = append(gone, inst.Name); len(route) > 0 {
+			gone = append(gone, inst.Name)
+			if len(route) > 0 {
 				t.notes = append(t.notes, fmt.Sprintf("%s is gone, so its moves are left out", inst.Name))
 			}
 		} else if len(route) > 0 {
@@ -42,10 +44,12 @@ func (t *tracker) follow(plan *model.Plan) (gone []string) {
 	return gone
 }
 
+// resume adds to t.rest the moves of an instance's route that are not made yet. id is the instance's id in t.now.
 func (t *tracker) resume(inst *model.Instance, id model.InstanceID, route []model.Move) {
-	stops, due := []model.MachineID{inst.Home}, 0 // so many moves come before this round
+	stops, due := []model.MachineID{inst.Home}, 0 // due counts the moves in earlier rounds
 	for _, move := range route {
-		if stops = append(stops, move.To); move.Round < t.round {
+		stops = append(stops, move.To)
+		if move.Round < t.round {
 			due++
 		}
 	}
@@ -59,7 +63,8 @@ func (t *tracker) resume(inst *model.Instance, id model.InstanceID, route []mode
 		made, t.notes = due, append(t.notes, fmt.Sprintf("%s is not where the plan expects it", inst.Name))
 	}
 	for k, move := range route {
-		if move.Instance = id; k >= made {
+		move.Instance = id
+		if k >= made {
 			t.rest.Moves = append(t.rest.Moves, move)
 		} else if move.Round == t.round {
 			t.done++

@@ -34,7 +34,7 @@ func (g generator) addApp() {
 	g.p.Apps = append(g.p.Apps, app)
 }
 
-// addRules limits every app's own instances, and ties it to a few other apps.
+// addRules gives every app an interference rule with itself, and rules with a few other apps.
 func (g generator) addRules() {
 	// The same few apps are in many rules, as in the contest's data.
 	const rulesPerApp = 3
@@ -52,7 +52,7 @@ func (g generator) addRules() {
 	}
 }
 
-// addInstances gives every app one, and most of the rest to the apps that have many already.
+// addInstances gives every app one instance, and the rest by preferential attachment: apps that have many get more.
 func (g generator) addInstances() {
 	for k := range g.scaled(instancesPerMachine) {
 		app := model.AppID(k)

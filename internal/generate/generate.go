@@ -9,7 +9,7 @@ import (
 	"place/model"
 )
 
-// For each machine.
+// The sizes of a fleet, relative to its number of machines.
 const (
 	instancesPerMachine = 8.5
 	appsPerMachine      = 1.125
@@ -33,7 +33,7 @@ type generator struct {
 	p *model.Problem
 }
 
-// newGenerator starts with the machines.
+// newGenerator starts a problem with size machines, of which every third is large.
 func newGenerator(size int, seed uint64) generator {
 	g := generator{rand.New(rand.NewPCG(seed, 0)), &model.Problem{Slots: model.DefaultSlots, SlotMinutes: model.DefaultSlotMinutes}}
 	for m := range size {
@@ -46,7 +46,7 @@ func newGenerator(size int, seed uint64) generator {
 	return g
 }
 
-// Fleet makes a problem with so many machines, and a start that is valid but poor.
+// Fleet makes a problem with size machines, and a start that is valid but costly.
 func Fleet(size int, seed uint64) *model.Problem {
 	g := newGenerator(size, seed)
 	g.addRacks()
@@ -57,7 +57,7 @@ func Fleet(size int, seed uint64) *model.Problem {
 	g.addInstances()
 	g.place()
 	for job := 1; len(g.p.Tasks) < g.scaled(tasksPerMachine); job++ {
-		g.addJob(job, g.scaled(tasksPerMachine)-len(g.p.Tasks), 10*float64(size)) // no task is wide enough to swamp a small fleet
+		g.addJob(job, g.scaled(tasksPerMachine)-len(g.p.Tasks), 10*float64(size)) // the cap on cores keeps one task from overloading a small fleet
 	}
 	return g.p
 }
@@ -80,7 +80,7 @@ func (g generator) scaled(perMachine float64) int {
 
 func pick[T any](g generator, choices ...T) T { return choices[g.IntN(len(choices))] }
 
-// amount keeps three decimals.
+// amount converts units to an Amount, rounded to three decimals.
 func amount(units float64) model.Amount {
 	return model.Amount(math.Round(units*1000)) * model.One / 1000
 }

@@ -9,8 +9,8 @@ import (
 	"place/model"
 )
 
-// place homes the instances without regard to cost: some machines are crowded,
-// and others nearly empty. An instance that fits nowhere is dropped.
+// place gives the instances their starting machines without regard to cost, so some machines are very full and others nearly
+// empty. An instance that fits nowhere is dropped.
 func (g generator) place() {
 	ledger := migrate.NewLedger(g.p, model.Semifinal(), kernel.Supported()[0])
 	shard := ledger.Whole(new(random.New(g.Uint64())))
@@ -18,11 +18,11 @@ func (g generator) place() {
 	var placed []model.Instance
 	for i, inst := range g.p.Instances {
 		first := int(float64(size) * g.Float64() * g.Float64())
-		// Long strides leave the crowded machines quickly; then single steps miss none.
-		const strides = 20
-		for try := range strides + size {
+		// Random probes get away from the full machines quickly. A linear scan then misses none.
+		const randomProbes = 20
+		for try := range randomProbes + size {
 			m := model.MachineID((first + try) % size)
-			if 0 < try && try < strides {
+			if 0 < try && try < randomProbes {
 				m = model.MachineID(g.IntN(size))
 			}
 			if shard.Move(migrate.Transfer{Instance: model.InstanceID(i), To: m}) {

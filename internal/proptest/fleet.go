@@ -9,13 +9,13 @@ import (
 	"place/model"
 )
 
-// RuleSet draws either rule set, and sometimes fewer rounds or another line.
+// RuleSet draws either rule set, and sometimes fewer rounds or another CPU target.
 func RuleSet(t *rapid.T) model.RuleSet {
 	rules := rapid.SampledFrom([]model.RuleSet{model.Semifinal(), model.Preliminary()}).Draw(t, "rules")
 	if !rules.Sequential() {
 		rules.Rounds = rapid.SampledFrom([]int{3, 3, 2, 1}).Draw(t, "rounds")
 	}
-	rules.TargetCPU = rapid.SampledFrom([]float64{0.5, 0.5, 0.7}).Draw(t, "line")
+	rules.TargetCPU = rapid.SampledFrom([]float64{0.5, 0.5, 0.7}).Draw(t, "target CPU")
 	return rules
 }
 
@@ -23,7 +23,7 @@ func RuleSet(t *rapid.T) model.RuleSet {
 // instances unplaced, and it may have no valid plan.
 func Fleet(t *rapid.T) *model.Problem {
 	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "fleet"), 0))
-	// The odd unit is too fine for the kernels' lanes, so exact fits become near-ties.
+	// The last unit is too fine for the kernels' int32 lanes, so it tests rounding where an instance fits exactly.
 	unit := rapid.SampledFrom([]model.Amount{model.One, 1, 1000*model.One + 7}).Draw(t, "unit")
 	amount := func(least, most int) model.Amount { return model.Amount(least+r.IntN(most-least+1)) * unit }
 	p := &model.Problem{Slots: rapid.SampledFrom([]int{1, 4, 16, 17, 98}).Draw(t, "slots"), SlotMinutes: 1 + r.IntN(15)}

@@ -12,7 +12,7 @@ import (
 	"place/policy"
 )
 
-// Label gives the machines a rack and a zone, and some of them none.
+// Label gives the machines a rack and a zone. Some machines get no value.
 func Label(t *rapid.T, p *model.Problem) {
 	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "labels"), 0))
 	for _, label := range []*model.Label{
@@ -25,7 +25,7 @@ func Label(t *rapid.T, p *model.Problem) {
 	}
 }
 
-// Policy draws the text of one for a labelled Fleet. Each limit is in about a third of them.
+// Policy draws the text of a policy for a Fleet that has been through Label. Each key is set with probability 1/3.
 func Policy(t *rapid.T, p *model.Problem, rules model.RuleSet) string {
 	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "policy"), 0))
 	var text strings.Builder
@@ -61,7 +61,7 @@ func Policy(t *rapid.T, p *model.Problem, rules model.RuleSet) string {
 	return text.String()
 }
 
-// Under applies the text of a policy.
+// Under returns the problem and the rules with the text of a policy applied.
 func Under(t require.TestingT, p *model.Problem, rules model.RuleSet, text string) (*model.Problem, model.RuleSet) {
 	settings, err := policy.Parse(policy.FileName, []byte(text))
 	require.NoError(t, err)

@@ -11,8 +11,8 @@ import (
 // machineChanges is which machines the plan takes out of use, and into it.
 type machineChanges struct {
 	Freed, Opened int
-	Borrowed      int    // in use neither before nor after, but instances park there
-	On            []link // those two kinds
+	ParkingOnly   int    // in use neither before nor after, but instances park there
+	On            []link // the opened and the parking-only machines
 	Off           []offGroup
 }
 
@@ -45,7 +45,7 @@ func compareMachines(p *model.Problem, plan *model.Plan, before, after *state) (
 		case was && !is:
 			c.Freed++
 		case !is && lastLeft[m] > 0:
-			c.Borrowed, c.On = c.Borrowed+1, append(c.On, machine)
+			c.ParkingOnly, c.On = c.ParkingOnly+1, append(c.On, machine)
 		}
 		if !after.InUse(m) && p.Machines[m].Status != model.Lost {
 			groups[lastLeft[m]] = append(groups[lastLeft[m]], machine)
@@ -59,7 +59,7 @@ func compareMachines(p *model.Problem, plan *model.Plan, before, after *state) (
 	return c
 }
 
-// disturbance is what the moves do to running instances. Placing an unplaced one disturbs nothing.
+// disturbance sums up how the moves affect running instances. Placing an unplaced instance does not count.
 type disturbance struct {
 	Moved, Parked int
 	Apps          int // of which an instance moves
@@ -70,7 +70,7 @@ type disturbance struct {
 type appDisturbance struct {
 	link
 	Running, Moved, Restarts int
-	AtOnce                   int // the most in one round
+	AtOnce                   int // the most instances that restart in one round
 }
 
 // mostDisturbed is how many apps are listed.
@@ -97,7 +97,8 @@ func measureDisturbance(p *model.Problem, rules model.RuleSet, after *score.Trac
 	for id := range apps {
 		app := &apps[id]
 		app.link, app.AtOnce = link{id, p.Apps[id].Name}, slices.Max(byRound[id][:])
-		if d.Moved += app.Moved; !rules.Sequential() && app.Running > 1 && app.AtOnce >= app.Running {
+		d.Moved += app.Moved
+		if !rules.Sequential() && app.Running > 1 && app.AtOnce >= app.Running {
 			d.AllAtOnce++
 		}
 	}

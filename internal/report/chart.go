@@ -16,7 +16,8 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// chart is an inline SVG, and where its data lies within it. No id is ever drawn in one.
+// chart is an inline SVG, with the position of its data area. No id from the input is ever drawn in one, so the SVG needs no
+// escaping.
 type chart struct {
 	SVG  template.HTML
 	Area template.CSS
@@ -25,35 +26,36 @@ type chart struct {
 // The widths of charts, in points: about a pixel each on a laptop.
 const full, half, third vg.Length = 1080, 530, 340
 
-// ink stands for a colour of the style sheet, so that one drawing serves light, dark and print.
-type ink uint8
+// themeColour is a placeholder that inline replaces with a variable of the style sheet, so that one drawing serves light,
+// dark and print.
+type themeColour uint8
 
 const (
-	plainInk ink = iota + 1
-	gridInk
-	onlineInk
-	batchInk
-	lineInk
-	beforeInk
+	labelColour themeColour = iota + 1
+	gridColour
+	onlineColour
+	batchColour
+	targetColour
+	beforeColour
 )
 
-var inkNames = strings.NewReplacer(
+var themeVariables = strings.NewReplacer(
 	"#000001", "var(--soft)", "#000002", "var(--grid)", "#000003", "var(--online)",
 	"#000004", "var(--batch)", "#000005", "var(--text)", "#000006", "var(--before)",
 )
 
-func (i ink) RGBA() (r, g, b, a uint32) { return color.RGBA{B: uint8(i), A: 255}.RGBA() }
+func (i themeColour) RGBA() (r, g, b, a uint32) { return color.RGBA{B: uint8(i), A: 255}.RGBA() }
 
-func letter(style *text.Style) {
-	style.Color, style.Font = plainInk, font.Font{Typeface: "Liberation", Variant: "Sans", Size: 12}
+func setLabelStyle(style *text.Style) {
+	style.Color, style.Font = labelColour, font.Font{Typeface: "Liberation", Variant: "Sans", Size: 12}
 }
 
 func newPlot() *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		letter(&axis.Tick.Label)
-		axis.Color, axis.Tick.Color, axis.Tick.Length, axis.Padding = gridInk, gridInk, 4, 0
+		setLabelStyle(&axis.Tick.Label)
+		axis.Color, axis.Tick.Color, axis.Tick.Length, axis.Padding = gridColour, gridColour, 4, 0
 	}
 	return p
 }
@@ -74,7 +76,7 @@ func dayPlot(minutes int, width vg.Length) *plot.Plot {
 	return p
 }
 
-// shareAxis runs from 0 to top, in so many steps.
+// shareAxis labels an axis in percent, from 0 to top, with steps equal intervals.
 func shareAxis(axis *plot.Axis, top float64, steps int) {
 	var ticks plot.ConstantTicks
 	for k := range steps + 1 {
@@ -99,14 +101,14 @@ func countAxis(axis *plot.Axis, rows int) {
 
 func grid() *plotter.Grid {
 	g := plotter.NewGrid()
-	g.Vertical.Color, g.Horizontal.Color = gridInk, gridInk
+	g.Vertical.Color, g.Horizontal.Color = gridColour, gridColour
 	return g
 }
 
 var (
 	prelude = regexp.MustCompile(`(?s)^.*?<svg [^>]*>`)
 	fonts   = regexp.MustCompile(`font-family:[^"]*?font-style:\w+;`)
-	// vgsvg neither stretches a picture to its place nor names its type rightly.
+	// vgsvg does not stretch an image to fill its box, and labels PNG data as JPEG.
 	images = strings.NewReplacer("<image ", `<image preserveAspectRatio="none" `, "data:image/jpg", "data:image/png")
 )
 
@@ -121,7 +123,7 @@ func inline(p *plot.Plot, width, height vg.Length) chart {
 	var out strings.Builder
 	_, _ = svg.WriteTo(&out) // a Builder cannot fail
 	body := fonts.ReplaceAllString(prelude.ReplaceAllString(out.String(), ""), "")
-	body = images.Replace(inkNames.Replace(body))
+	body = images.Replace(themeVariables.Replace(body))
 	area := p.DataCanvas(canvas)
 	return chart{
 		SVG: template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %g %g" aria-hidden="true">%s`, width, height, body)),

@@ -17,12 +17,13 @@ func ids(p *model.Problem) int {
 	return len(p.Machines) + len(p.Apps) + len(p.Instances) + len(p.Tasks)
 }
 
-// data is what the script needs. Things refer to each other by index, and a curve is a byte for each column, or one for all.
+// data is the JSON that the page's script reads. Entries refer to each other by index. A curve has one byte for each column,
+// or a single byte if it is flat.
 type data struct {
 	Minutes   int              `json:"minutes"`
 	Columns   int              `json:"columns"`
 	JobSteps  int              `json:"jobSteps"`
-	Line      float64          `json:"line"`
+	TargetCPU float64          `json:"line"`
 	Resources []model.Resource `json:"resources"`
 
 	Machines  []machineData        `json:"machines"`
@@ -73,7 +74,7 @@ type taskData struct {
 func newData(pg *page, columns columns) *data {
 	p := pg.Problem
 	d := &data{
-		Minutes: p.Minutes(), Columns: columns.n, JobSteps: jobSteps, Line: pg.Rules.TargetCPU,
+		Minutes: p.Minutes(), Columns: columns.n, JobSteps: jobSteps, TargetCPU: pg.Rules.TargetCPU,
 		Apps: []appData{}, Instances: newInstanceData(p, pg.After), HeatRows: [2][]model.MachineID{pg.Before.order, pg.After.order},
 	}
 	for r := range model.Resources {
@@ -85,7 +86,8 @@ func newData(pg *page, columns columns) *data {
 	for _, app := range p.Apps {
 		a := appData{ID: app.Name}
 		for r, demand := range app.Demand {
-			if a.Peaks[r] = slices.Max(demand); r < len(a.Curves) {
+			a.Peaks[r] = slices.Max(demand)
+			if r < len(a.Curves) {
 				a.Curves[r] = quantize(columns.shares(demand, a.Peaks[r]), math.MaxUint8)
 			}
 		}

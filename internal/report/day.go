@@ -10,16 +10,16 @@ import (
 )
 
 // dayChart stacks the jobs on the instances, as a share of the CPU in use.
-func dayChart(s *state, line, top float64) chart {
+func dayChart(s *state, targetCPU, top float64) chart {
 	minutes := len(s.total)
 	p := dayPlot(minutes, half)
 	p.Add(grid())
 	if !slices.Equal(s.total, s.online) {
-		p.Add(area(s.total, s.cpu, batchInk))
+		p.Add(area(s.total, s.cpu, batchColour))
 	}
-	p.Add(area(s.online, s.cpu, onlineInk), &plotter.Line{
-		XYs:       plotter.XYs{{X: 0, Y: line}, {X: float64(minutes), Y: line}},
-		LineStyle: draw.LineStyle{Color: lineInk, Width: 1.2, Dashes: []vg.Length{6, 4}},
+	p.Add(area(s.online, s.cpu, onlineColour), &plotter.Line{
+		XYs:       plotter.XYs{{X: 0, Y: targetCPU}, {X: float64(minutes), Y: targetCPU}},
+		LineStyle: draw.LineStyle{Color: targetColour, Width: 1.2, Dashes: []vg.Length{6, 4}},
 	})
 	step := 0.1 * math.Ceil(top/0.8)
 	steps := int(top/step + 1.2)
@@ -27,7 +27,7 @@ func dayChart(s *state, line, top float64) chart {
 	return inline(p, half, 270)
 }
 
-func area(load []float64, whole float64, fill ink) *plotter.Line {
+func area(load []float64, whole float64, fill themeColour) *plotter.Line {
 	const mostPoints = 1500 // a longer day is drawn by the peaks of its parts
 	var points plotter.XYs
 	for minute, step := 0, (len(load)+mostPoints-1)/mostPoints; minute < len(load); minute += step {

@@ -58,15 +58,15 @@ var files embed.FS
 func Page(in Input) ([]byte, error) {
 	p, columns := in.Problem, newColumns(in.Problem)
 	pg := &page{Input: in}
-	var surveys sync.WaitGroup
-	surveys.Go(func() {
-		pg.Before, pg.StartViolations = survey(p, in.Rules, &model.Plan{}, columns), score.Start(p, in.Rules).ViolationCount
+	var wg sync.WaitGroup
+	wg.Go(func() {
+		pg.Before, pg.StartViolations = newState(p, in.Rules, &model.Plan{}, columns), score.Start(p, in.Rules).ViolationCount
 	})
-	pg.After = survey(p, in.Rules, in.Plan, columns)
-	surveys.Wait()
+	pg.After = newState(p, in.Rules, in.Plan, columns)
+	wg.Wait()
 
 	if in.Bound != nil && *in.Bound == 0 && in.Result.Cost.Total() > 0 {
-		pg.Bound = nil // it gives no gap
+		pg.Bound = nil // the gap to a bound of 0 is undefined
 	}
 	top := max(pg.Before.peak(), pg.After.peak(), in.Rules.TargetCPU)
 	for _, s := range []*state{pg.Before, pg.After} {

@@ -23,9 +23,9 @@ func TestCountsWhatThePlanChanges(t *testing.T) {
 		{Round: 2, Instance: second, To: opened}, {Round: 3, Instance: fresh, To: opened},
 	}, Batches: []model.Batch{{Task: f.Task(2, 1, 15), Machine: opened, Start: 15, Count: 1}}}
 	p := &f.Problem
-	before, after := survey(p, rules, &model.Plan{}, newColumns(p)), survey(p, rules, plan, newColumns(p))
+	before, after := newState(p, rules, &model.Plan{}, newColumns(p)), newState(p, rules, plan, newColumns(p))
 
-	assert.Equal(t, machineChanges{Freed: 2, Opened: 1, Borrowed: 1, On: []link{{int(opened), "m2"}, {int(parking), "m3"}}, Off: []offGroup{
+	assert.Equal(t, machineChanges{Freed: 2, Opened: 1, ParkingOnly: 1, On: []link{{int(opened), "m2"}, {int(parking), "m3"}}, Off: []offGroup{
 		{1, []link{{int(early), "m0"}}}, {2, []link{{int(late), "m1"}, {int(parking), "m3"}}}, {0, []link{{int(idle), "m4"}}},
 	}}, compareMachines(p, plan, before, after))
 	assert.Equal(t, disturbance{Moved: 2, Parked: 1, Apps: 1, AllAtOnce: 1, Most: []appDisturbance{

@@ -20,7 +20,7 @@ type shapePanel struct {
 	Summary                 string // the chart in words
 }
 
-// mostPanels is how many there are. The rarest shapes share the last.
+// mostPanels limits the number of panels. If there are more shapes, the rarest share the last panel.
 const mostPanels = 6
 
 func shapePanels(p *model.Problem, before, after *state) (panels []shapePanel) {
@@ -71,11 +71,11 @@ func newShapePanel(p *model.Problem, title string, machines []model.MachineID, b
 	chart := newPlot()
 	for k, values := range fills {
 		offset := vg.Length(0.5-float64(k)) * thickness
-		bars := &plotter.BarChart{Values: values, Width: thickness - 1, Horizontal: true, Offset: offset, Color: []ink{beforeInk, onlineInk}[k]}
+		bars := &plotter.BarChart{Values: values, Width: thickness - 1, Horizontal: true, Offset: offset, Color: []themeColour{beforeColour, onlineColour}[k]}
 		labels := &plotter.Labels{Offset: vg.Point{X: 4, Y: offset}}
 		for row, fill := range values {
 			style := text.Style{Handler: chart.TextHandler, YAlign: -0.35}
-			letter(&style)
+			setLabelStyle(&style)
 			style.Font.Size = 11
 			labels.XYs, labels.TextStyle = append(labels.XYs, plotter.XY{X: fill, Y: float64(row)}), append(labels.TextStyle, style)
 			labels.Labels = append(labels.Labels, fmt.Sprintf("%.0f%%", 100*fill))

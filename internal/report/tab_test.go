@@ -23,7 +23,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// tab is a browser's, which fails its test on any console message, and on any request but for the page itself.
+// tab is a browser tab. It fails its test on any console message, and on any request except the one for the page itself.
 type tab struct {
 	testing.TB
 	ctx context.Context
@@ -97,7 +97,7 @@ func (b *tab) count(selector string) int {
 	return eval[int](b, "document.querySelectorAll(%q).length", selector)
 }
 
-// await waits for some text, which a change of the address brings a moment later.
+// await waits for some text, which appears a moment after the address changes.
 func (b *tab) await(selector, text string) {
 	b.Helper()
 	for tries := 0; !strings.Contains(b.text(selector), text); tries++ {

@@ -14,7 +14,7 @@ import (
 	"place/score"
 )
 
-// timeline has a row for each job, the first to start first.
+// timeline has a row for each job, in order of start time.
 type timeline struct {
 	Jobs  [][]model.TaskID
 	Chart chart
@@ -47,7 +47,7 @@ func newTimeline(p *model.Problem, after *score.Trace) *timeline {
 	return t
 }
 
-// paint shades each row by how many of its pieces run, against its own busiest time.
+// paint shades each row by how many of its pieces are running, relative to the row's own peak.
 func (t *timeline) paint(p *model.Problem, after *score.Trace) image.Image {
 	const mostColumns = 490
 	rows, width := min(len(t.Jobs), mostRows), min(p.Minutes(), mostColumns)

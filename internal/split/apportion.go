@@ -5,27 +5,29 @@ import (
 	"slices"
 )
 
-// credits are what each part has lost to rounding so far. The most owed gets the next odd
-// share, so that many small limits are dealt in proportion too, and not all to the largest part.
-type credits []float64
+// remainders holds, by part, the fractions lost to rounding so far. Leftover units go to the largest remainders, which carry
+// over from one limit to the next. Many small limits are thus divided in proportion too, and do not all go to the largest
+// part.
+type remainders []float64
 
-// apportion shares out a limit. It tops the parts up to each list of needs in turn, and deals the rest by the weights.
-func (c credits) apportion(limit int, weights []int, needs ...[]int) []int {
-	shares, lacks := make([]int, len(c)), make([]int, len(c))
+// apportion divides a limit among the parts. It first raises their shares to each list of needs in turn, as far as the limit
+// allows, and then divides the rest in proportion to the weights.
+func (r remainders) apportion(limit int, weights []int, needs ...[]int) []int {
+	shares, deficits := make([]int, len(r)), make([]int, len(r))
 	for _, need := range needs {
-		for k := range lacks {
-			lacks[k] = max(0, need[k]-shares[k])
+		for k := range deficits {
+			deficits[k] = max(0, need[k]-shares[k])
 		}
-		given := min(limit, sum(lacks))
-		c.deal(shares, given, lacks)
+		given := min(limit, sum(deficits))
+		r.distribute(shares, given, deficits)
 		limit -= given
 	}
-	c.deal(shares, limit, weights)
+	r.distribute(shares, limit, weights)
 	return shares
 }
 
-// deal adds an amount to the shares in proportion, each rounded up or down.
-func (c credits) deal(shares []int, amount int, weights []int) {
+// distribute adds amount to the shares in proportion to the weights, by the largest remainder method.
+func (r remainders) distribute(shares []int, amount int, weights []int) {
 	total, left := sum(weights), amount
 	if total == 0 {
 		return
@@ -34,13 +36,13 @@ func (c credits) deal(shares []int, amount int, weights []int) {
 	for k, weight := range weights {
 		shares[k], left = shares[k]+amount*weight/total, left-amount*weight/total
 		if lost := amount * weight % total; lost > 0 {
-			c[k], rounded = c[k]+float64(lost)/float64(total), append(rounded, k)
+			r[k], rounded = r[k]+float64(lost)/float64(total), append(rounded, k)
 		}
 	}
-	slices.SortStableFunc(rounded, func(a, b int) int { return cmp.Compare(c[b], c[a]) })
+	slices.SortStableFunc(rounded, func(a, b int) int { return cmp.Compare(r[b], r[a]) })
 	for _, k := range rounded[:left] {
 		shares[k]++
-		c[k]--
+		r[k]--
 	}
 }
 

@@ -16,7 +16,7 @@ type colouring struct {
 
 const noEdge = -1
 
-// colourEdges also uses each colour equally often, to within one.
+// colourEdges returns each edge's colour. No two edges at a node share one, and the colours' counts differ by at most one.
 func colourEdges(edges []edge, nodes, colours int) []int {
 	c := &colouring{edges: edges, colour: make([]int, len(edges)), at: slices.Repeat([]int32{noEdge}, nodes*colours), counts: make([]int, colours)}
 	for e, ends := range edges {
@@ -34,7 +34,8 @@ func colourEdges(edges []edge, nodes, colours int) []int {
 
 func (c *colouring) slot(node int32, colour int) *int32 { return &c.at[int(node)*len(c.counts)+colour] }
 
-// rarestFree breaks ties by a hash, so that no colour always gets the first of a sorted run.
+// rarestFree returns the least used colour that is free at a node. It breaks ties by a hash of salt, so that no colour
+// always gets the first edge of a sorted run.
 func (c *colouring) rarestFree(node int32, salt int) int {
 	best, first := -1, int(uint32(salt)*0x9e3779b1>>16)
 	for k := range c.counts {
@@ -45,7 +46,8 @@ func (c *colouring) rarestFree(node int32, salt int) int {
 	return best
 }
 
-// path follows two colours in turn from a node that lacks the second. It is good until the next call.
+// path returns the alternating path of two colours from a node that lacks the second. The slice is valid until the next
+// call.
 func (c *colouring) path(node int32, first, second int) []int32 {
 	c.scratch = c.scratch[:0]
 	for e := *c.slot(node, first); e != noEdge; e = *c.slot(node, first) {
@@ -75,7 +77,8 @@ func (c *colouring) paint(e int32, colour int) {
 	}
 }
 
-// evenOut swaps the commonest colour and the rarest along paths that start and end with the first. It reports whether that was needed.
+// evenOut swaps the commonest colour and the rarest along alternating paths that start and end with the commonest, until
+// their counts differ by at most one. It reports whether they differed by more.
 func (c *colouring) evenOut(nodes int32) bool {
 	common, rare := slices.Index(c.counts, slices.Max(c.counts)), slices.Index(c.counts, slices.Min(c.counts))
 	uneven := func() bool { return c.counts[common] > c.counts[rare]+1 }

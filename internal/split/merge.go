@@ -14,19 +14,21 @@ type PartPlan struct {
 	File string
 }
 
-// Merge joins the plans, and gives the verdict. If the whole fleet's rules or policy do not allow the result, it returns why instead.
-// Too small a gain is no fault of the parts, and is left to solver.Adopt.
+// Merge joins the parts' plans and checks the result. If the whole fleet's rules or policy do not allow it, Merge returns
+// only the faults. A gain below min-gain is not a fault here: solver.Adopt handles it.
 func Merge(p *model.Problem, rules model.RuleSet, parts []PartPlan) (merged *model.Plan, result *score.Result, faults []string) {
 	for _, part := range parts {
 		for _, bad := range part.BadLines {
 			faults = append(faults, bad.Error())
 		}
 	}
-	if faults = append(faults, overlaps(p, parts)...); len(faults) > 0 {
+	faults = append(faults, overlaps(p, parts)...)
+	if len(faults) > 0 {
 		return nil, nil, faults
 	}
 	merged, origins := join(parts)
-	if result = score.Check(p, rules, merged); result.ValidButForGain() {
+	result = score.Check(p, rules, merged)
+	if result.ValidButForGain() {
 		return merged, result, nil
 	}
 	for _, v := range result.Violations {
@@ -38,7 +40,7 @@ func Merge(p *model.Problem, rules model.RuleSet, parts []PartPlan) (merged *mod
 	return nil, nil, faults
 }
 
-// origin is where a line of a merged plan comes from.
+// origin is the part, and the line of its file, that a move or batch of the merged plan comes from.
 type origin struct{ part, line int32 }
 
 // join keeps each part's moves in their order, which is all that a sequence needs: the parts share no machine.

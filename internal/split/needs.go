@@ -26,14 +26,14 @@ type appSpread struct {
 }
 
 // findNeeds starts from the places that instances hold. Then each part in turn makes its required moves
-// within all that the others have left. No count could stand in for that: a repair may move any app anywhere.
+// within the limits that the others have left. Counting would not be enough, since a repair may move any app anywhere.
 func (s *splitter) findNeeds(ctx context.Context) error {
 	s.needs = needs{make([]int, len(s.parts)), map[appRound][]int{}, map[appSpread]map[int32][]int{}}
 	for k, part := range s.parts {
-		s.holdPlaces(k, part.Problem)
+		s.reservePlaces(k, part.Problem)
 	}
 	for k, part := range s.parts {
-		p, err := s.withWhatIsLeft(k)
+		p, err := s.underRemainingLimits(k)
 		if err != nil {
 			return err
 		}
@@ -50,7 +50,7 @@ func (s *splitter) findNeeds(ctx context.Context) error {
 			}
 			started[move.Instance] = true
 		}
-		s.holdPlaces(k, part.After(plan, model.MaxRounds))
+		s.reservePlaces(k, part.After(plan, model.MaxRounds))
 	}
 	return nil
 }
@@ -62,8 +62,8 @@ func byPart[K comparable](lists map[K][]int, key K, parts int) []int {
 	return lists[key]
 }
 
-// holdPlaces raises a part's needs to the places that its instances have in this state.
-func (s *splitter) holdPlaces(k int, state *model.Problem) {
+// reservePlaces raises a part's needs to the places that its instances have in this state.
+func (s *splitter) reservePlaces(k int, state *model.Problem) {
 	type place struct {
 		appSpread
 		value int32
@@ -85,8 +85,8 @@ func (s *splitter) holdPlaces(k int, state *model.Problem) {
 	}
 }
 
-// withWhatIsLeft is a part under the limits less the other parts' needs so far.
-func (s *splitter) withWhatIsLeft(k int) (*model.Problem, error) {
+// underRemainingLimits is a part under the limits less the other parts' needs so far.
+func (s *splitter) underRemainingLimits(k int) (*model.Problem, error) {
 	p, err := s.parts[k].Settings.Apply(s.parts[k].Problem)
 	if err != nil {
 		return nil, err

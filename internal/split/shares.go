@@ -12,8 +12,10 @@ import (
 func unshared(s policy.Settings) policy.Settings {
 	s.MaxMoves, s.MaxMachines, s.MaxPerRound, s.MinGain, s.Apps = nil, nil, nil, nil, maps.Clone(s.Apps)
 	for pattern, app := range s.Apps {
-		if s.Apps[pattern] = (policy.AppSettings{Require: app.Require, Forbid: app.Forbid}); len(app.Require)+len(app.Forbid) == 0 {
+		if len(app.Require)+len(app.Forbid) == 0 {
 			delete(s.Apps, pattern)
+		} else {
+			s.Apps[pattern] = policy.AppSettings{Require: app.Require, Forbid: app.Forbid}
 		}
 	}
 	return s
@@ -46,11 +48,12 @@ func (s *splitter) shareMachines() {
 	}
 	kept, sizes := make([]int, len(s.parts)), make([]int, len(s.parts))
 	for rank, m := range largestFirst(instances) {
-		if sizes[s.ofMachine[m]]++; rank < limit.Most && instances[m] > 0 {
+		sizes[s.ofMachine[m]]++
+		if rank < limit.Most && instances[m] > 0 {
 			kept[s.ofMachine[m]]++
 		}
 	}
-	for k, most := range s.credits.apportion(limit.Most, sizes, slices.Repeat([]int{1}, len(s.parts)), kept) {
+	for k, most := range s.remainders.apportion(limit.Most, sizes, slices.Repeat([]int{1}, len(s.parts)), kept) {
 		s.parts[k].Settings.MaxMachines = &policy.Quota{Count: policy.Exactly(most)}
 	}
 }
@@ -62,7 +65,7 @@ func (s *splitter) shareMoves() {
 		instances = append(instances, len(part.Instances))
 	}
 	limits := &s.p.Policy
-	for k, most := range s.credits.apportion(limits.MaxMoves.Most, instances, s.needs.moves) {
+	for k, most := range s.remainders.apportion(limits.MaxMoves.Most, instances, s.needs.moves) {
 		if limits.MaxMoves.Set {
 			s.parts[k].Settings.MaxMoves = new(policy.Exactly(most))
 		}
@@ -72,11 +75,11 @@ func (s *splitter) shareMoves() {
 	}
 }
 
-// shareRounds deals each round apart, so that parts can take turns at a limit of 1.
+// shareRounds apportions each round separately, so that parts can take turns at a limit of 1.
 func (s *splitter) shareRounds(id model.AppID, held []int) {
 	app, rounds := &s.p.Apps[id], make([][]int, len(s.parts))
 	for round := 1; round <= s.rules.Rounds; round++ {
-		for k, most := range s.credits.apportion(app.PerRound.Most, held, byPart(s.needs.restarts, appRound{id, round}, len(s.parts)), held) {
+		for k, most := range s.remainders.apportion(app.PerRound.Most, held, byPart(s.needs.restarts, appRound{id, round}, len(s.parts)), held) {
 			rounds[k] = append(rounds[k], most)
 		}
 	}

@@ -19,10 +19,10 @@ const MaxParts = 256
 type Options struct {
 	Parts   int
 	Routing router.Policy // for unplaced instances and jobs
-	Digest  string        // of the fleet and its terms, for each part's policy to record
+	Digest  string        // identifies the fleet, rules and policy that were split; each part's policy records it
 }
 
-// Part is a fleet of its own. Plans that keep their parts' Settings keep the whole fleet's when they are merged.
+// Part is a fleet of its own. If each part's plan satisfies its Settings, the merged plan satisfies the whole fleet's.
 type Part struct {
 	*model.Problem // with no policy applied
 	Settings       policy.Settings
@@ -40,8 +40,8 @@ type splitter struct {
 	ofTask    []int                // by task
 	members   [][]model.InstanceID // by app
 
-	needs   needs
-	credits credits
+	needs      needs
+	remainders remainders
 }
 
 const noPart = -1
@@ -57,15 +57,16 @@ func Fleet(ctx context.Context, p *model.Problem, rules model.RuleSet, settings 
 		return nil, fmt.Errorf("%d parts need a machine each, and max-machines allows %d: ask for fewer", o.Parts, p.Policy.MaxMachines.Most)
 	}
 	s := &splitter{
-		p: p, rules: rules, parts: make([]Part, o.Parts), machines: make([][]model.MachineID, o.Parts), ofMachine: deal(p, o.Parts),
+		p: p, rules: rules, parts: make([]Part, o.Parts), machines: make([][]model.MachineID, o.Parts), ofMachine: partition(p, o.Parts),
 		ofInst: slices.Repeat([]int{noPart}, len(p.Instances)), ofTask: make([]int, len(p.Tasks)), members: make([][]model.InstanceID, len(p.Apps)),
-		credits: make(credits, o.Parts),
+		remainders: make(remainders, o.Parts),
 	}
 	for m, k := range s.ofMachine {
 		s.machines[k] = append(s.machines[k], model.MachineID(m))
 	}
 	for i, inst := range p.Instances {
-		if s.members[inst.App] = append(s.members[inst.App], model.InstanceID(i)); inst.Home != model.NoMachine {
+		s.members[inst.App] = append(s.members[inst.App], model.InstanceID(i))
+		if inst.Home != model.NoMachine {
 			s.ofInst[i] = s.ofMachine[inst.Home]
 		}
 	}
@@ -74,7 +75,7 @@ func Fleet(ctx context.Context, p *model.Problem, rules model.RuleSet, settings 
 		s.parts[k].Settings.Part = &policy.Part{Number: k, Of: o.Parts, Fleet: o.Digest}
 	}
 	s.route(o.Routing)
-	s.cutOut()
+	s.buildProblems()
 	s.shareMachines()
 	if err := s.findNeeds(ctx); err != nil {
 		return nil, err
@@ -84,8 +85,9 @@ func Fleet(ctx context.Context, p *model.Problem, rules model.RuleSet, settings 
 	return s.parts, nil
 }
 
-// cutOut gives each part its Problem. All have every app and rule, so that any instance can be added to any.
-func (s *splitter) cutOut() {
+// buildProblems gives each part its Problem. Every part has all the apps and rules, so that any instance can be added to any
+// part.
+func (s *splitter) buildProblems() {
 	p, apps := s.p, make([]model.App, len(s.p.Apps))
 	for a, app := range p.Apps {
 		apps[a] = model.App{Name: app.Name, Demand: app.Demand}
@@ -106,7 +108,8 @@ func (s *splitter) cutOut() {
 		s.parts[k].Problem = part
 	}
 	for i, inst := range p.Instances {
-		if inst.Pinned = false; inst.Home != model.NoMachine {
+		inst.Pinned = false
+		if inst.Home != model.NoMachine {
 			inst.Home = newMachine[inst.Home]
 		}
 		part := s.parts[s.ofInst[i]]

@@ -45,11 +45,12 @@ func (s *splitter) shareSpread(of appSpread, held []int, open [][]bool) {
 	}
 	for _, value := range slices.Sorted(maps.Keys(needs)) {
 		for k := range weights {
-			if weights[k] = 0; open[value][k] {
+			weights[k] = 0
+			if open[value][k] {
 				weights[k] = held[k]
 			}
 		}
-		name, places := spread.Label.Values[value], s.credits.apportion(spread.Most, weights, needs[value])
+		name, places := spread.Label.Values[value], s.remainders.apportion(spread.Most, weights, needs[value])
 		for h, k := range holders {
 			if share := &shares[h]; places[k] != share.Dealt(name) {
 				share.Values, share.Places = append(share.Values, name), append(share.Places, places[k])

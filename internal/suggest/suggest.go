@@ -8,13 +8,14 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// longest is how much of a word is compared, because the work grows with its length times that of all names.
-const longest = 200
+// maxCompared is how many bytes of a word are compared. The work grows with that length times the length of all names.
+const maxCompared = 200
 
-// Nearest is the first of the names that is fewest edits away, whatever the letter case. It is empty if there are none.
+// Nearest returns the name with the least edit distance from word, ignoring case, and the first on a tie. It is empty if
+// there are no names.
 func Nearest(word string, among []string) (best string) {
 	least := math.MaxInt
-	word = strings.ToLower(word[:min(len(word), longest)])
+	word = strings.ToLower(word[:min(len(word), maxCompared)])
 	for _, name := range among {
 		if distance := levenshtein.ComputeDistance(word, strings.ToLower(name)); distance < least && name != "" {
 			best, least = name, distance

@@ -14,13 +14,14 @@ import (
 	"place/model"
 )
 
-// Form is how to speak of one kind of file.
+// Form holds the wording of errors for one kind of file.
 type Form struct {
-	Example    string                    // of good lines
-	UnknownKey func(key []string) string // the cause and what to do
+	Example    string                    // valid TOML, to show in a syntax error
+	UnknownKey func(key []string) string // words the error for an unknown key
 }
 
-// Decode fills settings. Its error joins a *model.InputError for each unknown key, or is one for the first other fault.
+// Decode fills settings from text. If keys are unknown, the error joins a *model.InputError for each. Otherwise it is one
+// *model.InputError for the first fault.
 func (f Form) Decode(path string, text []byte, settings any) error {
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(settings)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
@@ -44,7 +45,7 @@ func fault(path string, e *toml.DecodeError, cause string) error {
 	return &model.InputError{File: path, Line: line, Field: strings.Join(e.Key(), "."), Cause: cause}
 }
 
-// advise shows the line, because the library's message speaks of its grammar or of Go's types.
+// advise quotes the faulty line and an example, because the library's own message is about its grammar or Go's types.
 func (f Form) advise(e *toml.DecodeError, text []byte) string {
 	cause := strings.TrimPrefix(e.Error(), "toml: ")
 	if strings.Contains(cause, "write") {
@@ -58,12 +59,12 @@ func (f Form) advise(e *toml.DecodeError, text []byte) string {
 	return fmt.Sprintf("%s, in %.80q: write TOML, such as %s", cause, source, f.Example)
 }
 
-// Invalid is an error for UnmarshalText to return, which the decoder can give a line.
+// Invalid builds an error for UnmarshalText to return, of a type to which the decoder adds the line number.
 func Invalid(text []byte, format string, args ...any) error {
 	return unstable.NewParserError(text, "%q %s", text, fmt.Sprintf(format, args...))
 }
 
-// Keys lists those of a struct.
+// Keys lists the TOML keys of the struct T.
 func Keys[T any]() (keys []string) {
 	for field := range reflect.TypeFor[T]().Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")

@@ -103,7 +103,8 @@ func (b *testbed) run(ctx context.Context, k int, class dispatch.Class, done fun
 	}
 	var failure error
 	err := b.clients[k%len(b.clients)].Run(ctx, job, func(r dispatch.Report) {
-		if done(); r.Error != "" || r.Attempts != 1 {
+		done()
+		if r.Error != "" || r.Attempts != 1 {
 			failure = fmt.Errorf("a task ended with %+v", r)
 		}
 	})
@@ -145,7 +146,8 @@ func (b *testbed) steady(ctx context.Context, length time.Duration) error {
 	return nil
 }
 
-// overload has two users each offer 1.5 times what the slots can do, and a third send two urgent jobs a second. The first third is not counted.
+// overload has two users each submit 1.5 times the slots' capacity, while a third sends two urgent jobs a second. The first
+// third of the run is warm-up.
 func (b *testbed) overload(ctx context.Context, length time.Duration) error {
 	const urgentEvery = time.Second / 2
 	var flood, urgent errgroup.Group
@@ -155,7 +157,8 @@ func (b *testbed) overload(ctx context.Context, length time.Duration) error {
 	defer stop()
 	times, sent, started := make([]time.Duration, length/urgentEvery), 0, time.Now()
 	for k, a := range b.Workload(1.5).Arrivals() {
-		if time.Sleep(a.At - time.Since(started)); a.At >= length+length/2 {
+		time.Sleep(a.At - time.Since(started))
+		if a.At >= length+length/2 {
 			break
 		}
 		for user, name := range []string{"a", "b"} {
@@ -184,7 +187,8 @@ func (b *testbed) overload(ctx context.Context, length time.Duration) error {
 	first, second := done[0].Load(), done[1].Load()
 	err := urgent.Wait()
 	stop()
-	if err = errors.Join(err, flood.Wait()); err != nil {
+	err = errors.Join(err, flood.Wait())
+	if err != nil {
 		return err
 	}
 	fmt.Printf("\nunder overload, %d jobs were refused; shares of 2:1 finished %d and %d tasks, which is %.3f:1\n", refused.Load(), first, second, float64(first)/float64(second))

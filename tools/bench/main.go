@@ -64,7 +64,7 @@ func main() {
 		RunE:  func(*cobra.Command, []string) error { return c.draw(*dir) },
 	}
 	plot.Flags().StringSliceVar(&c.sets, "sets", []string{"a", "b", "c", "d", "e"}, "the sets to take the mean of")
-	plot.Flags().StringToStringVar(&c.marks, "mark", nil, "a level line, as NAME=COST")
+	plot.Flags().StringToStringVar(&c.marks, "mark", nil, "a horizontal line, as NAME=COST")
 	plot.Flags().StringVarP(&c.output, "output", "o", "cost.svg", "the file to write")
 
 	root.AddCommand(run, budgets, nights, router, dispatcher, plot)

@@ -22,7 +22,8 @@ type chart struct {
 	output string
 }
 
-// means are over the sets: the cost for each time limit at which all have run, and the best bound.
+// means returns two means over the sets: the cost at each time limit at which all of them have run, and the best lower
+// bound.
 func (c *chart) means(dir string) (costs plotter.XYs, bound float64, err error) {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.record.json"))
 	if err != nil {

@@ -42,7 +42,8 @@ func (r *runner) budgets(ctx context.Context, dir, fleet string, percents []int)
 	return nil
 }
 
-// replan prints a simulation of so many nights, from a solved fleet. The unbudgeted solves get their own time.
+// replan solves a fleet, simulates count nights of replanning it, and prints a table. nightly is the time for each night,
+// and unbudgeted that for each solve with no limit on moves.
 func replan(ctx context.Context, fleet string, count int, nightly, unbudgeted time.Duration) error {
 	p, rules, err := load(fleet)
 	if err != nil {

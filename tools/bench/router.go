@@ -28,7 +28,8 @@ const (
 	flapTime     = 2 * time.Second // longer than the router's max-age
 )
 
-// loadRouter fails on any error. Requests are due at fixed times whatever came before, so a stall shows in the latency.
+// loadRouter sends rate requests a second, and fails on any error. The load is open-loop: requests are due at fixed times,
+// so a pause in the router shows in the latency.
 func (r *runner) loadRouter(ctx context.Context, rate int) error {
 	ctx, cancel := context.WithTimeout(ctx, r.time+time.Minute)
 	defer cancel()
@@ -62,7 +63,8 @@ func (r *runner) loadRouter(ctx context.Context, rate int) error {
 	}
 	err = clients.Wait()
 	took := time.Since(started)
-	if err = errors.Join(err, server.Process.Signal(syscall.SIGTERM), server.Wait()); err != nil {
+	err = errors.Join(err, server.Process.Signal(syscall.SIGTERM), server.Wait())
+	if err != nil {
 		return err
 	}
 	printReplies(replies, took, server.ProcessState)
@@ -83,7 +85,7 @@ type reply struct {
 	fromDue, onWire time.Duration
 }
 
-// ask uses one connection, and no http.Client, which would take much of the processor from the router.
+// ask sends requests over one raw connection. An http.Client would take too much of the processor from the router.
 func ask(address string, deadline time.Time, next func() (*reply, time.Time)) error {
 	conn, err := net.Dial("tcp", address)
 	if err != nil {

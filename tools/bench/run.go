@@ -78,7 +78,8 @@ func (r *runner) solve(ctx context.Context, result *record, dir, folder, set str
 	if err := json.Unmarshal(out, result); err != nil {
 		return err
 	}
-	if out, err = json.Marshal(result); err != nil {
+	out, err = json.Marshal(result)
+	if err != nil {
 		return err
 	}
 	return os.WriteFile(stem+".record.json", out, 0o644)
@@ -89,10 +90,12 @@ func (r *runner) exec(ctx context.Context, args ...string) (out []byte, peak int
 	cmd := exec.CommandContext(ctx, r.place, args...)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
-	if out, err = cmd.Output(); err != nil {
+	out, err = cmd.Output()
+	if err != nil {
 		return nil, 0, fmt.Errorf("%v: %w\n%s", cmd, err, &stderr)
 	}
-	if peak = cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss; runtime.GOOS != "darwin" {
+	peak = cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
 	return out, peak, nil

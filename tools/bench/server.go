@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// startServer returns its address once it has logged that, and so many lines with a sign.
-func startServer(server *exec.Cmd, sign string, count int) (address string, err error) {
+// startServer starts a server and returns its address, once it has logged that address and count lines that contain marker.
+func startServer(server *exec.Cmd, marker string, count int) (address string, err error) {
 	log, err := server.StderrPipe()
 	if err == nil {
 		err = server.Start()
@@ -23,7 +23,7 @@ func startServer(server *exec.Cmd, sign string, count int) (address string, err 
 		if !lines.Scan() {
 			return "", fmt.Errorf("the server ended before it was ready: %s", last)
 		}
-		if strings.Contains(lines.Text(), sign) {
+		if strings.Contains(lines.Text(), marker) {
 			count--
 		}
 		if match := listening.FindStringSubmatch(lines.Text()); match != nil {

@@ -25,7 +25,7 @@ func byPhase(cell func(solver.Phase) string) string {
 	return cells.String()
 }
 
-// row has the means of one fleet's runs, but for the memory and the time, which are the largest.
+// row formats one fleet's runs: the largest memory and time, and the mean of everything else.
 func row(records []record) string {
 	costs := column(records, func(r record) float64 { return r.Cost })
 	cost, bound := stat.Mean(costs, nil), mean(records, func(r record) float64 { return r.LowerBound })

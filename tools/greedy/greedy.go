@@ -1,5 +1,5 @@
 // Package greedy is the baseline for a budget of moves: always take the single move that saves most.
-// It is spared the rounds and the jobs, and moving an instance again costs it nothing.
+// It ignores rounds and jobs, and a second move of an instance does not count against its budget.
 package greedy
 
 import (
@@ -13,37 +13,37 @@ import (
 	"place/score"
 )
 
-// Point is where the baseline is once it has used a budget, or has no move left that saves anything.
+// Point is the baseline's result once it has used a budget, or has no move left that saves anything.
 type Point struct {
 	Moves int
 	Cost  float64
 }
 
-// leastGain is above the kernels' rounding.
+// leastGain is the smallest saving that counts. It is above the rounding error of the kernels.
 const leastGain = 1e-5
 
 type search struct {
 	l     *migrate.Ledger
 	rules model.RuleSet
 
-	relief []float32   // by instance: what its machine would save without it
-	rise   [][]float32 // by app and machine: what one more there would cost
-	least  []float32   // by app: no more than its lowest rise
-	trials []kernel.Trial
+	removeGain []float32   // by instance: what its machine would save without it
+	insertCost [][]float32 // by app and machine: what one more there would cost
+	minInsert  []float32   // by app: a lower bound on its insertCost
+	trials     []kernel.Trial
 }
 
 // Run returns a point for each budget, which must be in rising order. p's start must be valid.
 func Run(p *model.Problem, rules model.RuleSet, budgets []int) (points []Point) {
 	s := &search{
 		l: migrate.NewLedger(p, rules, kernel.Supported()[0]).TargetAssignment(), rules: rules,
-		relief: make([]float32, len(p.Instances)), least: slices.Repeat([]float32{math.MaxFloat32}, len(p.Apps)),
+		removeGain: make([]float32, len(p.Instances)), minInsert: slices.Repeat([]float32{math.MaxFloat32}, len(p.Apps)),
 	}
 	shard := s.l.Whole(new(random.New(0)))
 	for i, inst := range p.Instances {
 		shard.Move(migrate.Transfer{Instance: model.InstanceID(i), To: inst.Home})
 	}
 	for range p.Apps {
-		s.rise = append(s.rise, make([]float32, len(p.Machines)))
+		s.insertCost = append(s.insertCost, make([]float32, len(p.Machines)))
 	}
 	for _, m := range p.MachineIDs() {
 		s.reprice(m)
@@ -72,24 +72,24 @@ func (s *search) cost() float64 {
 	return score.Start(&now, s.rules).Cost.Total()
 }
 
-// best looks closely only at the instances whose relief could beat the best so far.
+// best looks closely only at the instances whose removeGain could beat the best so far.
 func (s *search) best() (move migrate.Transfer, found bool) {
 	instances, most := s.l.Problem.Instances, float32(leastGain)
 	look := func(i int) {
 		app, from := instances[i].App, s.l.Route(model.InstanceID(i)).To
-		if s.relief[i]-s.least[app] <= most {
+		if s.removeGain[i]-s.minInsert[app] <= most {
 			return
 		}
-		s.least[app] = slices.Min(s.rise[app])
-		for m := 0; m < len(s.rise[app]) && s.relief[i]-s.least[app] > most; m++ {
-			if gain := s.relief[i] - s.rise[app][m]; gain > most && model.MachineID(m) != from {
+		s.minInsert[app] = slices.Min(s.insertCost[app])
+		for m := 0; m < len(s.insertCost[app]) && s.removeGain[i]-s.minInsert[app] > most; m++ {
+			if gain := s.removeGain[i] - s.insertCost[app][m]; gain > most && model.MachineID(m) != from {
 				move, most, found = migrate.Transfer{Instance: model.InstanceID(i), To: model.MachineID(m)}, gain, true
 			}
 		}
 	}
 	likeliest := 0
 	for i, inst := range instances {
-		if s.relief[i]-s.least[inst.App] > s.relief[likeliest]-s.least[instances[likeliest].App] {
+		if s.removeGain[i]-s.minInsert[inst.App] > s.removeGain[likeliest]-s.minInsert[instances[likeliest].App] {
 			likeliest = i
 		}
 	}
@@ -100,7 +100,7 @@ func (s *search) best() (move migrate.Transfer, found bool) {
 	return move, found
 }
 
-// reprice finds what m would pay with one more of each app, and without each of its instances.
+// reprice updates m's entries: its cost with one more instance of each app, and without each of its instances.
 func (s *search) reprice(m model.MachineID) {
 	l, apps := s.l, len(s.l.Problem.Apps)
 	trial := func(rows kernel.Exchange, instances int) kernel.Trial {
@@ -121,12 +121,13 @@ func (s *search) reprice(m model.MachineID) {
 
 	now := s.trials[len(s.trials)-1].Cost
 	for app := range apps {
-		if s.rise[app][m] = math.MaxFloat32; l.Fits(m, model.AppID(app)) {
-			s.rise[app][m] = s.trials[app].Cost - now
+		s.insertCost[app][m] = math.MaxFloat32
+		if l.Fits(m, model.AppID(app)) {
+			s.insertCost[app][m] = s.trials[app].Cost - now
 		}
-		s.least[app] = min(s.least[app], s.rise[app][m])
+		s.minInsert[app] = min(s.minInsert[app], s.insertCost[app][m])
 	}
 	for k, r := range residents {
-		s.relief[r.Instance] = now - s.trials[apps+k].Cost
+		s.removeGain[r.Instance] = now - s.trials[apps+k].Cost
 	}
 }

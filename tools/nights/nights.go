@@ -18,10 +18,11 @@ import (
 const (
 	churn      = 0.01 // of the instances are removed, and as many are added
 	levelDrift = 0.02 // the standard deviation of the change in an app's CPU
-	swingDrift = 0.01 // and of a wave over the day that is added to that
-	// memoryDrift is that for its memory.
+	swingDrift = 0.01 // the standard deviation of the amplitude of a daily wave added to that
+	// memoryDrift is the standard deviation of the change in an app's memory.
 	memoryDrift = 0.005
-	// A machine that was drained or lost is back after outageNights. There is one a night for so many machines, and at least one.
+	// A drained or lost machine is back after outageNights. Each night has one outage for every machinesPerOutage machines, and
+	// at least one.
 	outageNights, machinesPerOutage = 3, 1250
 )
 

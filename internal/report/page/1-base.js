@@ -17,7 +17,7 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @type {{minutes: number, columns: number, jobSteps: number, line: number, resources: string[], machines: Machine[], apps: App[], instances: Instances, tasks?: Task[], jobs?: number[][], heatRows: number[][]}} */
 const data = JSON.parse(byId("data").textContent ?? "");
-const { machines, apps, instances, tasks = [], jobs = [] } = data;
+const { line: targetCPU, machines, apps, instances, tasks = [], jobs = [] } = data;
 
 /** @type {Record<Kind, string[]>} */
 const names = { machine: machines.map((m) => m.id), app: apps.map((a) => a.id), instance: instances.id, task: tasks.map((t) => t.id) };

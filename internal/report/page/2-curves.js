@@ -44,7 +44,7 @@ function machineCurves(machine, before, after) {
     /** @type {[string, number[]][]} */
     const layers = [["online", online]];
     if (machine.jobs) layers.unshift(["batch", plus(online, decode(machine.jobs[r], capacity / data.jobSteps))]);
-    if (r === 0) layers.push(["line", flat(capacity * data.line)]);
+    if (r === 0) layers.push(["target", flat(capacity * targetCPU)]);
     if (before.length) layers.push(["before", load(before, r)]);
     return curves(`${name}, as a share of its ${number(capacity)}`, capacity, layers);
   });

@@ -40,7 +40,7 @@ function describeMachine(m) {
     const lead = `Pieces of ${plural(machine.tasks ?? 0, "task")}${machine.largest.length === machine.tasks ? "" : ", the largest being"}: `;
     pairs.push(["Jobs", element("span", "", lead, list(machine.largest.map((t) => link("task", t))))]);
   }
-  const keys = [key("online", "instances after"), machine.jobs ? key("batch", "jobs") : "", key("outline", "instances before"), key("line", `the ${percent(data.line)} line`)];
+  const keys = [key("online", "instances after"), machine.jobs ? key("batch", "jobs") : "", key("outline", "instances before"), key("target", `the ${percent(targetCPU)} CPU target`)];
   return [
     title("Machine", machine.id), facts(...pairs), machineCurves(machine, first, last), element("p", "soft", ...keys),
     ...routes("Ending here", last), ...routes("Leaving", first.filter((i) => end[i] !== m)), ...routes("Parking here", parking),

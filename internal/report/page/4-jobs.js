@@ -28,9 +28,9 @@ function bar(classes, from, to) {
 
 /** @param {Task} task @param {HTMLElement} axis the ruler's area, to line up with @returns {HTMLElement} */
 function taskRow(task, axis) {
-  const ink = task.critical ? "critical" : "batch", runs = task.end > 0, lane = element("div", "lane"), after = task.after ?? [];
+  const colour = task.critical ? "critical" : "batch", runs = task.end > 0, lane = element("div", "lane"), after = task.after ?? [];
   lane.style.margin = `0 ${axis.style.right} 0 ${axis.style.left}`;
-  if (runs) lane.append(bar(`${ink} spread`, task.start, task.end), bar(ink, task.start, task.start + task.minutes), bar("slack", task.end, task.due));
+  if (runs) lane.append(bar(`${colour} spread`, task.start, task.end), bar(colour, task.start, task.start + task.minutes), bar("slack", task.end, task.due));
   const waits = [list(after.slice(0, 3).map((t) => element("bdi", "", tasks[t].id))), after.length > 3 ? ` and ${number(after.length - 3)} more` : ""];
   const figures = [`${number(task.pieces)} × ${task.minutes}`, runs ? `${clock(task.start)}–${clock(task.end)}` : "never", runs ? number(task.due - task.end) : "", number(float(task))];
   return element("tr", "", element("td", "", element("bdi", "", task.id, task.critical ? "\u00a0◆" : "")), element("td", "soft", ...waits),

@@ -21,7 +21,7 @@ type state struct {
 	DayChart, HeatMap chart
 }
 
-// machineDay has its loads as shares of its capacity.
+// machineDay summarizes one machine's day. Loads are fractions of its capacity.
 type machineDay struct {
 	cost, meanCPU float64
 	peaks         [model.Resources]float64
@@ -29,10 +29,10 @@ type machineDay struct {
 	jobs          [model.Memory + 1][]uint8 // by column, in jobSteps; nil without jobs
 }
 
-// jobSteps make a whole capacity. A byte then reaches far enough to show an overload.
+// jobSteps is the byte value of a machine's whole capacity in a curve of jobs. Values up to 255 can then show an overload.
 const jobSteps = 200
 
-func survey(p *model.Problem, rules model.RuleSet, plan *model.Plan, columns columns) *state {
+func newState(p *model.Problem, rules model.RuleSet, plan *model.Plan, columns columns) *state {
 	s := &state{
 		Trace: score.Follow(p, rules, plan), machines: make([]machineDay, len(p.Machines)),
 		online: make([]float64, p.Minutes()), total: make([]float64, p.Minutes()),
@@ -40,7 +40,7 @@ func survey(p *model.Problem, rules model.RuleSet, plan *model.Plan, columns col
 	s.order = slices.DeleteFunc(p.MachineIDs(), func(m model.MachineID) bool { return !s.InUse(m) })
 	for _, m := range s.order {
 		day, capacity := s.Day(m), p.Machines[m].Capacity
-		s.machines[m] = sumUp(day, capacity, len(s.Batches(m)) > 0, columns)
+		s.machines[m] = newMachineDay(day, capacity, len(s.Batches(m)) > 0, columns)
 		s.cpu += capacity[model.CPU].Float()
 		for minute, load := range day.Total[model.CPU] {
 			s.total[minute] += load.Float()
@@ -52,7 +52,7 @@ func survey(p *model.Problem, rules model.RuleSet, plan *model.Plan, columns col
 	return s
 }
 
-func sumUp(day *score.Day, capacity [model.Resources]model.Amount, hasJobs bool, columns columns) machineDay {
+func newMachineDay(day *score.Day, capacity [model.Resources]model.Amount, hasJobs bool, columns columns) machineDay {
 	d := machineDay{cost: day.Cost.Total(), cpu: columns.shares(day.Total[model.CPU], capacity[model.CPU])}
 	for _, use := range d.cpu {
 		d.meanCPU += float64(use) / float64(len(d.cpu))
@@ -70,10 +70,10 @@ func sumUp(day *score.Day, capacity [model.Resources]model.Amount, hasJobs bool,
 	return d
 }
 
-// peak is the most of the CPU in use that the fleet needs at once.
+// peak is the fleet's highest CPU load, as a fraction of the capacity of the machines in use.
 func (s *state) peak() float64 { return slices.Max(s.total) / max(s.cpu, 1e-9) }
 
-// MeanUse is the part of the CPU in use that the fleet needs on average.
+// MeanUse is the fleet's mean CPU load, as a fraction of the capacity of the machines in use.
 func (s *state) MeanUse() (mean float64) {
 	for _, load := range s.total {
 		mean += load / max(s.cpu, 1e-9) / float64(len(s.total))
@@ -81,7 +81,8 @@ func (s *state) MeanUse() (mean float64) {
 	return mean
 }
 
-// columns part the day for the curves of single machines and apps, so that a page's size does not grow with the slots.
+// columns divides the day into n intervals for the curves of single machines and apps, so that a page's size does not grow
+// with the slots.
 type columns struct{ n, minutes int }
 
 func newColumns(p *model.Problem) columns {
@@ -92,7 +93,7 @@ func newColumns(p *model.Problem) columns {
 	return columns{min(usual, p.Minutes()), p.Minutes()}
 }
 
-// shares is each column's mean of a load, by slot or by minute, as a part of the whole.
+// shares resamples a load, given by slot or by minute, to its mean in each column, as a fraction of whole.
 func (c columns) shares(load []model.Amount, whole model.Amount) []float32 {
 	shares, hold := make([]float32, c.n), c.minutes/len(load)
 	for k := range shares {
@@ -105,7 +106,7 @@ func (c columns) shares(load []model.Amount, whole model.Amount) []float32 {
 	return shares
 }
 
-// quantize gives a single byte for a flat curve.
+// quantize rounds each share × steps to a byte. A flat curve becomes a single byte.
 func quantize(shares []float32, steps float32) []uint8 {
 	curve := make([]uint8, len(shares))
 	for k, share := range shares {

@@ -12,7 +12,7 @@ import (
 	"place/model"
 )
 
-func TestEveryRackAndShapeIsDealtEvenly(t *testing.T) {
+func TestEveryRackAndShapeIsDividedEvenly(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		shape, rack := rapid.IntRange(1, rapid.IntRange(1, 60).Draw(t, "shapes")), rapid.Int32Range(0, rapid.Int32Range(0, 60).Draw(t, "racks"))
 		p, racks := &model.Problem{}, &model.Label{Name: RackLabel}
@@ -24,7 +24,7 @@ func TestEveryRackAndShapeIsDealtEvenly(t *testing.T) {
 			p.Labels = []*model.Label{{Name: "zone"}, racks}
 		}
 		parts, counts := rapid.IntRange(1, min(12, len(p.Machines))).Draw(t, "parts"), map[string][]int{}
-		for m, part := range deal(p, parts) {
+		for m, part := range partition(p, parts) {
 			for _, kind := range []string{"all", fmt.Sprint("shape ", p.Machines[m].Capacity), fmt.Sprint("rack ", racks.Of[m])}[:min(3, 2+len(p.Labels))] {
 				if counts[kind] == nil {
 					counts[kind] = make([]int, parts)

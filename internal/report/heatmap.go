@@ -11,7 +11,7 @@ import (
 const mostRows = 600
 
 // heatMap has a row for each machine, the busiest first. Those that are not in use stay blank.
-func heatMap(s *state, line float64) chart {
+func heatMap(s *state, targetCPU float64) chart {
 	minutes, machines := len(s.total), len(s.machines)
 	p := dayPlot(minutes, half)
 	if len(s.order) > 0 {
@@ -24,7 +24,7 @@ func heatMap(s *state, line float64) chart {
 				for _, m := range group {
 					use += float64(s.machines[m].cpu[column]) / float64(len(group))
 				}
-				picture.SetNRGBA(column, row, heat(use, line))
+				picture.SetNRGBA(column, row, cellColour(use, targetCPU))
 			}
 		}
 		p.Add(plotter.NewImage(picture, 0, float64(machines-len(s.order)), float64(minutes), float64(machines)))
@@ -33,13 +33,14 @@ func heatMap(s *state, line float64) chart {
 	return inline(p, half, 330)
 }
 
-// heat fades in up to the line, so that it suits any background, and then turns hot.
-func heat(use, line float64) color.NRGBA {
+// cellColour maps CPU use to a colour. Up to the CPU target it is a blue of rising opacity, which suits any background.
+// Above the target it turns red and then yellow.
+func cellColour(use, targetCPU float64) color.NRGBA {
 	cold, even, warm, hot := color.NRGBA{59, 125, 216, 20}, color.NRGBA{59, 125, 216, 235}, color.NRGBA{205, 45, 110, 255}, color.NRGBA{255, 190, 40, 255}
-	const warmAt = 0.3 // of the way from the line to a full machine
-	switch over := (use - line) / max(1-line, 0.01); {
+	const warmAt = 0.3 // of the way from the CPU target to a full machine
+	switch over := (use - targetCPU) / max(1-targetCPU, 0.01); {
 	case over <= 0:
-		return blend(cold, even, use/line)
+		return blend(cold, even, use/targetCPU)
 	case over <= warmAt:
 		return blend(even, warm, over/warmAt)
 	default:
@@ -53,11 +54,11 @@ func blend(from, to color.NRGBA, part float64) color.NRGBA {
 }
 
 // heatScale is the heat maps' legend.
-func heatScale(line float64) chart {
+func heatScale(targetCPU float64) chart {
 	const steps = 100
 	picture := image.NewNRGBA(image.Rect(0, 0, steps, 1))
 	for k := range steps {
-		picture.SetNRGBA(k, 0, heat((float64(k)+0.5)/steps, line))
+		picture.SetNRGBA(k, 0, cellColour((float64(k)+0.5)/steps, targetCPU))
 	}
 	p := newPlot()
 	p.Add(plotter.NewImage(picture, 0, 0, 1, 1))
