@@ -18,7 +18,7 @@ func (b Budget) Spent(started time.Time, steps int64) float64 {
 	return min(part, 1)
 }
 
-// Expected is how many steps a run will make in all, at its pace so far.
+// Expected is how many steps a run will make in all, at its rate so far.
 func (b Budget) Expected(started time.Time, steps int64) int64 {
 	if b.Deadline.IsZero() {
 		return b.Steps
@@ -31,7 +31,7 @@ func (b Budget) Part(share float64) Budget {
 	return Budget{Steps: int64(share * float64(b.Steps)), Deadline: Within(b.Deadline, share)}
 }
 
-// Sooner leaves some time over, if there is a Deadline.
+// Sooner brings the Deadline forward, if there is one.
 func (b Budget) Sooner(by time.Duration) Budget {
 	if !b.Deadline.IsZero() {
 		b.Deadline = b.Deadline.Add(-by)

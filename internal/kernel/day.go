@@ -5,7 +5,7 @@ type Day struct {
 	// The minutes start at Margin, and at least Margin more follow them. The margins have no room.
 	CPU, Memory []int32
 	Share       float32 // 1 / capacity
-	Headroom    float32 // the share of the machine that lies above the line
+	Headroom    float32 // 1 − the CPU target
 }
 
 // Margin lets a register read past either end of a Day.
@@ -13,7 +13,7 @@ const Margin = Lanes
 
 var laneNumbers = [...]int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16} //nolint:unused // the linter does not read assembly
 
-func quotePortable(day *Day, from, to int, cpu, memory int32) (excess float32, fits bool) {
+func evaluatePortable(day *Day, from, to int, cpu, memory int32) (excess float32, fits bool) {
 	var short int32
 	memories := day.Memory[from:to]
 	for minute, room := range day.CPU[from:to] {
@@ -24,7 +24,7 @@ func quotePortable(day *Day, from, to int, cpu, memory int32) (excess float32, f
 }
 
 func bookPortable(day *Day, from, to int, cpu, memory int32) float32 {
-	excess, _ := quotePortable(day, from, to, cpu, memory)
+	excess, _ := evaluatePortable(day, from, to, cpu, memory)
 	for minute := from; minute < to; minute++ {
 		day.CPU[minute] -= cpu
 		day.Memory[minute] -= memory

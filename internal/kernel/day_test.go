@@ -16,7 +16,7 @@ func newDay(r *rand.Rand, minutes int) *Day {
 	return d
 }
 
-func TestQuoteAndBook(t *testing.T) {
+func TestEvaluateAndBook(t *testing.T) {
 	eachKernel(t, func(t *rapid.T, k Kernel, r *rand.Rand, lanes int) {
 		minutes := 1 + r.IntN(lanes)
 		got, from := newDay(r, minutes), Margin+r.IntN(minutes)
@@ -24,8 +24,8 @@ func TestQuoteAndBook(t *testing.T) {
 		want := &Day{slices.Clone(got.CPU), slices.Clone(got.Memory), got.Share, got.Headroom}
 		rounding := 1e-5 * float64(lanes)
 
-		wantExcess, wantFits := quotePortable(want, from, to, cpu, memory)
-		excess, fits := k.Quote(got, from, to, cpu, memory)
+		wantExcess, wantFits := evaluatePortable(want, from, to, cpu, memory)
+		excess, fits := k.Evaluate(got, from, to, cpu, memory)
 		require.Equal(t, wantFits, fits)
 		require.InDelta(t, wantExcess, excess, rounding)
 		for _, n := range []int32{1, -1} {
@@ -46,11 +46,11 @@ func TestForwardAndBack(t *testing.T) {
 	})
 }
 
-func BenchmarkQuote(b *testing.B) {
+func BenchmarkEvaluate(b *testing.B) {
 	benchmarkEach(b, func(b *testing.B, k Kernel, r *rand.Rand) {
 		day := newDay(r, 1470)
 		for b.Loop() {
-			k.Quote(day, 101, 161, 50, 50)
+			k.Evaluate(day, 101, 161, 50, 50)
 		}
 	})
 }

@@ -40,7 +40,7 @@ func (k Kernel) Sub(dst, src []int32) {
 	}
 }
 
-// Shortfall is the most by which demand exceeds room in any lane. Up to 0, it fits.
+// Shortfall is the maximum of demand − room over the lanes. The demand fits if that is 0 or less.
 func (k Kernel) Shortfall(room, demand []int32) int32 {
 	switch k {
 	case AVX512:
@@ -104,7 +104,7 @@ func (k Kernel) tile(out, left, right []float32, inner, columns int) {
 	}
 }
 
-// SoftMin deals each column's weight among the table's rows, in proportion to 2^−x, and
+// SoftMin divides each column's weight among the table's rows, in proportion to 2^−x, and
 // writes those shares over the table. least gets each column's least x, and total its Σ 2^(least−x).
 func (k Kernel) SoftMin(table, weights, least, total []float32) {
 	switch k {
@@ -117,15 +117,15 @@ func (k Kernel) SoftMin(table, weights, least, total []float32) {
 	}
 }
 
-// Quote is the Excess that a task would add, summed over its minutes, and whether it fits.
-func (k Kernel) Quote(day *Day, from, to int, cpu, memory int32) (excess float32, fits bool) {
+// Evaluate is the Excess that a task would add, summed over its minutes, and whether it fits.
+func (k Kernel) Evaluate(day *Day, from, to int, cpu, memory int32) (excess float32, fits bool) {
 	switch k {
 	case AVX512:
-		return quoteAVX512(day, from, to, cpu, memory)
+		return evaluateAVX512(day, from, to, cpu, memory)
 	case AVX2:
-		return quoteAVX2(day, from, to, cpu, memory)
+		return evaluateAVX2(day, from, to, cpu, memory)
 	default:
-		return quotePortable(day, from, to, cpu, memory)
+		return evaluatePortable(day, from, to, cpu, memory)
 	}
 }
 
@@ -141,7 +141,7 @@ func (k Kernel) Book(day *Day, from, to int, cpu, memory int32) float32 {
 	}
 }
 
-// Forward is the first minute of a Day, from this one on, with less room than a need above 0.
+// Forward is the first minute of a Day, from this one on, whose room is below need. need must be above 0.
 func (k Kernel) Forward(room []int32, minute int, need int32) int {
 	switch k {
 	case AVX512:
@@ -153,7 +153,7 @@ func (k Kernel) Forward(room []int32, minute int, need int32) int {
 	}
 }
 
-// Back is the first of the minutes that lead up to this one and all have room for a need above 0.
+// Back is the start of the longest run of minutes just before this one whose room is at least need. need must be above 0.
 func (k Kernel) Back(room []int32, minute int, need int32) int {
 	switch k {
 	case AVX512:

@@ -28,8 +28,8 @@ func (Kernel) SoftMin(table, weights, least, total []float32) {
 	softMinPortable(table, weights, least, total)
 }
 
-func (Kernel) Quote(day *Day, from, to int, cpu, memory int32) (excess float32, fits bool) {
-	return quotePortable(day, from, to, cpu, memory)
+func (Kernel) Evaluate(day *Day, from, to int, cpu, memory int32) (excess float32, fits bool) {
+	return evaluatePortable(day, from, to, cpu, memory)
 }
 
 func (Kernel) Book(day *Day, from, to int, cpu, memory int32) float32 {

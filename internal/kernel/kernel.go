@@ -53,9 +53,9 @@ func NewVector(n int) []int32 {
 	return slices.Clip(v[skip : skip+n])
 }
 
-// Exchange says what two machines trade: A gives the first two rows of a
+// Exchange says what two machines swap: A gives the first two rows of a
 // table of demands, and B the last two. Each is the index of its row's first
-// lane. A row of zeros stands for nothing.
+// lane. A row of zeros stands for no instance.
 type Exchange [4]int32
 
 // Trial is an Exchange to be priced. The assembly relies on this layout.
@@ -71,23 +71,26 @@ type Trial struct {
 type Partner struct {
 	Room  int32   // where its free CPU starts in Pair.RoomB
 	Share float32 // 1 / capacity
-	Deep  int32   // as in Waste
+	Deep  int32   // as Waste.DeepA, for this machine
 }
 
 // Pair is machine A, and the rooms of those that it may trade with.
 type Pair struct {
 	RoomA, RoomB []int32 // free CPU in each slot; the padding holds the capacity
 	ShareA       float32 // 1 / capacity
-	Headroom     float32 // the share of a machine that lies above the line
+	Headroom     float32 // 1 − the CPU target
 	Waste        Waste
 }
 
-// Waste prices room under the line that is too shallow for tasks. It rises along a parabola from the
-// line to where the room is Depth deep, and is level from there on. Only its differences mean anything.
+// Waste is the fragmentation penalty, on room under the CPU target that is too small for tasks. In each slot it is
+//
+//	−Weight · clamp(deep − room, 0, Depth)²
+//
+// so it is least at or above the target, and level once Depth or more is free under it. Only its differences are meaningful.
 type Waste struct {
-	DeepA  int32 // the room at which machine A is that deep
+	DeepA  int32 // machine A's deep: its room when Depth is free under the target
 	Depth  int32
-	Weight float32 // 0 for no waste
+	Weight float32 // 0 for no penalty
 }
 
 func (w *Waste) term(deep, room int32) float32 {

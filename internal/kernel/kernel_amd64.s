@@ -346,9 +346,9 @@ next:
 	ADDQ $0x08, DI
 	JMP  hosts
 
-// func quoteAVX2(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
+// func evaluateAVX2(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
 // Requires: AVX, AVX2, FMA3, SSE
-TEXT ·quoteAVX2(SB), NOSPLIT, $0-37
+TEXT ·evaluateAVX2(SB), NOSPLIT, $0-37
 	MOVQ         day+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
@@ -1054,9 +1054,9 @@ next:
 	ADDQ $0x10, DI
 	JMP  hosts
 
-// func quoteAVX512(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
+// func evaluateAVX512(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
 // Requires: AVX, AVX512DQ, AVX512F, SSE
-TEXT ·quoteAVX512(SB), NOSPLIT, $0-37
+TEXT ·evaluateAVX512(SB), NOSPLIT, $0-37
 	MOVQ         day+0(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         24(AX), DX

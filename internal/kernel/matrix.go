@@ -13,7 +13,7 @@ func NewFloats(n int) []float32 {
 	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(NewVector(n)))), n)
 }
 
-// Multiply adds left·right to out. All three lie row by row, and right has so many columns.
+// Multiply adds left·right to out. All three are row-major, and out and right are `columns` wide.
 func (k Kernel) Multiply(out, left, right []float32, columns int) {
 	inner, step := len(right)/columns, Lanes
 	if k == AVX2 {
@@ -40,8 +40,8 @@ func tilePortable(out, left, right []float32, inner, columns int) {
 	}
 }
 
-// The assembly takes 2^x, for x within ±½, from these terms of its series, and
-// raises exponents to leastExponent, because numbers close to zero are slow to multiply.
+// The assembly computes 2^x, for x within ±½, from these terms of its series. It clamps
+// exponents at leastExponent, because denormal numbers are slow to multiply.
 var (
 	exp2Terms             = [...]float32{1, 0.69314718, 0.24022651, 0.05550411, 0.00961813, 0.00133336} //nolint:unused // the linter does not read assembly
 	leastExponent float32 = -40

@@ -51,7 +51,7 @@ func pricePortable(pair *Pair, table []int32, trials []Trial) {
 	}
 }
 
-// Excess is the kernels' exp(x) − 1 for a use that is x above the line, and 0 below it.
+// Excess is the kernels' exp(x) − 1 for a use that is x above the CPU target, and 0 below it.
 func Excess(x float32) float32 {
 	if x <= 0 {
 		return 0

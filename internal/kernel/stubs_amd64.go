@@ -26,7 +26,7 @@ func priceWasteAVX2(pair *Pair, table []int32, trials []Trial)
 func firstFitAVX2(q *Query, from int) int
 
 //go:noescape
-func quoteAVX2(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
+func evaluateAVX2(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
 
 //go:noescape
 func bookAVX2(day *Day, from int, to int, cpu int32, memory int32) float32
@@ -65,7 +65,7 @@ func priceWasteAVX512(pair *Pair, table []int32, trials []Trial)
 func firstFitAVX512(q *Query, from int) int
 
 //go:noescape
-func quoteAVX512(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
+func evaluateAVX512(day *Day, from int, to int, cpu int32, memory int32) (excess float32, fits bool)
 
 //go:noescape
 func bookAVX512(day *Day, from int, to int, cpu int32, memory int32) float32

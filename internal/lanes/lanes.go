@@ -2,7 +2,7 @@
 //
 // A vector holds the CPU curve, padded to whole registers, and then the memory
 // curve and the constant resources, padded again. Demand is rounded up and
-// capacity down, so what fits in lanes fits in truth.
+// capacity down, so what fits in lanes also fits in exact amounts.
 package lanes
 
 import (
@@ -22,7 +22,7 @@ type Table struct {
 
 	// Demands has a vector of zeros, at Nothing, and then one for each app.
 	Demands []int32
-	// Exact says that no demand was rounded, so what does not fit in lanes does not fit in truth.
+	// Exact says that no demand was rounded, so what does not fit in lanes does not fit in exact amounts either.
 	Exact bool
 	// Scarce is the lane, other than CPU, that is likeliest to be full: a cheap first test.
 	Scarce int
@@ -111,17 +111,17 @@ func (t *Table) Row(app model.AppID) int32 { return (int32(app) + 1) * int32(t.W
 // Demand is an app's vector.
 func (t *Table) Demand(app model.AppID) []int32 { return t.Demands[t.Row(app):][:t.Width] }
 
-// Need scales a demand.
+// Need converts a demand to lane units, rounding up.
 func (t *Table) Need(r model.Resource, amount model.Amount) int32 {
 	return int32(min((amount+t.unit[r]-1)/t.unit[r], Largest+1))
 }
 
-// Capacity scales what a machine has.
+// Capacity is a machine's capacity in lane units.
 func (t *Table) Capacity(m model.MachineID, r model.Resource) int32 {
 	return t.Have(r, t.p.Machines[m].Capacity[r])
 }
 
-// Have scales a capacity, or a part of one.
+// Have converts a capacity, or a part of one, to lane units, rounding down.
 func (t *Table) Have(r model.Resource, amount model.Amount) int32 { return int32(amount / t.unit[r]) }
 
 // Share is the part of a machine's CPU that one unit of a lane stands for.
@@ -132,7 +132,7 @@ func (t *Table) Share(m model.MachineID) float32 {
 // FillEmpty writes the room of an empty machine.
 func (t *Table) FillEmpty(room []int32, m model.MachineID) {
 	for lane := range room {
-		room[lane] = Largest // padding is never short, nor above the line
+		room[lane] = Largest // padding is never short of room, nor above the CPU target
 	}
 	for r := range model.Resources {
 		first, capacity := t.First(r), t.Capacity(m, r)

@@ -1,4 +1,4 @@
-// Package random is the search's source of chance. Unlike math/rand's, its
+// Package random is the search's random number generator. Unlike math/rand's, its
 // calls inline, and the annealer makes several for every trial.
 package random
 

@@ -33,7 +33,7 @@ func main() {
 		w.price("price", false)
 		w.price("priceWaste", true)
 		w.firstFit()
-		w.span("quote", false)
+		w.span("evaluate", false)
 		w.span("book", true)
 		w.reach("forward", true)
 		w.reach("back", false)

@@ -17,7 +17,8 @@ func (w width) tile() {
 	var rows [tileRows]reg.Register
 	var sums [tileRows]reg.VecVirtual
 	for r := range rows {
-		if rows[r], sums[r] = GP64(), w.zero(); r == 0 {
+		rows[r], sums[r] = GP64(), w.zero()
+		if r == 0 {
 			Load(Param("left"), rows[r])
 		} else {
 			LEAQ(Mem{Base: rows[r-1], Index: inner, Scale: 4}, rows[r])

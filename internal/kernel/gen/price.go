@@ -18,7 +18,7 @@ const (
 	trialSize    = 44
 )
 
-// price leaves out the waste unless asked, which saves a quarter of its time.
+// price emits Kernel.Price. The variant without the fragmentation penalty takes a quarter less time.
 func (w width) price(name string, withWaste bool) {
 	w.begin(name, "func(pair *Pair, table []int32, trials []Trial)")
 	pair := Dereference(Param("pair"))
@@ -88,7 +88,7 @@ func (w width) newCurve(headroom Mem) curve {
 	return c
 }
 
-// factor turns x from a machine's room into its use above the line. Its excess is then x times the result.
+// factor turns x from a machine's room into its use above the CPU target. Its excess is then x times the result.
 func (c curve) factor(x, share reg.VecVirtual) reg.VecVirtual {
 	VCVTDQ2PS(x, x)
 	VFNMADD213PS(c.headroom, share, x)

@@ -13,118 +13,121 @@ import (
 )
 
 const (
-	// swapPartners is how many machines are asked to trade an instance, if none can simply take it.
+	// swapPartners is how many machines are tried for a swap, if none can simply take the instance.
 	swapPartners = 32
 	// stepsPerSwap is how many trials of a shift take as long as one of a swap.
 	stepsPerSwap = 5
-	// Breaches are graded by this share of a machine. Within a grade, the dearest machines are mended first.
+	// grade is the step, as a share of a machine, to which breaches are rounded up for sorting.
+	// Within a grade, the machines with the highest excess cost are repaired first.
 	grade = 0.101
 )
 
-// RepairBreaches relieves the breaches of ceilings and spreads that l has from its start, the worst first, as far as the policy
-// allows. It ends sooner with ctx, or after about the given steps, each the trial of a shift. What it has mended, l does not allow again.
+// RepairBreaches reduces the breaches of ceilings and spreads that l has from its start, the worst first, as far as the
+// policy allows. It stops early at the end of ctx, or after about `steps` trials of a shift. l never allows a repaired breach again.
 func RepairBreaches(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID, steps int64, stream *random.Stream) {
-	for mended := true; mended && l.Breaches() > 0; {
+	for repaired := true; repaired && l.Breaches() > 0; {
 		l.Ratchet()
-		m := &mender{seeder: newSeeder(l, slices.DeleteFunc(slices.Clone(order), l.Tolerates), stream), rules: rules, noRoom: map[model.AppID]bool{}, steps: steps}
-		m.shard.Parks = 0
-		mended = m.mendCeilings(ctx, order)
-		mended = m.mendSpreads(ctx) || mended
-		steps = m.steps
+		rp := &repairer{seeder: newSeeder(l, slices.DeleteFunc(slices.Clone(order), l.Tolerates), stream), rules: rules, noRoom: map[model.AppID]bool{}, steps: steps}
+		rp.shard.Parks = 0
+		repaired = rp.repairCeilings(ctx, order)
+		repaired = rp.repairSpreads(ctx) || repaired
+		steps = rp.steps
 	}
 }
 
-// mender makes one pass. Its order has only the machines that are within their ceilings, since no other may receive.
-type mender struct {
+// repairer makes one pass over the breaches. Its order has only the machines within their ceilings, since no other may receive instances.
+type repairer struct {
 	*seeder
 	rules  model.RuleSet
 	noRoom map[model.AppID]bool
-	steps  int64              // that are left
+	steps  int64              // the remaining budget
 	others []migrate.Resident // scratch
 }
 
-func (m *mender) hasBudget(ctx context.Context) bool { return m.steps > 0 && ctx.Err() == nil }
+func (rp *repairer) hasBudget(ctx context.Context) bool { return rp.steps > 0 && ctx.Err() == nil }
 
 // shift moves an instance to the first of the wanted machines that can take it.
-func (m *mender) shift(i model.InstanceID, wanted func(model.MachineID) bool) bool {
-	return m.firstFit(i, func(to model.MachineID) bool {
-		m.steps--
+func (rp *repairer) shift(i model.InstanceID, wanted func(model.MachineID) bool) bool {
+	return rp.firstFit(i, func(to model.MachineID) bool {
+		rp.steps--
 		return wanted(to)
 	})
 }
 
-func (m *mender) mendCeilings(ctx context.Context, machines []model.MachineID) (mended bool) {
+func (rp *repairer) repairCeilings(ctx context.Context, machines []model.MachineID) (repaired bool) {
 	var breached []model.MachineID
-	over, cost := make([]float64, len(m.l.Problem.Machines)), make([]float64, len(m.l.Problem.Machines))
+	over, cost := make([]float64, len(rp.l.Problem.Machines)), make([]float64, len(rp.l.Problem.Machines))
 	for _, machine := range machines {
-		if m.l.Tolerates(machine) && m.hasBudget(ctx) {
+		if rp.l.Tolerates(machine) && rp.hasBudget(ctx) {
 			breached = append(breached, machine)
-			over[machine], cost[machine] = math.Ceil(m.loadsOf(machine).over(nil, nil)/grade), m.excess(machine, m.l.Load(machine, model.CPU), nil)
+			over[machine], cost[machine] = math.Ceil(rp.loadsOf(machine).over(nil, nil)/grade), rp.excess(machine, rp.l.Load(machine, model.CPU), nil)
 		}
 	}
 	slices.SortStableFunc(breached, func(a, b model.MachineID) int {
 		return cmp.Or(cmp.Compare(over[b], over[a]), cmp.Compare(cost[b], cost[a]))
 	})
 	for _, machine := range breached {
-		for m.hasBudget(ctx) && m.relieve(machine) {
-			mended = true
+		for rp.hasBudget(ctx) && rp.relieve(machine) {
+			repaired = true
 		}
 	}
-	return mended
+	return repaired
 }
 
-// relieve takes an instance off a machine. Of those after which it needs the fewest more moves, it takes the one that saves most.
-func (m *mender) relieve(machine model.MachineID) bool {
-	loads, cpu := m.loadsOf(machine), m.l.Load(machine, model.CPU)
+// relieve moves one instance off a machine that is above its ceilings, and reports whether it could.
+// It prefers the instance that leaves the fewest further moves to make, and then the one that saves most cost.
+func (rp *repairer) relieve(machine model.MachineID) bool {
+	loads, cpu := rp.loadsOf(machine), rp.l.Load(machine, model.CPU)
 	now, mostHelp := loads.over(nil, nil), 0.0
 	left, cost := map[model.AppID]float64{}, map[model.AppID]float64{}
-	residents := slices.DeleteFunc(m.l.Residents(nil, machine), func(r migrate.Resident) bool {
-		app := &m.l.Problem.Apps[r.App]
-		left[r.App], cost[r.App] = loads.over(app, nil), m.excess(machine, cpu, app)
+	residents := slices.DeleteFunc(rp.l.Residents(nil, machine), func(r migrate.Resident) bool {
+		app := &rp.l.Problem.Apps[r.App]
+		left[r.App], cost[r.App] = loads.over(app, nil), rp.excess(machine, cpu, app)
 		mostHelp = max(mostHelp, now-left[r.App])
-		return left[r.App] >= now || !m.mayMove(r.Instance)
+		return left[r.App] >= now || !rp.mayMove(r.Instance)
 	})
-	moves := func(r migrate.Resident) int { return int(math.Ceil(left[r.App]/mostHelp)) - m.l.MovesOf(r.Instance) }
+	moves := func(r migrate.Resident) int { return int(math.Ceil(left[r.App]/mostHelp)) - rp.l.MovesOf(r.Instance) }
 	slices.SortStableFunc(residents, func(a, b migrate.Resident) int {
-		return cmp.Or(moves(a)-moves(b), cmp.Compare(cost[a.App], cost[b.App]), cmp.Compare(m.sizes[a.App], m.sizes[b.App]))
+		return cmp.Or(moves(a)-moves(b), cmp.Compare(cost[a.App], cost[b.App]), cmp.Compare(rp.sizes[a.App], rp.sizes[b.App]))
 	})
 	for _, r := range residents {
-		if !m.noRoom[r.App] && m.shift(r.Instance, func(model.MachineID) bool { return true }) {
+		if !rp.noRoom[r.App] && rp.shift(r.Instance, func(model.MachineID) bool { return true }) {
 			return true
 		}
-		m.noRoom[r.App] = true
+		rp.noRoom[r.App] = true
 	}
-	return slices.ContainsFunc(residents, func(r migrate.Resident) bool { return m.swap(r, machine, loads, now) })
+	return slices.ContainsFunc(residents, func(r migrate.Resident) bool { return rp.swap(r, machine, loads, now) })
 }
 
-// excess is in proportion to what a machine with this CPU load pays, without one instance of app if that is not nil.
-func (m *mender) excess(machine model.MachineID, cpu []model.Amount, app *model.App) (sum float64) {
+// excess is proportional to the excess cost of a machine with this CPU load, less one instance of app if that is not nil.
+func (rp *repairer) excess(machine model.MachineID, cpu []model.Amount, app *model.App) (sum float64) {
 	for slot, load := range cpu {
 		if app != nil {
 			load -= app.Demand[model.CPU][slot]
 		}
-		sum += m.rules.Excess(float64(load) / float64(m.l.Problem.Machines[machine].Capacity[model.CPU]))
+		sum += rp.rules.Excess(float64(load) / float64(rp.l.Problem.Machines[machine].Capacity[model.CPU]))
 	}
-	return sum * m.rules.Weight(m.l.Count(machine))
+	return sum * rp.rules.Weight(rp.l.Count(machine))
 }
 
-func (m *mender) mayMove(i model.InstanceID) bool {
-	return !m.l.Fixed(i) && m.l.MaxMoves.Allows(m.l.MoveCount()+1-m.l.MovesOf(i))
+func (rp *repairer) mayMove(i model.InstanceID) bool {
+	return !rp.l.Fixed(i) && rp.l.MaxMoves.Allows(rp.l.MoveCount()+1-rp.l.MovesOf(i))
 }
 
-func (m *mender) swap(r migrate.Resident, from model.MachineID, loads loads, now float64) bool {
-	if len(m.order) == 0 {
+// swap exchanges r for an instance of another machine, if that brings the breach of `from` below its size now.
+func (rp *repairer) swap(r migrate.Resident, from model.MachineID, loads loads, now float64) bool {
+	if len(rp.order) == 0 {
 		return false
 	}
-	apps, first := m.l.Problem.Apps, m.random.Below(len(m.order))
-	for k := range min(swapPartners, len(m.order)) {
-		to := m.order[(first+k)%len(m.order)]
-		m.others = m.l.Residents(m.others[:0], to)
-		for _, other := range m.others {
-			m.steps -= stepsPerSwap
-			if m.l.MayTrade(from, to, &kernel.Exchange{0: m.l.Table.Row(r.App), 2: m.l.Table.Row(other.App)}) &&
+	apps, first := rp.l.Problem.Apps, rp.random.Below(len(rp.order))
+	for k := range min(swapPartners, len(rp.order)) {
+		to := rp.order[(first+k)%len(rp.order)]
+		rp.others = rp.l.Residents(rp.others[:0], to)
+		for _, other := range rp.others {
+			rp.steps -= stepsPerSwap
+			if rp.l.MayTrade(from, to, &kernel.Exchange{0: rp.l.Table.Row(r.App), 2: rp.l.Table.Row(other.App)}) &&
 				loads.over(&apps[r.App], &apps[other.App]) < now &&
-				m.shard.Move(migrate.Transfer{Instance: r.Instance, To: to}, migrate.Transfer{Instance: other.Instance, To: from}) {
+				rp.shard.Move(migrate.Transfer{Instance: r.Instance, To: to}, migrate.Transfer{Instance: other.Instance, To: from}) {
 				return true
 			}
 		}
@@ -132,18 +135,18 @@ func (m *mender) swap(r migrate.Resident, from model.MachineID, loads loads, now
 	return false
 }
 
-func (m *mender) mendSpreads(ctx context.Context) (mended bool) {
+func (rp *repairer) repairSpreads(ctx context.Context) (repaired bool) {
 	stuck := map[model.AppID]bool{}
-	for k := range m.l.Problem.Instances {
+	for k := range rp.l.Problem.Instances {
 		i := model.InstanceID(k)
-		now := m.l.Crowding(i, m.l.Route(i).To)
-		if now == 0 || stuck[m.app(i)] || !m.mayMove(i) || !m.hasBudget(ctx) {
+		now := rp.l.Crowding(i, rp.l.Route(i).To)
+		if now == 0 || stuck[rp.app(i)] || !rp.mayMove(i) || !rp.hasBudget(ctx) {
 			continue
 		}
-		moved := m.shift(i, func(to model.MachineID) bool { return m.l.Crowding(i, to) < now })
-		mended, stuck[m.app(i)] = mended || moved, !moved && len(m.order) > swapPartners
+		moved := rp.shift(i, func(to model.MachineID) bool { return rp.l.Crowding(i, to) < now })
+		repaired, stuck[rp.app(i)] = repaired || moved, !moved && len(rp.order) > swapPartners
 	}
-	return mended
+	return repaired
 }
 
 // loads is by how much a machine is above its ceilings in each slot, for the resources that have one.
@@ -152,12 +155,12 @@ type loads struct {
 	above   [model.Resources][]model.Amount
 }
 
-func (m *mender) loadsOf(machine model.MachineID) loads {
-	p := m.l.Problem
+func (rp *repairer) loadsOf(machine model.MachineID) loads {
+	p := rp.l.Problem
 	loads := loads{machine: &p.Machines[machine]}
 	for r := range model.Resources {
 		if p.Policy.Ceiling[r] > 0 {
-			loads.above[r] = m.l.Load(machine, r)
+			loads.above[r] = rp.l.Load(machine, r)
 			for slot := range loads.above[r] {
 				loads.above[r][slot] -= p.Usable(machine, r)
 			}
@@ -166,7 +169,8 @@ func (m *mender) loadsOf(machine model.MachineID) loads {
 	return loads
 }
 
-// over is the share of the machine by which its peaks would be too high, without one app's instance and with another's.
+// over is the size of the breach, Σ over resources of (peak − ceiling)⁺ / capacity, after
+// removing one instance of `without` and adding one of `with`. Either may be nil.
 func (l loads) over(without, with *model.App) (share float64) {
 	for r, above := range l.above {
 		var peak model.Amount

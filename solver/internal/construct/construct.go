@@ -1,5 +1,5 @@
-// Package construct makes the first valid migration: it places the unplaced
-// instances and mends a start that breaks rules, moving little else.
+// Package construct makes the first valid migration, the seed: it places the unplaced
+// instances and repairs a start that breaks rules, moving little else.
 package construct
 
 import (
@@ -13,13 +13,14 @@ import (
 )
 
 const (
-	// attempts is how often in a row the seed may start over in vain before it gives up.
+	// attempts is how many restarts in a row may bring no improvement before Run gives up.
 	attempts = 24
-	// An attempt is stuck after this many evictions that leave the queue no
-	// shorter than it has been. More find tighter packings; fewer give up sooner.
+	// An attempt ends after basePatience + patiencePerInstance·instances evictions in which the
+	// queue reaches no new minimum. More find tighter packings; fewer give up sooner.
 	basePatience        = 2000
 	patiencePerInstance = 2
-	// One in so many is then served out of turn, or two that evict each other would starve the rest.
+	// While the queue is not shrinking, one in outOfTurn instances is drawn from it at random,
+	// so that two which evict each other cannot hold up the rest.
 	outOfTurn = 3
 )
 
@@ -28,16 +29,17 @@ const (
 // given. The end of ctx stops evictions, but not first fit.
 func Run(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID, stream *random.Stream) *migrate.Ledger {
 	var best *migrate.Ledger
-	for attempt, inVain := 0, 0; inVain < attempts; attempt++ {
+	for attempt, fruitless := 0, 0; fruitless < attempts; attempt++ {
 		s := newSeeder(l.Clone(), order, stream)
 		s.keepHome(attempt)
 		if attempt > 1 && l.Problem.Policy.MaxMachines.Set { // first fit decides which machines are used
 			s.order = slices.Clone(order)
 			random.Shuffle(stream, s.order)
 		}
-		s.serve(ctx)
-		if inVain++; best == nil || len(s.queue) < len(best.Waiting()) {
-			best, inVain = s.l, 0
+		s.placeQueued(ctx)
+		fruitless++
+		if best == nil || len(s.queue) < len(best.Waiting()) {
+			best, fruitless = s.l, 0
 		}
 		if len(s.queue) == 0 || ctx.Err() != nil {
 			break
@@ -60,18 +62,18 @@ type seeder struct {
 	sizes  []float64 // by app
 	random *random.Stream
 
-	queue    []model.InstanceID // those that must move; served from the back
-	cursor   int                // in order: where the last one found room
-	setbacks []int              // how often each instance has found none
+	queue           []model.InstanceID // the instances to place; taken from the back
+	cursor          int                // the index in order at which first fit last succeeded
+	conflictWeights []int              // by instance: how often it has had to evict others
 
-	freed   []model.MachineID   // by evictions, in order
-	shutOut map[model.AppID]int // the apps that a scan found no room for: only freed[shutOut[app]:] can have some now
+	freed   []model.MachineID   // the machines that evictions have made room on, oldest first
+	scanned map[model.AppID]int // for each app that a full scan found no room for: only freed[scanned[app]:] can have some now
 }
 
 func newSeeder(l *migrate.Ledger, order []model.MachineID, stream *random.Stream) *seeder {
 	s := &seeder{
 		l: l, shard: l.Whole(stream), order: order, sizes: l.Problem.AppShares(), random: stream,
-		setbacks: make([]int, len(l.Problem.Instances)), shutOut: map[model.AppID]int{},
+		conflictWeights: make([]int, len(l.Problem.Instances)), scanned: map[model.AppID]int{},
 	}
 	s.shard.ParkTries = parkTries
 	return s
@@ -79,8 +81,9 @@ func newSeeder(l *migrate.Ledger, order []model.MachineID, stream *random.Stream
 
 func (s *seeder) app(i model.InstanceID) model.AppID { return s.l.Problem.Instances[i].App }
 
-func (s *seeder) serve(ctx context.Context) {
-	patience := basePatience + patiencePerInstance*len(s.setbacks)
+// placeQueued places the queue by first fit and, where that fails, by ejection chains.
+func (s *seeder) placeQueued(ctx context.Context) {
+	patience := basePatience + patiencePerInstance*len(s.conflictWeights)
 	shortest, stuck := len(s.queue), 0
 	for len(s.queue) > 0 && stuck < patience && (stuck > 0 || s.l.MaxMoves.Allows(s.l.MoveCount()+1)) {
 		last := len(s.queue) - 1
@@ -102,11 +105,11 @@ func (s *seeder) serve(ctx context.Context) {
 			shortest, stuck = len(s.queue), 0
 		}
 	}
-	// What is reported as left over should be only what has no room.
+	// Try the rest once more, so that only instances without room are reported as left over.
 	s.queue = slices.DeleteFunc(s.queue, func(i model.InstanceID) bool { return ctx.Err() == nil && s.place(i) })
 }
 
-// place looks for a machine that takes no parking first, if moves are dear.
+// place finds a machine without evicting. If the search is move-limited, it tries home first, and then routes without parking.
 func (s *seeder) place(i model.InstanceID) bool {
 	if s.l.MoveLimited {
 		home := s.l.Home(i)
@@ -118,24 +121,26 @@ func (s *seeder) place(i model.InstanceID) bool {
 		}
 		s.shard.Parks = 0
 		placed := s.anywhere(i)
-		if s.shard.Parks = math.MaxInt; placed {
+		s.shard.Parks = math.MaxInt
+		if placed {
 			return true
 		}
 	}
 	return s.anywhere(i)
 }
 
-// shortScan is so few machines that scanning them all each time is worth the variety.
+// shortScan is the fleet size up to which failed scans are not cached: rescanning is cheap, and varies the result.
 const shortScan = 100
 
-// anywhere does not scan the fleet again for each instance of an app that it has no room for.
+// anywhere is first fit. Once a scan has found no room for an app, it looks only at machines freed since.
 func (s *seeder) anywhere(i model.InstanceID) bool {
 	app := s.app(i)
-	if next, shutOut := s.shutOut[app]; shutOut {
+	if next, known := s.scanned[app]; known {
 		for next < len(s.freed) && !s.l.Fits(s.freed[next], app) {
 			next++
 		}
-		if s.shutOut[app] = next; next == len(s.freed) {
+		s.scanned[app] = next
+		if next == len(s.freed) {
 			return false
 		}
 		if s.shard.Move(migrate.Transfer{Instance: i, To: s.freed[next]}) {
@@ -148,7 +153,7 @@ func (s *seeder) anywhere(i model.InstanceID) bool {
 		return fitted
 	})
 	if !fitted && len(s.order) > shortScan {
-		s.shutOut[app] = len(s.freed)
+		s.scanned[app] = len(s.freed)
 	}
 	return placed
 }

@@ -129,7 +129,7 @@ func TestMovesOnlyWhatItMust(t *testing.T) {
 	assert.Equal(t, []model.Move{{Round: 1, Instance: surplus, To: empty}}, moves)
 }
 
-func TestMendingEndsWithItsSteps(t *testing.T) {
+func TestRepairEndsWithItsSteps(t *testing.T) {
 	f := proptest.NewFlat()
 	for range 20 {
 		m := f.Machine(100, 10)

@@ -13,10 +13,10 @@ import (
 // evictChoices is how many machines are compared. More evict fewer instances, at more time for each.
 const evictChoices = 24
 
-// evictFor makes room for i by sending others to the queue. It prefers those
-// that have had few setbacks, so the hard ones settle and the easy ones make way.
+// evictFor makes room for i by sending others to the queue. It prefers those of low
+// conflict weight, so instances that are hard to place end up keeping their places.
 func (s *seeder) evictFor(i model.InstanceID) {
-	s.setbacks[i]++
+	s.conflictWeights[i]++
 	target, victims, least := model.NoMachine, []model.InstanceID(nil), math.MaxInt
 	first := s.random.Below(len(s.order))
 	for k, choices := 0, 0; k < len(s.order) && choices < evictChoices; k++ {
@@ -29,13 +29,14 @@ func (s *seeder) evictFor(i model.InstanceID) {
 		if !possible {
 			continue
 		}
-		harm := 0
+		weight := 0
 		for _, j := range blockers {
-			harm += 1 + s.setbacks[j]
+			weight += 1 + s.conflictWeights[j]
 		}
-		// A machine without blockers lacks a route instead, and must not win every time.
-		if harm += s.random.Below(2 + s.setbacks[i]); harm < least {
-			target, victims, least = m, blockers, harm
+		// Add noise, or a machine that has no blockers but lacks a route would win every time.
+		weight += s.random.Below(2 + s.conflictWeights[i])
+		if weight < least {
+			target, victims, least = m, blockers, weight
 		}
 	}
 	if target == model.NoMachine {
@@ -48,8 +49,8 @@ func (s *seeder) evictFor(i model.InstanceID) {
 	}
 }
 
-// blockers is a set of m's residents, none of them needless, without which app would fit there.
-// It reports whether there is one.
+// blockers is a minimal set of m's residents without which app would fit there.
+// possible is false if there is none.
 func (s *seeder) blockers(app model.AppID, m model.MachineID) (blockers []model.InstanceID, possible bool) {
 	residents := slices.DeleteFunc(s.l.Residents(nil, m), func(r migrate.Resident) bool { return s.l.Fixed(r.Instance) })
 	random.Shuffle(s.random, residents)
@@ -57,7 +58,7 @@ func (s *seeder) blockers(app model.AppID, m model.MachineID) (blockers []model.
 		if s.l.Linked(app, r.App) {
 			return -1
 		}
-		return s.setbacks[r.Instance]
+		return s.conflictWeights[r.Instance]
 	}
 	slices.SortStableFunc(residents, func(a, b migrate.Resident) int { return cmp.Compare(rank(a), rank(b)) })
 
@@ -72,7 +73,8 @@ func (s *seeder) blockers(app model.AppID, m model.MachineID) (blockers []model.
 	possible = s.l.Fits(m, app)
 	var needed []int
 	for k, route := range slices.Backward(routes) {
-		if s.shard.Restore(residents[k].Instance, route); !s.l.Fits(m, app) {
+		s.shard.Restore(residents[k].Instance, route)
+		if !s.l.Fits(m, app) {
 			s.shard.Evict(residents[k].Instance)
 			needed = append(needed, k)
 		}
@@ -84,8 +86,8 @@ func (s *seeder) blockers(app model.AppID, m model.MachineID) (blockers []model.
 	return blockers, possible
 }
 
-// clearWay moves i to a machine that has room for it at the end, evicting ever
-// more of those that are in its way during the rounds.
+// clearWay moves i to a machine that has room for it in the end state. It evicts
+// the instances that may block the rounds, one at a time, until there is a route.
 func (s *seeder) clearWay(i model.InstanceID, to model.MachineID) bool {
 	move := migrate.Transfer{Instance: i, To: to}
 	if s.shard.Move(move) {
@@ -102,7 +104,8 @@ func (s *seeder) clearWay(i model.InstanceID, to model.MachineID) bool {
 	}
 	random.Shuffle(s.random, inTheWay)
 	for _, j := range inTheWay {
-		if s.evict([]model.InstanceID{j}); s.shard.Move(move) {
+		s.evict([]model.InstanceID{j})
+		if s.shard.Move(move) {
 			return true
 		}
 	}

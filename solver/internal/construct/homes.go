@@ -9,7 +9,7 @@ import (
 	"place/model"
 )
 
-// keepHome lets every instance stay that can, and queues the others, the largest to be served first.
+// keepHome lets every instance stay that can, and queues the others so that the largest is placed first.
 func (s *seeder) keepHome(attempt int) {
 	all, kept := s.l.Waiting(), s.keptHomes(attempt)
 	bySize := func(a, b model.InstanceID) int { return cmp.Compare(s.sizes[s.app(a)], s.sizes[s.app(b)]) }
@@ -32,8 +32,9 @@ func (s *seeder) keepHome(attempt int) {
 	slices.SortStableFunc(s.queue, bySize)
 }
 
-// keptHomes chooses the machines that keep their instances, if the policy allows too few for all. Attempts take turns
-// between the order's, which are largest, those that hold most, which saves moves, and a blend. Later ones leave more to first fit.
+// keptHomes chooses the machines that keep their instances when MaxMachines allows too few for all. Attempts cycle through
+// three rankings: the given order (largest first), a blend of size and instance count, and instance count alone, which saves moves.
+// Each cycle keeps fewer machines, and so leaves more to first fit.
 func (s *seeder) keptHomes(attempt int) []bool {
 	p := s.l.Problem
 	if !p.Policy.MaxMachines.Set {
@@ -49,25 +50,28 @@ func (s *seeder) keptHomes(attempt int) []bool {
 	if s.l.MoveLimited {
 		turn++
 	}
-	if turn %= 3; turn > 0 {
+	turn %= 3
+	if turn > 0 {
 		perCore := float64(2-turn) * float64(len(p.Instances)) / p.TotalCapacity(model.CPU)
-		worth := func(m model.MachineID) float64 {
+		score := func(m model.MachineID) float64 {
 			return float64(len(held[m])) + perCore*p.Machines[m].Capacity[model.CPU].Float()
 		}
-		slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Compare(worth(b), worth(a)) })
+		slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Compare(score(b), score(a)) })
 	}
 	most := p.Policy.MaxMachines.Most
 	most -= (most*(attempt/3) + attempts - 1) / attempts
 	kept, left, leaving := make([]bool, len(p.Machines)), len(order), make([]int, len(p.Apps))
 	for _, m := range slices.Backward(order) {
-		if kept[m] = left <= most || !s.mayLeave(held[m], leaving); !kept[m] {
+		kept[m] = left <= most || !s.mayLeave(held[m], leaving)
+		if !kept[m] {
 			left--
 		}
 	}
 	return kept
 }
 
-// mayLeave reports whether pins and the limits for each round let these instances move, beside those that are leaving. If so it counts them too.
+// mayLeave reports whether pins and rate limits let these instances move, in addition to
+// those counted, by app, in leaving. If so, it adds them to leaving.
 func (s *seeder) mayLeave(instances []model.InstanceID, leaving []int) bool {
 	may := true
 	for _, i := range instances {

@@ -9,98 +9,99 @@ import (
 	"place/model"
 )
 
-// Hosts asked for a price: so many, or so many for each piece. More find cheaper room, at more time.
+// force first samples about max(leastCandidates, candidatesPerPiece·pieces) hosts. More find cheaper room, more slowly.
 const (
-	leastBidders    = 1024
-	biddersPerPiece = 4
+	leastCandidates    = 1024
+	candidatesPerPiece = 4
 )
 
-// force starts the rest of a task that is out of time, above the levels or on
+// force starts the rest of a task that has reached its latest start, above the levels or on
 // new hosts, wherever that costs least. It reports whether there was room.
 func (p *pass) force(id model.TaskID) bool {
 	if p.left[id] == 0 {
 		return true
 	}
-	wanted := max(leastBidders, biddersPerPiece*p.left[id])
+	wanted := max(leastCandidates, candidatesPerPiece*p.left[id])
 	if skip := len(p.Hosts) / wanted; skip > 1 {
-		p.auction(id, skip)
+		p.insertCheapest(id, skip)
 	}
 	if p.left[id] > 0 {
-		p.auction(id, 1)
+		p.insertCheapest(id, 1)
 	}
 	return p.left[id] == 0
 }
 
-// auction gives pieces to the lowest bidders among one in every `skip` runs of hosts.
-func (p *pass) auction(id model.TaskID, skip int) {
+// insertCheapest greedily starts pieces where they cost least, looking at one in every `skip` runs of hosts.
+func (p *pass) insertCheapest(id model.TaskID, skip int) {
 	const run = kernel.Lanes // hosts that share their cache lines
 	t := &p.tasks[id]
-	p.bids = p.bids[:0]
+	p.candidates = p.candidates[:0]
 	for first := len(p.batches) % skip * run; first < len(p.Hosts); first += skip * run {
 		for k := first; k < min(first+run, len(p.Hosts)); k++ {
-			if b := p.bid(k, t, p.left[id]); b.pieces > 0 {
-				p.bids = append(p.bids, b)
+			if c := p.evaluate(k, t, p.left[id]); c.pieces > 0 {
+				p.candidates = append(p.candidates, c)
 			}
 		}
 	}
-	heap.Init(&p.bids)
+	heap.Init(&p.candidates)
 
-	won, left := map[int]int{}, p.left[id]
-	for left > 0 && len(p.bids) > 0 {
-		k := p.bids[0].host
-		if p.reserve[k] == shut {
+	placed, left := map[int]int{}, p.left[id]
+	for left > 0 && len(p.candidates) > 0 {
+		k := p.candidates[0].host
+		if p.reserve[k] == closed {
 			p.open(k)
 			p.misses = p.misses[:0]
 		}
-		// Prices rise as a host fills, so it takes a few pieces at a time.
-		n := min(p.bids[0].pieces, 1+left/(biddersPerPiece*len(p.Hosts)))
+		// The marginal cost rises as a host fills, so it takes a few pieces at a time.
+		n := min(p.candidates[0].pieces, 1+left/(candidatesPerPiece*len(p.Hosts)))
 		p.take(k, p.slots(t), t, n)
 		p.used[k] = true
-		won[k], left = won[k]+n, left-n
-		if p.bids[0] = p.bid(k, t, left); p.bids[0].pieces > 0 {
-			heap.Fix(&p.bids, 0)
+		placed[k], left = placed[k]+n, left-n
+		p.candidates[0] = p.evaluate(k, t, left)
+		if p.candidates[0].pieces > 0 {
+			heap.Fix(&p.candidates, 0)
 		} else {
-			heap.Pop(&p.bids)
+			heap.Pop(&p.candidates)
 		}
 	}
-	for _, k := range slices.Sorted(maps.Keys(won)) {
-		p.record(id, k, won[k])
+	for _, k := range slices.Sorted(maps.Keys(placed)) {
+		p.record(id, k, placed[k])
 	}
 }
 
-// bid is what a host asks for one more piece, and how many it can take.
-type bid struct {
+// candidate is a host, how many pieces it can take, and the marginal cost of the next.
+type candidate struct {
 	host, pieces int
-	price        float32
+	cost         float32
 }
 
-func (p *pass) bid(k int, t *task, wanted int) bid {
+func (p *pass) evaluate(k int, t *task, wanted int) candidate {
 	slots := p.slots(t)
 	cpu, memory := p.room(k, slots)
-	b := bid{host: k, pieces: min(wanted, t.pieces(cpu+p.reserve[k], memory))}
-	if b.pieces == 0 {
-		return b
+	c := candidate{host: k, pieces: min(wanted, t.pieces(cpu+p.reserve[k], memory))}
+	if c.pieces == 0 {
+		return c
 	}
 	for slot := p.slot; slot < p.slot+slots; slot++ {
 		room := p.cpu[slot*p.stride+k]
-		b.price += p.excess(k, room-t.cpu) - p.excess(k, room)
+		c.cost += p.excess(k, room-t.cpu) - p.excess(k, room)
 	}
-	b.price *= float32(t.minutes) / float32(slots*p.Problem.Minutes())
+	c.cost *= float32(t.minutes) / float32(slots*p.Problem.Minutes())
 	if !p.used[k] {
-		b.price += 1 / float32(b.pieces)
+		c.cost += 1 / float32(c.pieces)
 	}
-	return b
+	return c
 }
 
-// bids is a heap with the lowest price on top.
-type bids []bid
+// candidates is a heap with the lowest cost on top.
+type candidates []candidate
 
-func (h *bids) Len() int           { return len(*h) }
-func (h *bids) Less(i, j int) bool { return (*h)[i].price < (*h)[j].price }
-func (h *bids) Swap(i, j int)      { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
-func (h *bids) Push(b any)         { *h = append(*h, b.(bid)) }
+func (h *candidates) Len() int           { return len(*h) }
+func (h *candidates) Less(i, j int) bool { return (*h)[i].cost < (*h)[j].cost }
+func (h *candidates) Swap(i, j int)      { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
+func (h *candidates) Push(c any)         { *h = append(*h, c.(candidate)) }
 
-func (h *bids) Pop() any {
+func (h *candidates) Pop() any {
 	last := (*h)[len(*h)-1]
 	*h = (*h)[:len(*h)-1]
 	return last

@@ -12,14 +12,15 @@ const (
 	lastStep  = 1.0 / 512
 )
 
-// Improve looks for the supply that costs least, by steps that halve when none pays,
-// until they are tiny, or it has made so many passes, or ctx ends. It reports after each step.
+// Improve is a pattern search for the cheapest supply. It halves its step when no neighbour is better, and ends
+// when the step is below lastStep, after `passes` passes, or with ctx. It calls report after each step.
 func (s *Search) Improve(ctx context.Context, threads, passes int, report func()) {
 	tried := map[supply]bool{s.supply: true}
 	try := func(candidates ...supply) bool {
 		var fresh []supply
 		for _, c := range candidates {
-			if c = s.within(c); !tried[c] && passes > 0 {
+			c = s.clamp(c)
+			if !tried[c] && passes > 0 {
 				tried[c], fresh, passes = true, append(fresh, c), passes-1
 			}
 		}
@@ -27,11 +28,11 @@ func (s *Search) Improve(ctx context.Context, threads, passes int, report func()
 		return s.try(ctx, fresh, threads)
 	}
 	// Small steps never empty a machine that the first guess opened for a few pieces.
-	guess, step := s.supply.spare+s.supply.lift, s.load*firstStep
-	try(supply{lift: guess}, supply{spare: 2*guess + step})
+	guess, step := s.supply.spare+s.supply.overTarget, s.load*firstStep
+	try(supply{overTarget: guess}, supply{spare: 2*guess + step})
 	for step = max(step, guess/4); step > s.load*lastStep && passes > 0 && ctx.Err() == nil; {
-		spare, lift := s.supply.spare, s.supply.lift
-		if !try(supply{spare + step, lift}, supply{spare - step, lift}) && !try(supply{spare, lift + step}, supply{spare, lift - step}) {
+		spare, overTarget := s.supply.spare, s.supply.overTarget
+		if !try(supply{spare + step, overTarget}, supply{spare - step, overTarget}) && !try(supply{spare, overTarget + step}, supply{spare, overTarget - step}) {
 			step /= 2
 		}
 	}

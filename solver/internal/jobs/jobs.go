@@ -28,13 +28,13 @@ func (e *NoRoomError) Error() string {
 	return fmt.Sprintf("no room for %d pieces of a task by minute %d", e.Pieces, e.Minute)
 }
 
-// supply is the cores that a pass may fill beyond the valleys, before any task is out of time.
+// supply is the cores beyond the valleys that a pass may fill freely. Only tasks at their latest start take more.
 type supply struct {
-	spare float64 // on machines without instances
-	lift  float64 // above the line on the others
+	spare      float64 // on machines without instances
+	overTarget float64 // above the CPU target, on machines with instances
 }
 
-// valleyYield is how much of the room on offer tasks can be counted on to fill.
+// valleyYield is the share of the available room that tasks are expected to fill.
 const valleyYield = 0.95
 
 // Search holds the best schedule found for one placement.
@@ -42,10 +42,10 @@ type Search struct {
 	Best *Schedule
 	Site *Site
 
-	priority []float64
-	supply   supply // that gave Best
-	most     supply
-	load     float64 // the jobs' size in cores, which sets the search's steps
+	priority []float64 // by task; lower goes first
+	supply   supply    // that gave Best
+	most     supply    // the largest possible
+	load     float64   // the jobs' size in cores, which sets the search's steps
 }
 
 // First finds a schedule, usually in one pass. order ranks the machines that may be opened.
@@ -54,21 +54,21 @@ func First(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []
 	site := newSite(l, rules, order)
 	s := &Search{Site: site, priority: make([]float64, len(site.tasks))}
 	for id, t := range site.tasks {
-		s.priority[id] = t.due - t.bulk
+		s.priority[id] = t.due - t.headStart
 	}
 	s.most = supply{cores(site.Hosts[site.Online:]), cores(site.Hosts[:site.Online]) * site.above}
 	cpu, memory := l.Problem.JobLoad()
 	short, forMemory := cpu/valleyYield-site.valley(), site.coresToHold(memory/valleyYield)
 	s.load = max(cpu, forMemory)
-	s.supply = s.within(supply{max(short, forMemory), short - s.most.spare})
+	s.supply = s.clamp(supply{max(short, forMemory), short - s.most.spare})
 
 	s.Best, _ = runPass(context.WithoutCancel(ctx), site, s.supply, s.priority) // nil if it fails
-	for more, raises := s.supply, 0; raises < mostRaises && s.wasStarved(); raises++ {
-		more = s.within(supply{1.5*more.spare + s.load*firstStep, more.lift})
+	for more, raises := s.supply, 0; raises < mostRaises && s.wasUndersupplied(); raises++ {
+		more = s.clamp(supply{1.5*more.spare + s.load*firstStep, more.overTarget})
 		s.try(ctx, []supply{more}, 1)
 	}
 	if s.Best == nil {
-		return s, s.rescue(ctx)
+		return s, s.fallBack(ctx)
 	}
 	return s, nil
 }
@@ -76,8 +76,8 @@ func First(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []
 // mostRaises is how often a first guess that proves far too low is raised by half.
 const mostRaises = 3
 
-// wasStarved reports whether tasks that ran out of time found no room, or opened far more machines than the supply did.
-func (s *Search) wasStarved() bool {
+// wasUndersupplied reports whether tasks at their latest start found no room, or opened far more machines than the supply did.
+func (s *Search) wasUndersupplied() bool {
 	planned := float64(s.Site.Online)
 	if spares := len(s.Site.Hosts) - s.Site.Online; spares > 0 {
 		planned += float64(spares) * s.supply.spare / s.most.spare
@@ -85,16 +85,17 @@ func (s *Search) wasStarved() bool {
 	return s.Best == nil || float64(s.Best.Machines) > 1.25*planned+1
 }
 
-// rescues is how often a task without room is sent to the front before the search gives up.
-const rescues = 12
+// fallbackPasses is how many passes fallBack makes before it gives up.
+const fallbackPasses = 12
 
-// rescue gives up on cost: it fills all machines to the brim, as early as the tasks can start.
-func (s *Search) rescue(ctx context.Context) (err error) {
-	s.supply = supply{2 * s.most.spare, 2 * s.most.lift} // twice, so that rounding holds nothing back
+// fallBack seeks any valid schedule, whatever it costs: it fills all machines to capacity, as early as the
+// tasks can start, and promotes each task that finds no room.
+func (s *Search) fallBack(ctx context.Context) (err error) {
+	s.supply = supply{2 * s.most.spare, 2 * s.most.overTarget} // twice, so that rounding holds nothing back
 	for id, t := range s.Site.tasks {
 		s.priority[id] = t.due
 	}
-	for range rescues {
+	for range fallbackPasses {
 		s.Best, err = runPass(context.WithoutCancel(ctx), s.Site, s.supply, s.priority)
 		noRoom, failed := errors.AsType[*NoRoomError](err)
 		if !failed || ctx.Err() != nil {
@@ -102,11 +103,11 @@ func (s *Search) rescue(ctx context.Context) (err error) {
 		}
 		s.promote(noRoom.Task, map[model.TaskID]bool{})
 	}
-	s.supply = s.within(s.supply)
+	s.supply = s.clamp(s.supply)
 	return err
 }
 
-// promote moves a task, and all that it waits for, a day ahead in the order.
+// promote moves a task, and all its predecessors, a day ahead in priority.
 func (s *Search) promote(id model.TaskID, done map[model.TaskID]bool) {
 	if !done[id] {
 		done[id] = true
@@ -117,6 +118,6 @@ func (s *Search) promote(id model.TaskID, done map[model.TaskID]bool) {
 	}
 }
 
-func (s *Search) within(x supply) supply {
-	return supply{max(0, min(x.spare, s.most.spare)), max(0, min(x.lift, s.most.lift))}
+func (s *Search) clamp(x supply) supply {
+	return supply{max(0, min(x.spare, s.most.spare)), max(0, min(x.overTarget, s.most.overTarget))}
 }

@@ -57,14 +57,14 @@ func TestOpensAMachineOnlyWhenThatIsCheaper(t *testing.T) {
 	}
 }
 
-func TestFillsAMachineToTheBrimInTurns(t *testing.T) {
+func TestFillsAMachineToCapacityInTurns(t *testing.T) {
 	f := proptest.NewFlat()
 	f.Instance(2, 1, f.Machine(10, 10))
 	f.Task(8, 1, 12, f.Task(4, 8, 12))
 	assert.Len(t, schedule(t, f).Batches, 5)
 }
 
-func TestServesALargeTaskBeforeSmallOnesTakeItsRoom(t *testing.T) {
+func TestStartsALargeTaskBeforeSmallOnesTakeItsRoom(t *testing.T) {
 	f := proptest.NewFlat()
 	f.Machine(10, 10)
 	f.Task(1, 1, 50)
@@ -91,7 +91,7 @@ func TestTheFirstScheduleOfMemoryBoundJobsSparesMostMachines(t *testing.T) {
 	assert.Less(t, first(t, f).Best.Machines, 40) // 20 would do
 }
 
-func TestTakesAHugeCountInStride(t *testing.T) {
+func TestAHugeCountMakesFewBatches(t *testing.T) {
 	f := proptest.NewFlat()
 	f.Instance(5, 1, f.Machine(500, 10))
 	f.Task(0, 400_000_000, 60)
@@ -109,5 +109,5 @@ func TestSchedulesAJobThatFansOutAndIn(t *testing.T) {
 		middle = append(middle, f.Task(model.Amount(1+k%3), 1, 1+k%5, root))
 	}
 	f.Task(1, 1, 2, middle...)
-	assert.InDelta(t, 40, schedule(t, f).Cost, 1e-3) // all fit under the line
+	assert.InDelta(t, 40, schedule(t, f).Cost, 1e-3) // all fit under the CPU target
 }

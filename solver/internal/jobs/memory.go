@@ -6,9 +6,9 @@ import (
 	"place/model"
 )
 
-// memoryUnit is what the job stage counts memory in. Machines may have too much
-// for the ledger's lanes to be exact, but in a unit that divides every task's
-// need, rounding the room down loses nothing.
+// memoryUnit is the unit in which the job stage counts memory: the greatest common divisor of the tasks' needs,
+// so that rounding the room down loses nothing, or a multiple of it if the amounts would overflow a lane.
+// The ledger's own unit may be too coarse on large machines.
 func memoryUnit(p *model.Problem) model.Amount {
 	var unit, needed model.Amount
 	for _, task := range p.Tasks {

@@ -8,20 +8,20 @@ import (
 	"place/model"
 )
 
-// pass goes through the day once, minute by minute, and starts the ready
-// tasks in order of priority wherever there is room.
+// pass is a list scheduler. It goes through the day once, minute by minute, and starts
+// the ready tasks in order of priority wherever there is room.
 type pass struct {
-	*board
+	*timeline
 	priority []float64 // by task; lower goes first
 	left     []int     // pieces not yet started
 	waits    []int     // predecessors not yet ended
 	ready    queue
 
-	batches  []model.Batch
-	endings  [][]ending       // by minute
-	finishes [][]model.TaskID // by minute
-	misses   misses           // that found no room in this minute
-	bids     bids
+	batches    []model.Batch
+	endings    [][]ending       // by minute
+	finishes   [][]model.TaskID // by minute
+	misses     misses           // the needs that found no room in this minute
+	candidates candidates
 }
 
 // ending is a batch whose room comes free in the middle of a slot.
@@ -34,12 +34,13 @@ type ending struct {
 func runPass(ctx context.Context, s *Site, supply supply, priority []float64) (*Schedule, error) {
 	day := s.Problem.Minutes()
 	p := &pass{
-		board: newBoard(s, supply), priority: priority,
+		timeline: newTimeline(s, supply), priority: priority,
 		left: make([]int, len(s.tasks)), waits: make([]int, len(s.tasks)),
 		endings: make([][]ending, day+1), finishes: make([][]model.TaskID, day+1),
 	}
 	for id, t := range s.tasks {
-		if p.left[id], p.waits[id] = t.count, t.predecessors; t.predecessors == 0 {
+		p.left[id], p.waits[id] = t.count, t.predecessors
+		if t.predecessors == 0 {
 			p.ready.add(model.TaskID(id), &t, priority[id])
 		}
 	}
@@ -62,7 +63,7 @@ func runPass(ctx context.Context, s *Site, supply supply, priority []float64) (*
 	return schedule, nil
 }
 
-// advance ends what ends in a minute, and readies what waited for it.
+// advance goes to a minute: it frees the room of batches that end then, and queues the tasks that become ready.
 func (p *pass) advance(minute int) {
 	p.minute, p.slot, p.misses = minute, minute/p.Problem.SlotMinutes, p.misses[:0]
 	for _, e := range p.endings[minute] {
@@ -71,7 +72,8 @@ func (p *pass) advance(minute int) {
 	p.endings[minute] = nil
 	for _, id := range p.finishes[minute] {
 		for _, next := range p.tasks[id].successors {
-			if p.waits[next]--; p.waits[next] == 0 {
+			p.waits[next]--
+			if p.waits[next] == 0 {
 				p.ready.add(next, &p.tasks[next], p.priority[next])
 			}
 		}
@@ -100,8 +102,9 @@ func (p *pass) fill(id model.TaskID) bool {
 	t := &p.tasks[id]
 	q := p.query(t)
 	for k := 0; p.left[id] > 0; k++ {
-		if k = p.Kernel.FirstFit(&q, k); k == q.Hosts {
-			reaching := max(1, (p.slot+q.Slots-1)*p.Problem.SlotMinutes-p.minute+1) // the same last slot
+		k = p.Kernel.FirstFit(&q, k)
+		if k == q.Hosts {
+			reaching := max(1, (p.slot+q.Slots-1)*p.Problem.SlotMinutes-p.minute+1) // the shortest duration that reaches the same last slot
 			p.misses.add(needs{t.cpu, t.memory, int32(reaching)})
 			return false
 		}
@@ -123,7 +126,8 @@ func (p *pass) record(id model.TaskID, k, n int) {
 	if end%p.Problem.SlotMinutes != 0 {
 		p.endings[end] = append(p.endings[end], ending{id, int32(k), int32(n)})
 	}
-	if p.left[id] -= n; p.left[id] == 0 {
+	p.left[id] -= n
+	if p.left[id] == 0 {
 		p.finishes[end] = append(p.finishes[end], id)
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // queue is the tasks that are ready, by priority. A pass reads all of it in
-// every minute, so an entry has all that it takes to pass over a task.
+// every minute, so an entry holds all that is needed to skip its task.
 type queue struct {
 	tasks  []entry
 	fresh  []entry // not yet merged
@@ -38,7 +38,7 @@ func (q *queue) add(id model.TaskID, t *task, priority float64) {
 	q.latest = min(q.latest, t.latest)
 }
 
-// merge takes in all that were added at once: a task may have thousands of successors.
+// merge sorts the fresh entries into the queue in one go: a task may have thousands of successors.
 func (q *queue) merge() {
 	slices.SortFunc(q.fresh, byPriority)
 	old := len(q.tasks)
@@ -51,7 +51,7 @@ func (q *queue) merge() {
 	q.fresh = q.fresh[:0]
 }
 
-// keep drops the others, in order.
+// keep calls waits for each entry in order, and drops those for which it is false.
 func (q *queue) keep(waits func(*entry) bool) {
 	kept, latest := 0, int32(math.MaxInt32)
 	for k := range q.tasks {
@@ -62,7 +62,7 @@ func (q *queue) keep(waits func(*entry) bool) {
 	q.tasks, q.latest = q.tasks[:kept], int(latest)
 }
 
-// misses are the least needs that have found no room.
+// misses are the minimal needs that have found no room. Any need at least as large will find none either.
 type misses []needs
 
 func (m misses) cover(n needs) bool {

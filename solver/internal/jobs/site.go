@@ -16,7 +16,7 @@ type Site struct {
 	Rules   model.RuleSet
 	Kernel  kernel.Kernel
 	tasks   []task
-	above   float64 // the share of a machine's CPU from the line up to the ceiling, if any is
+	above   float64 // the share of a machine's CPU between the target and the ceiling, or 0
 
 	Hosts  []Host // those with instances, then the spare ones in the order to open them
 	Online int    // how many have instances
@@ -29,10 +29,10 @@ type Site struct {
 // Host is a machine as the jobs see it.
 type Host struct {
 	Machine  model.MachineID
-	Share    float32 // of the capacity, in one unit of room
-	Weight   float32
-	Headroom int32   // the room above the line
-	Top      float32 // the share above the line at which there is no room left; negative under a low ceiling
+	Share    float32 // the share of the CPU capacity that one unit of room stands for
+	Weight   float32 // multiplies its excess
+	Headroom int32   // the room above the CPU target
+	Top      float32 // the use, less the CPU target, at which no room is left; negative under a low ceiling
 	Cores    float64
 }
 
@@ -48,7 +48,7 @@ func newSite(l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) *S
 		h := Host{
 			Machine: m, Share: l.Table.Share(m), Weight: float32(rules.Weight(l.Count(m))),
 			Headroom: int32(float64(l.Table.Capacity(m, model.CPU)) * s.above),
-			Top:      float32(1-rules.TargetCPU) - float32(barred(l, m))*l.Table.Share(m),
+			Top:      float32(1-rules.TargetCPU) - float32(aboveCeiling(l, m))*l.Table.Share(m),
 			Cores:    p.Machines[m].Capacity[model.CPU].Float(),
 		}
 		if l.Count(m) > 0 {
@@ -64,19 +64,19 @@ func newSite(l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) *S
 	s.cpu, s.memory = make([]int32, p.Slots*s.stride), make([]int32, p.Slots*s.stride)
 	memory := make([]model.Amount, p.Slots)
 	for k, h := range s.Hosts {
-		room, barred := l.Room(h.Machine), barred(l, h.Machine)
+		room, unusable := l.Room(h.Machine), aboveCeiling(l, h.Machine)
 		freeMemory(memory, l, h.Machine)
 		for slot := range p.Slots {
 			// Rounding can leave a machine that is exactly full a little short.
-			s.cpu[slot*s.stride+k] = max(0, room[slot]-barred)
+			s.cpu[slot*s.stride+k] = max(0, room[slot]-unusable)
 			s.memory[slot*s.stride+k] = int32(min(max(0, memory[slot])/unit, lanes.Largest))
 		}
 	}
 	return s
 }
 
-// barred is the CPU above m's ceiling.
-func barred(l *migrate.Ledger, m model.MachineID) int32 {
+// aboveCeiling is the CPU between m's ceiling and its capacity.
+func aboveCeiling(l *migrate.Ledger, m model.MachineID) int32 {
 	return l.Table.Capacity(m, model.CPU) - l.Table.Have(model.CPU, l.Problem.Usable(m, model.CPU))
 }
 
@@ -94,7 +94,7 @@ func (s *Site) Room(host, slot int) (cpu, memory int32) {
 // Need is what one piece of a task takes, in the units of Room.
 func (s *Site) Need(id model.TaskID) (cpu, memory int32) { return s.tasks[id].cpu, s.tasks[id].memory }
 
-// valley is the mean number of cores that the hosts with instances have free under the line.
+// valley is the mean number of cores that the hosts with instances have free under the CPU target.
 func (s *Site) valley() float64 {
 	sum := 0.0
 	for slot := range s.Problem.Slots {
@@ -105,7 +105,7 @@ func (s *Site) valley() float64 {
 	return sum / float64(s.Problem.Slots)
 }
 
-// coresToHold is the cores of the spare hosts that it takes for so much memory to be free on average.
+// coresToHold is the total cores of the spare hosts that must open for `memory` to be free on average.
 func (s *Site) coresToHold(memory float64) float64 {
 	for _, online := range s.Problem.TotalDemand(model.Memory) {
 		memory += online / float64(s.Problem.Slots)

@@ -15,14 +15,14 @@ type task struct {
 	predecessors   int
 	successors     []model.TaskID
 
-	latest int     // the last minute at which it can start and its job still end in time
-	due    float64 // the same, if tasks too large to run at once take their several turns
-	bulk   float64 // how many minutes sooner it should be served for being hard to fit
+	latest    int     // the last minute at which it can start and its job still end in time
+	due       float64 // the same, allowing for tasks whose pieces are too many to run all at once
+	headStart float64 // minutes of extra priority for having large pieces, which are hard to fit
 }
 
-// bulkFirst is the head start, in days, of a task that fills a large machine.
+// fullHeadStart is the head start, in days, of a task whose piece fills a large machine.
 // More gives large tasks the deep valleys; less keeps to the critical path.
-const bulkFirst = 3
+const fullHeadStart = 3
 
 func newTasks(l *migrate.Ledger, memoryUnit model.Amount) []task {
 	p := l.Problem
@@ -37,7 +37,7 @@ func newTasks(l *migrate.Ledger, memoryUnit model.Amount) []task {
 			cpu: l.Table.Need(model.CPU, source.CPU), memory: int32((source.Memory + memoryUnit - 1) / memoryUnit),
 			count: source.Count, minutes: source.Minutes, predecessors: len(source.After), successors: successors[id],
 			latest: p.Minutes(), due: float64(p.Minutes()),
-			bulk: bulkFirst * float64(p.Minutes()) * max(source.CPU.Float()/mostCPU, source.Memory.Float()/mostMemory),
+			headStart: fullHeadStart * float64(p.Minutes()) * max(source.CPU.Float()/mostCPU, source.Memory.Float()/mostMemory),
 		}
 		for _, next := range t.successors {
 			t.latest, t.due = min(t.latest, tasks[next].latest), min(t.due, tasks[next].due)
@@ -50,7 +50,7 @@ func newTasks(l *migrate.Ledger, memoryUnit model.Amount) []task {
 	return tasks
 }
 
-// pieces is how many of the task fit in so much room.
+// pieces is how many of the task's pieces fit in the given room.
 func (t *task) pieces(cpu, memory int32) int {
 	if cpu < t.cpu || memory < t.memory {
 		return 0

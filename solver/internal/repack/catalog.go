@@ -7,8 +7,8 @@ import (
 	"place/model"
 )
 
-// catalog orders the tasks by size, length and value, so that a set of them is a row of bits in
-// which the best for a hole is the next one down. It is read-only during an epoch.
+// catalog ranks the tasks by size, length and value. A set of tasks is then a row of bits, in which the best
+// for a hole is the highest set bit below some rank. It is read-only during an epoch.
 type catalog struct {
 	order  []model.TaskID
 	sizes  []size   // from small to large
@@ -19,12 +19,12 @@ type catalog struct {
 
 // size is the tasks of about the same CPU.
 type size struct {
-	cpu   int32   // the least of them
-	first int32   // rank
-	upTo  []int32 // by minutes: the rank after the last that is no longer
+	cpu   int32   // the least among them
+	first int32   // the lowest rank among them
+	upTo  []int32 // upTo[n] is the rank after the last task that takes at most n minutes
 }
 
-// periods is how finely the catalog knows the windows. More waste fewer looks, and more of the cache.
+// periods is the catalog's resolution of the windows. More give fewer false candidates, and take more cache.
 const periods = 128
 
 func newCatalog(tasks []task, minutes int) *catalog {
@@ -58,7 +58,7 @@ func (c *catalog) sort(tasks []task) {
 	})
 }
 
-// update follows the tasks' values and windows.
+// update reranks the tasks after their values and windows have changed.
 func (c *catalog) update(tasks []task) {
 	c.sort(tasks)
 	clear(c.due)
@@ -77,7 +77,7 @@ func (c *catalog) dueAt(minute int32) []uint64 { return c.due[int(minute/c.perio
 // pool is a worker's pieces that no host runs.
 type pool struct {
 	count   []int32  // by task
-	stocked []uint64 // a catalog row
+	stocked []uint64 // a catalog row: the tasks whose count is above 0
 }
 
 func (p *pool) add(id model.TaskID, rank, n int32) {

@@ -15,7 +15,7 @@ type host struct {
 
 type room struct{ cpu, memory int32 }
 
-// day is a host's room minute by minute. Only the host in hand has one, so that it stays in the cache.
+// day is a host's room minute by minute. Only the host being worked on has one, so that it stays in the cache.
 type day struct {
 	kernel.Day
 	*host
@@ -27,7 +27,7 @@ func (r *repacker) newDay() *day {
 	return &day{Day: kernel.Day{CPU: kernel.NewVector(n), Memory: kernel.NewVector(n)}}
 }
 
-// load sums the changes from one minute to the next.
+// load fills the day with h's room, as the prefix sums of its changes from minute to minute.
 func (d *day) load(r *repacker, h *host) {
 	d.host, d.Share, d.Headroom, d.perMinute = h, h.Share, h.Top, h.Weight/float32(r.p.Minutes())
 	cpu, memory := d.CPU, d.Memory[:len(d.CPU)]
@@ -52,7 +52,7 @@ func (d *day) load(r *repacker, h *host) {
 	}
 }
 
-// cost is that of the machine, if it is in use.
+// cost is the machine's fixed cost plus its excess cost.
 func (d *day) cost(r *repacker) float64 {
 	var sum float32
 	for _, room := range d.CPU[kernel.Margin:][:r.p.Minutes()] {

@@ -7,15 +7,15 @@ import (
 )
 
 const (
-	// The chances of passing over a size, and of leaving part of a hole for another piece. Both vary the refills.
+	// The probabilities of skipping a size, and of leaving part of a hole for another piece. Both diversify the refills.
 	skipSize, leavePart = 0.15, 0.3
-	// looks is how many tasks of a size are compared for a hole.
-	looks = 6
-	// mostBoldness is how far beyond the reserve a piece may be tried, in what its value pays for.
-	mostBoldness = 2
-	// A hole that is ample minutes longer than any task of a size is always shared.
+	// tasksCompared is how many tasks of a size are compared for a hole.
+	tasksCompared = 6
+	// mostOvershootScale is the largest random factor on worker.overshoot.
+	mostOvershootScale = 2
+	// A hole that is at least `ample` minutes longer than every task of a size is always left partly for other pieces.
 	ample = 8
-	// anchors is among how many minutes of a hole the one with the most room is filled.
+	// anchors is how many random minutes of a hole are compared. The one with the most room is filled.
 	anchors = 3
 )
 
@@ -30,16 +30,19 @@ func (w *worker) anchor(hole span) int32 {
 	return minute
 }
 
-// need is the room in which a piece of this much CPU is tried: at random, a little less than keeps it within the reserve.
-func (w *worker) need(cpu int32, boldness float32) int32 {
-	return max(cpu, 1, w.reserve+cpu-int32(min(1, boldness*w.overshoot)*float32(cpu)))
+// need is the least room in which a piece of this much CPU is tried. The piece may take
+// the share min(1, scale·overshoot) of its CPU from the reserve.
+func (w *worker) need(cpu int32, scale float32) int32 {
+	return max(cpu, 1, w.reserve+cpu-int32(min(1, scale*w.overshoot)*float32(cpu)))
 }
 
-func (w *worker) boldness() float32 {
+// overshootScale draws a factor from 0 to mostOvershootScale, usually a small one.
+func (w *worker) overshootScale() float32 {
 	u := float32(w.random.Uint64()>>40) / (1 << 24)
-	return mostBoldness * u * u
+	return mostOvershootScale * u * u
 }
 
+// holeAt is the longest span around a minute that has the needed room throughout.
 func (w *worker) holeAt(minute, need int32) span {
 	return span{int32(w.kernel.Back(w.CPU, int(minute), need)), int32(w.kernel.Forward(w.CPU, int(minute), need))}
 }
@@ -47,8 +50,8 @@ func (w *worker) holeAt(minute, need int32) span {
 // shift puts a piece that was taken out back in, against one side of its hole.
 func (w *worker) shift(pc piece) float32 {
 	t := &w.tasks[pc.task]
-	hole := w.holeAt((pc.start+pc.end)/2, w.need(t.cpu, w.boldness()))
-	if pc, gain := w.offer(pc.task, hole); gain > 0 {
+	hole := w.holeAt((pc.start+pc.end)/2, w.need(t.cpu, w.overshootScale()))
+	if pc, gain := w.align(pc.task, hole); gain > 0 {
 		w.in = append(w.in, pc)
 		return w.book(pc, 1)
 	}
@@ -57,10 +60,10 @@ func (w *worker) shift(pc piece) float32 {
 
 // fill books one piece in the hole around a minute, usually the largest and longest that fits, and returns the gain.
 func (w *worker) fill(minute int32) float32 {
-	boldness, due := w.boldness(), w.catalog.dueAt(minute)
+	scale, due := w.overshootScale(), w.catalog.dueAt(minute)
 	hole, sizes := span{minute, minute}, w.catalog.sizes
 	top := 0
-	for top < len(sizes) && w.need(sizes[top].cpu, boldness) <= w.CPU[minute] {
+	for top < len(sizes) && w.need(sizes[top].cpu, scale) <= w.CPU[minute] {
 		top++
 	}
 	for k := top - 1; k >= 0; k-- {
@@ -68,7 +71,7 @@ func (w *worker) fill(minute int32) float32 {
 		if k > 0 && w.chance(skipSize) {
 			continue
 		}
-		need := w.need(s.cpu, boldness)
+		need := w.need(s.cpu, scale)
 		if w.CPU[hole.to] >= need {
 			hole.to = int32(w.kernel.Forward(w.CPU, int(hole.to), need))
 		}
@@ -89,32 +92,35 @@ func (w *worker) fill(minute int32) float32 {
 	return 0
 }
 
-// pick is the best for a hole among the last few ranks from first to end that are due and in the pool.
+// pick is the most valuable piece for a hole, and its gain. It compares the highest tasksCompared
+// ranks in [first, end) that are due and in the pool.
 func (w *worker) pick(first, end int32, due []uint64, hole span) (piece, float32) {
 	var best *task
-	left := looks
+	left := tasksCompared
 	for rank := end - 1; rank >= first && left > 0; rank-- {
 		word := (due[rank/64] & w.pool.stocked[rank/64]) << (63 - rank%64)
 		if word == 0 {
 			rank -= rank % 64
 			continue
 		}
-		if rank -= int32(bits.LeadingZeros64(word)); rank < first {
+		rank -= int32(bits.LeadingZeros64(word))
+		if rank < first {
 			break
 		}
 		t := &w.tasks[w.catalog.order[rank]]
-		if left--; min(hole.to, t.deadline)-max(hole.from, t.release) >= t.minutes && (best == nil || t.value > best.value) {
+		left--
+		if min(hole.to, t.deadline)-max(hole.from, t.release) >= t.minutes && (best == nil || t.value > best.value) {
 			best = t
 		}
 	}
 	if best == nil {
 		return piece{}, 0
 	}
-	return w.offer(w.catalog.order[best.rank], hole)
+	return w.align(w.catalog.order[best.rank], hole)
 }
 
-// offer sets a piece against either side of a hole, and says what the host would gain.
-func (w *worker) offer(id model.TaskID, hole span) (piece, float32) {
+// align sets a piece against a random side of a hole, and returns it with the gain of booking it.
+func (w *worker) align(id model.TaskID, hole span) (piece, float32) {
 	t := &w.tasks[id]
 	from, to := max(hole.from, t.release), min(hole.to, t.deadline)
 	if to-from < t.minutes {
@@ -123,7 +129,7 @@ func (w *worker) offer(id model.TaskID, hole span) (piece, float32) {
 	if w.chance(0.5) {
 		from = to - t.minutes
 	}
-	excess, fits := w.kernel.Quote(&w.Day, int(from), int(from+t.minutes), t.cpu, t.memory)
+	excess, fits := w.kernel.Evaluate(&w.Day, int(from), int(from+t.minutes), t.cpu, t.memory)
 	if !fits {
 		return piece{}, 0
 	}

@@ -16,9 +16,9 @@ type worker struct {
 	pool   pool
 	random random.Stream
 
-	reserve   int32   // room that is too dear to fill
-	overshoot float32 // the part of a piece that its value pays to put beyond that
-	out, in   []piece // by the move in hand
+	reserve   int32   // the room whose marginal excess cost is above the price
+	overshoot float32 // the share of a piece that its value covers inside the reserve
+	out, in   []piece // the pieces that the current move has removed and added
 }
 
 func (r *repacker) newWorker() *worker {
@@ -28,30 +28,31 @@ func (r *repacker) newWorker() *worker {
 	}
 }
 
-// visit makes so many moves on a host, on average.
+// visit makes, on average, `moves` moves on the host at index `at`.
 func (w *worker) visit(at int, moves float64) {
 	if w.random.Float()*leastMoves > moves {
 		return
 	}
 	h := &w.hosts[at]
 	w.day.load(w.repacker, h)
-	// The host's excess grows as fast as it is paid where weight·exp(use − line) is the price of all its CPU.
-	worth := float32(w.price*h.Cores) / h.Weight
-	w.overshoot = min(worth, 1)
-	w.reserve = max(0, h.Headroom-int32(min(math.Log(float64(max(worth, 1))), 1)/float64(h.Share)))
+	// The marginal excess cost equals the price where weight·exp(use − TargetCPU) = price·cores.
+	ratio := float32(w.price*h.Cores) / h.Weight
+	w.overshoot = min(ratio, 1)
+	w.reserve = max(0, h.Headroom-int32(min(math.Log(float64(max(ratio, 1))), 1)/float64(h.Share)))
 	for range max(leastMoves, int(moves)) {
 		w.refill()
 	}
 	if at >= w.online {
-		w.appraise()
+		w.recordProfit()
 	}
 }
 
 func (w *worker) chance(p float32) bool { return w.random.Uint64()&255 < uint64(p*256) }
 
-// refill gives a few neighbouring pieces to the pool, and fills the hole from it. It keeps the result if that pays.
+// refill is one move: it returns a few neighbouring pieces to the pool, fills the hole
+// from the pool, and accepts the result by the Metropolis rule.
 func (w *worker) refill() {
-	const hopeless = -8 // temperatures: not worth a logarithm
+	const hopeless = -8 // in temperatures: a gain below this is rejected without computing a logarithm
 	w.out, w.in = w.out[:0], w.in[:0]
 	gain, hole := w.ruin()
 	if len(w.out) > 0 && w.chance(shiftFirst) {

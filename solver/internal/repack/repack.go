@@ -1,8 +1,13 @@
-// Package repack makes a job schedule cheaper by fitting its pieces closer into the machines' valleys.
+// Package repack makes a job schedule cheaper by packing its pieces more tightly into the machines' valleys.
 //
-// A small part of the pieces lies in a pool, and each task has a value. Each host
-// anneals on its own, trading its pieces for the pool's, to earn the most value less its
-// excess. Values rise for tasks that are left lying, and what lies there at the end is sold off.
+// It decomposes the problem by host. Each task has a value, the Lagrange multiplier of the constraint that all
+// its pieces run, and a few pieces are kept unassigned in a pool. Each host anneals on its own, by ruin and
+// recreate against the pool, to maximize
+//
+//	Σ value of its pieces − its excess cost
+//
+// Between epochs, the value of a task with too many pieces in the pool rises. The pieces that are
+// left in the pool at the end are inserted greedily.
 package repack
 
 import (
@@ -20,11 +25,11 @@ import (
 )
 
 const (
-	// The temperature falls from hot to cold, in the value of a mean piece.
+	// The temperature falls geometrically from hot to cold, in units of a mean piece's value.
 	hot, cold = 0.04, 0.005
-	// epochs is how often the values and windows change. More follow the hosts better, with more waiting.
+	// epochs is how often the values and windows change. More track the hosts better, but synchronize the workers more often.
 	epochs = 200
-	// leastMoves on a host are worth laying out its day. If it is due fewer, it is visited less often.
+	// leastMoves is the fewest moves that are worth loading a host's day. A host that is due fewer is visited less often.
 	leastMoves = 16
 	// idlePieces is added to a host's pieces when moves are shared out, so that an empty one can fill.
 	idlePieces = 8
@@ -32,12 +37,12 @@ const (
 	leastPerWorker = 16
 	// mostPieces bounds the memory, at 12 bytes each. Beyond it the list schedule stands.
 	mostPieces = 20_000_000
-	// Putting a schedule together takes about so many times as long as taking one apart.
+	// finishing is the time that building the final schedule takes, as a multiple of the time to set up the run.
 	finishing = 16
-	// saleGrace is how long the last pieces may take to place, before the list schedule stands.
-	saleGrace = 3 * time.Second
+	// leftoverGrace is how long the leftover pieces may take to insert, before Run falls back on the list schedule.
+	leftoverGrace = 3 * time.Second
 
-	// A move takes about as long as stepsPerMove of the annealer's, and more than mostMoves for each piece hardly pay.
+	// A move takes about as long as stepsPerMove of the annealer's steps. More than mostMoves for each piece gain little.
 	stepsPerMove = 32
 	mostMoves    = 3000
 )
@@ -61,7 +66,7 @@ func Pieces(p *model.Problem) int64 {
 	return pieces
 }
 
-// Saturation is the most steps that pay on so many pieces.
+// Saturation is the number of steps beyond which a run on this many pieces gains little.
 func Saturation(pieces int64) int64 { return pieces * mostMoves * stepsPerMove }
 
 type repacker struct {
@@ -73,7 +78,7 @@ type repacker struct {
 	successors [][]model.TaskID
 	catalog    *catalog
 	allPieces  int64
-	load       float64 // the sum of their areas
+	load       float64 // the sum of all pieces' areas
 
 	hosts  []host // those with instances, then the spare ones in the order to open them
 	online int
@@ -98,12 +103,12 @@ func Run(ctx context.Context, site *jobs.Site, from *jobs.Schedule, config Confi
 		return from
 	}
 	r.anneal(ctx, config)
-	// Only a run in steps, which must repeat, may take as long over the sale as it needs.
-	overdue := time.Now().Add(saleGrace)
+	// A run that is limited only by steps must be reproducible, so it has no time limit for the leftovers.
+	overdue := time.Now().Add(leftoverGrace)
 	giveUp := func() bool {
 		return (ctx.Err() != nil || !config.Budget.Deadline.IsZero()) && time.Now().After(overdue)
 	}
-	if !r.settle(giveUp) {
+	if !r.insertLeftovers(giveUp) {
 		return from
 	}
 	if s := r.schedule(); s.Cost < from.Cost {
@@ -146,18 +151,19 @@ func (r *repacker) anneal(ctx context.Context, config Config) {
 		r.epoch(workers, moves)
 		r.resize(r.revalue(spent))
 
-		if steps += 1 + int64(moves*stepsPerMove); config.Report != nil {
+		steps += 1 + int64(moves*stepsPerMove)
+		if config.Report != nil {
 			config.Report(steps)
 		}
 		if end := config.Budget.Deadline; !end.IsZero() {
-			// Where the rest of an epoch takes most of its time, fewer moves would only starve the hosts.
+			// Aim at `epochs` epochs, but keep at least `fewest` moves: if an epoch's overhead dominates, fewer would save no time.
 			wanted := moves * math.Sqrt(end.Sub(started).Seconds()/epochs/max(time.Since(began).Seconds(), 1e-9))
 			moves = min(max(wanted, fewest), most)
 		}
 	}
 }
 
-// epoch deals the hosts and the pool among the workers, who share nothing until it ends.
+// epoch divides the hosts and the pool among the workers, which share nothing until it ends.
 func (r *repacker) epoch(workers []*worker, moves float64) {
 	order, n := r.shuffledHosts(), len(workers)
 	for id, pooled := range r.pooled {

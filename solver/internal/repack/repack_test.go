@@ -37,7 +37,7 @@ func gain(ctx context.Context, t require.TestingT, p *model.Problem, k kernel.Ke
 	return first.Best.Cost - s.Cost
 }
 
-func TestEveryScheduleIsValidAndNoDearer(t *testing.T) {
+func TestEveryScheduleIsValidAndCostsNoMore(t *testing.T) {
 	improved, ctx := 0, t.Context()
 	proptest.Check(t, func(t *rapid.T) {
 		p := proptest.Fleet(t)
@@ -71,7 +71,8 @@ func TestStopsAtAnyTimeWithAWholeSchedule(t *testing.T) {
 	for _, epochs := range []int{1, 5, 50} {
 		ctx, cancel := context.WithCancel(t.Context())
 		gain(ctx, t, &tight().Problem, kernel.Portable, repack.Config{Budget: budget.Budget{Steps: 2_000_000}, Report: func(int64) {
-			if epochs--; epochs == 0 {
+			epochs--
+			if epochs == 0 {
 				cancel()
 			}
 		}})

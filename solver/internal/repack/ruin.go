@@ -7,13 +7,13 @@ import (
 )
 
 const (
-	// rivals is among how many pieces the one with the most room beside it is taken out.
-	rivals = 3
-	// ruinMore is the chance of taking out one more neighbour, which is the nearest of so many candidates.
+	// tournament is how many random pieces are compared. The one with the most room beside it is removed.
+	tournament = 3
+	// With probability ruinMore one more piece is removed: the nearest of `candidates` pieces.
 	ruinMore, candidates = 0.5, 16
 	// reach is how many minutes beyond the hole are refilled too.
 	reach = 5
-	// A host counts so many more pieces than it has. Drawing one of those takes out nothing, and fills anywhere.
+	// With probability blanks / (pieces + blanks), a move removes nothing and fills anywhere in the day.
 	blanks = 4
 )
 
@@ -24,7 +24,7 @@ func (w *worker) ruin() (gain float32, hole span) {
 		return 0, span{first, last}
 	}
 	k, most := 0, int32(-1)
-	for range rivals {
+	for range tournament {
 		other := w.random.Below(len(w.pieces))
 		if pc := &w.pieces[other]; max(w.CPU[pc.start-1], w.CPU[pc.end]) > most {
 			k, most = other, max(w.CPU[pc.start-1], w.CPU[pc.end])
@@ -35,7 +35,8 @@ func (w *worker) ruin() (gain float32, hole span) {
 		pc := w.pieces[k]
 		gain += w.eject(k)
 		hole = span{min(hole.from, pc.start), max(hole.to, pc.end)}
-		if k = -1; len(w.pieces) > 0 && w.chance(ruinMore) {
+		k = -1
+		if len(w.pieces) > 0 && w.chance(ruinMore) {
 			k = w.neighbour(pc)
 		}
 	}
@@ -59,7 +60,8 @@ func (w *worker) neighbour(pc piece) int {
 		if apart := min(abs(other.start-pc.end), abs(other.end-pc.start), abs(other.start-pc.start)+abs(other.end-pc.end)); apart < least {
 			best, least = k, apart
 		}
-		if k++; k == len(w.pieces) {
+		k++
+		if k == len(w.pieces) {
 			k = 0
 		}
 	}

@@ -1,9 +1,10 @@
 package repack
 
-// How fast spare hosts open for a surplus in the pool, and for the profit that their like make. Faster ones swing.
+// The gains with which spare hosts open: for surplus in the pool, and for the mean profit of open ones of the same size.
+// Higher gains oscillate.
 const surplusRate, profitRate = 0.04, 0.02
 
-// resize opens or closes hosts that run only jobs, towards the number at which the last just pays for itself.
+// resize opens or closes hosts that run only jobs, towards the number at which the last one's profit is 0.
 func (r *repacker) resize(surplus float64) {
 	if r.online == len(r.hosts) {
 		return
@@ -35,8 +36,8 @@ func (r *repacker) resize(surplus float64) {
 	r.open = open
 }
 
-// appraise notes what the host in hand earns beyond its cost.
-func (w *worker) appraise() {
+// recordProfit sets the current host's profit: its pieces' value less its cost.
+func (w *worker) recordProfit() {
 	w.profit = -w.cost(w.repacker)
 	for _, pc := range w.pieces {
 		w.profit += float64(w.tasks[pc.task].value)

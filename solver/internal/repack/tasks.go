@@ -11,7 +11,7 @@ import (
 type task struct {
 	cpu, memory, minutes int32
 	release, deadline    int32   // its pieces keep within these, so that the DAG's order holds
-	value                float32 // what a host is paid for running one piece
+	value                float32 // what a host's objective gains by running one piece
 	size                 int32   // tasks of about the same CPU share one
 	rank                 int32   // in the catalog
 	area                 float64 // the mean CPU over the day that one piece takes
@@ -23,7 +23,7 @@ type piece struct {
 	start, end int32
 }
 
-// sizesPerDoubling sorts tasks by CPU. More fit holes better, and take longer to look through.
+// sizesPerDoubling is the resolution at which tasks are grouped by CPU. More fit holes better, and take longer to search.
 const sizesPerDoubling = 4
 
 func sizeOf(cpu int32) int32 {

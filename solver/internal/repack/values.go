@@ -7,15 +7,14 @@ import (
 )
 
 const (
-	// The pool should hold poolShare of each task and poolBase pieces. A fuller one offers the hosts more choice.
+	// The pool should hold poolShare·count + poolBase pieces of each task. A fuller one offers the hosts more choice.
 	poolShare, poolBase = 0.03, 0.05
-	// Between these points of the run it drains to lastPool of that. Emptier ones cost more than selling off the rest.
+	// Between these shares of the run, that target falls to lastPool of its size. Emptying the pool further costs more than inserting the leftovers.
 	drainFrom, drainUntil, lastPool = 0.5, 0.95, 0.3
 
-	// How fast a task's value follows its stock in the pool, at first and at last,
-	// and how fast all values follow the whole pool. Faster ones swing.
+	// The step sizes of a task's value, at the start and the end of the run, and of the common price level. Larger ones oscillate.
 	firstRate, lastRate, levelRate = 0.02, 0.005, 0.03
-	// mostValue, times the mean for its area, keeps a task that fits nowhere from bidding without end.
+	// mostValue caps a task's value at this multiple of price·area, or it would grow without bound if the task fits nowhere.
 	mostValue = 1.6
 )
 
@@ -32,23 +31,23 @@ func (r *repacker) setFirstValues(price float64) {
 
 func (r *repacker) count(id int) float64 { return float64(r.p.Tasks[id].Count) }
 
-// revalue raises the values of tasks that lie in the pool more than they should, and lowers the others'.
-// It returns the area that lies there beyond what should.
+// revalue raises the values of tasks that have more pieces in the pool than their target, and lowers the others'.
+// It returns the pool's area less its target. spent is the share of the run that has passed.
 func (r *repacker) revalue(spent float64) (surplus float64) {
 	const fewPieces, littleLoad = 0.3, 0.001 // keep the ratios finite
 	keep := max(lastPool, min(1, (drainUntil-spent)/(drainUntil-drainFrom)))
 	rate := firstRate * math.Pow(lastRate/firstRate, spent)
-	var lying, due, value float64
+	var pooledArea, wantedArea, value float64
 	for id := range r.tasks {
 		t := &r.tasks[id]
 		pooled, wanted := float64(r.pooled[id]), keep*(poolShare*r.count(id)+poolBase)
 		t.value *= float32(1 + rate*math.Log((pooled+fewPieces)/(wanted+fewPieces)))
 		t.value = min(t.value, float32(mostValue*r.price*t.area))
-		lying, due, value = lying+pooled*t.area, due+wanted*t.area, value+r.count(id)*float64(t.value)
+		pooledArea, wantedArea, value = pooledArea+pooled*t.area, wantedArea+wanted*t.area, value+r.count(id)*float64(t.value)
 	}
-	r.price *= math.Pow((lying+littleLoad*r.load)/(due+littleLoad*r.load), levelRate)
+	r.price *= math.Pow((pooledArea+littleLoad*r.load)/(wantedArea+littleLoad*r.load), levelRate)
 	for id := range r.tasks {
 		r.tasks[id].value *= float32(r.price * r.load / value)
 	}
-	return lying - due
+	return pooledArea - wantedArea
 }

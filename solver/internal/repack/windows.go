@@ -6,10 +6,11 @@ import (
 	"place/internal/kernel"
 )
 
-// span is some minutes, such as those over which a task's pieces lie.
+// span is the minutes [from, to).
 type span struct{ from, to int32 }
 
-// redrawWindows shares out afresh the time that lies between each task and those that wait for it.
+// redrawWindows splits the slack between each task and its successors at a random minute. The windows that
+// result keep the DAG's order however the pieces move within them, so hosts need not coordinate.
 func (r *repacker) redrawWindows() {
 	spans := make([]span, len(r.tasks))
 	for id := range spans {
