@@ -15,11 +15,11 @@ var (
 // priorityBytes is the memory for the jobs of each priority, so that a flood shuts out no higher one.
 const priorityBytes = 64 << 20
 
-// hasRoom lets a class hold no more than is still free, so some room is always left for a newcomer.
+// hasRoom admits more from a class only while it holds less than is still free, so some room is always left for a new class.
 func hasRoom(own, all, limit int) bool { return own < limit-all }
 
-// intake counts what a scheduler holds.
-type intake struct {
+// admission counts what a scheduler holds.
+type admission struct {
 	byClass map[Class]holding
 	bytes   [MaxPriority + 1]int
 }
@@ -30,18 +30,18 @@ func (s *Scheduler) admit(j *job, groups []*group) error {
 	if err := s.canRun(j, groups); err != nil {
 		return err
 	}
-	switch own := s.intake.byClass[j.Class]; {
+	switch own := s.admission.byClass[j.Class]; {
 	case s.Backlog == 0:
 	case !j.Resumed && own.tasks >= s.Backlog*s.workers.slots:
 		return fmt.Errorf("%w: %q has %d unfinished tasks at priority %d, for %d slots", ErrOverloaded, j.User, own.tasks, j.Priority, s.workers.slots)
-	case !hasRoom(own.bytes, s.intake.bytes[j.Priority], priorityBytes):
+	case !hasRoom(own.bytes, s.admission.bytes[j.Priority], priorityBytes):
 		return fmt.Errorf("%w: the scheduler has no memory left for %q at priority %d", ErrOverloaded, j.User, j.Priority)
 	}
-	s.intake.add(j.Class, len(j.Tasks), j.size())
+	s.admission.add(j.Class, len(j.Tasks), j.size())
 	return nil
 }
 
-// canRun needs a worker for every task, or for any one of a resumed job.
+// canRun checks that every task has a worker. For a resumed job, one task with a worker is enough.
 func (s *Scheduler) canRun(j *job, groups []*group) (err error) {
 	for _, g := range groups {
 		pool, known := s.workers.pool(j.filter, g.filter)
@@ -58,11 +58,11 @@ func (s *Scheduler) canRun(j *job, groups []*group) (err error) {
 	return err
 }
 
-func (in *intake) finish(c Class) { in.add(c, -1, 0) }
+func (in *admission) finish(c Class) { in.add(c, -1, 0) }
 
-func (in *intake) release(j *job) { in.add(j.Class, -j.unfinished, -j.size()) }
+func (in *admission) release(j *job) { in.add(j.Class, -j.unfinished, -j.size()) }
 
-func (in *intake) add(c Class, tasks, bytes int) {
+func (in *admission) add(c Class, tasks, bytes int) {
 	own := holding{in.byClass[c].tasks + tasks, in.byClass[c].bytes + bytes}
 	in.byClass[c] = own
 	in.bytes[c.Priority] += bytes

@@ -10,22 +10,22 @@ import (
 // offer is a place in a worker's queue.
 type offer struct {
 	worker WorkerID
-	load   float64 // with this task, for each slot; up to 1 it would not wait
+	load   float64 // tasks per slot, counting this one; at 1 or less it would not wait
 }
 
-// weigh takes the answer to a probe.
-func (s *Scheduler) weigh(j *job, t *ticket, tasks int32) {
+// addOffers records the answer to a probe: the worker has the given number of tasks.
+func (s *Scheduler) addOffers(j *job, t *ticket, tasks int32) {
 	if g, slots := t.group, s.workers.profiles[t.worker].Slots; slots > 0 {
 		for k := range t.left {
 			g.offers = append(g.offers, offer{t.worker, float64(tasks+k+1) / float64(slots)})
 		}
 	}
-	s.strand(j, s.void(j, t))
+	s.strand(j, s.closeTicket(j, t))
 }
 
 // choose gives a group the best offers once all its probes are back. It returns the tasks that got none.
 func (s *Scheduler) choose(j *job, g *group) (unplaced []int32) {
-	if g.cover > 0 {
+	if g.outstanding > 0 {
 		return nil
 	}
 	slices.SortStableFunc(g.offers, func(a, b offer) int { return cmp.Compare(a.load, b.load) })

@@ -192,7 +192,8 @@ func (w *world) submit(scheduler int) {
 	}
 	j.Resumed = rapid.Bool().Draw(w.t, "resumed")
 	var err error
-	if j.id, err = w.schedulers[scheduler].Submit(j.Job); err == nil {
+	j.id, err = w.schedulers[scheduler].Submit(j.Job)
+	if err == nil {
 		w.jobs[j.Name], w.byID[[2]int{scheduler, int(j.id)}] = j, j
 	}
 }
@@ -214,7 +215,7 @@ func newWorld(t *rapid.T) *world {
 	return w
 }
 
-// settle mends every fault, and runs until nothing is left to do.
+// settle repairs every fault, and runs until nothing is left to do.
 func (w *world) settle() {
 	for worker := range w.workers {
 		w.resize(worker, 1+worker%3)
@@ -271,7 +272,7 @@ func TestEveryTaskEndsOnceWhateverFails(t *testing.T) {
 			}
 		}
 		for _, s := range w.schedulers {
-			require.Equal(t, []any{0, intake{byClass: map[Class]holding{}}}, []any{len(s.jobs), s.intake})
+			require.Equal(t, []any{0, admission{byClass: map[Class]holding{}}}, []any{len(s.jobs), s.admission})
 		}
 		for _, worker := range w.workers {
 			require.Zero(t, worker.held+worker.running+worker.queue.len())

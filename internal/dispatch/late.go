@@ -4,7 +4,7 @@ import "slices"
 
 // Late binding: a task stays with the scheduler until a worker has a slot for it.
 
-// answer gives a worker that asks a task, or a pass. The job is nil if it has ended.
+// answer replies to a worker's Ask with a task, or with a Pass. j is nil if the job has ended.
 func (s *Scheduler) answer(j *job, w WorkerID, ask Message) {
 	reply := Message{Kind: Pass, Job: ask.Job, Ticket: ask.Ticket}
 	if j == nil {
@@ -34,8 +34,8 @@ func (s *Scheduler) answer(j *job, w WorkerID, ask Message) {
 	}
 }
 
-// enlist gives a worker that has come back a part in the jobs that wait.
-func (s *Scheduler) enlist(w WorkerID) {
+// reserveOn sends a worker that has come up reservations for the waiting jobs, in proportion to its slots.
+func (s *Scheduler) reserveOn(w WorkerID) {
 	for _, j := range inOrder(s.jobs, func(j *job) bool { return j.reserved.hasWaiting() }) {
 		if g := s.groupFor(j, nil, w); g != nil {
 			count := int32(1 + j.unfinished*s.workers.profiles[w].Slots/s.workers.slots)
@@ -44,7 +44,8 @@ func (s *Scheduler) enlist(w WorkerID) {
 	}
 }
 
-// groupFor finds tasks that may run on a worker. The reservation's own come first, so that every group keeps one for each waiting task.
+// groupFor finds a group with a waiting task that may run on a worker. The reservation's own group comes first, so that
+// every group keeps a reservation for each of its waiting tasks.
 func (s *Scheduler) groupFor(j *job, t *ticket, w WorkerID) *group {
 	if t != nil && len(t.group.waiting) > 0 {
 		return t.group
@@ -55,7 +56,7 @@ func (s *Scheduler) groupFor(j *job, t *ticket, w WorkerID) *group {
 	}
 	for _, name := range []string{p.Name, ""} {
 		for _, g := range j.reserved.byName[name] {
-			if len(g.waiting) > 0 && g.allows(p) && !slices.Contains(g.shun, w) {
+			if len(g.waiting) > 0 && g.allows(p) && !slices.Contains(g.avoid, w) {
 				return g
 			}
 		}
@@ -83,7 +84,8 @@ func (r *reserved) prune() {
 
 func (r *reserved) add(g *group) {
 	r.added++
-	if r.groups = append(r.groups, g); r.byName == nil {
+	r.groups = append(r.groups, g)
+	if r.byName == nil {
 		r.byName = map[string][]*group{}
 	}
 	for _, name := range g.Workers {
@@ -109,5 +111,5 @@ func (s *Scheduler) cancel(j *job) {
 			s.port.Send(t.worker, Message{Kind: Cancel, Job: j.id})
 		}
 	}
-	j.tidy()
+	j.dropClosed()
 }

@@ -10,7 +10,7 @@ type Kind uint8
 const (
 	Probe   Kind = iota + 1 // Ticket: how much work do you have?
 	Assign                  // Origin, Index, Task: queue this task
-	Reserve                 // Origin, Ticket, Count: ask me when a slot is free, so many times
+	Reserve                 // Origin, Ticket, Count: ask me when a slot is free, Count times
 	Launch                  // Ticket, Index, Task: run this. With Renew, the ask did not use up the reservation
 	Pass                    // Ticket: I have nothing for you; drop the reservation and its asks
 	Cancel                  // drop all that the job has in your queue, and its asks

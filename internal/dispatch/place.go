@@ -9,11 +9,11 @@ import (
 // group is tasks of one job that may run on the same workers, and so share a sample.
 type group struct {
 	filter
-	shun    []WorkerID // where its one task was lost
-	waiting []int32
-	cover   int32         // the probes or reservations that are out for it
-	offers  []offer       // from the probes that are back
-	idle    time.Duration // how long it has had no worker
+	avoid       []WorkerID // the workers on which its only task was lost
+	waiting     []int32
+	outstanding int32         // the probes or reservations that are out for it
+	offers      []offer       // from the probes that are back
+	idle        time.Duration // how long it has had no worker
 }
 
 // split is a new group for some of the tasks, or nil for none.
@@ -21,7 +21,7 @@ func (g *group) split(tasks []int32) *group {
 	if len(tasks) == 0 {
 		return nil
 	}
-	return &group{filter: g.filter, shun: g.shun, waiting: tasks}
+	return &group{filter: g.filter, avoid: g.avoid, waiting: tasks}
 }
 
 // partition groups tasks by their constraints. One that was lost stands alone.
@@ -30,7 +30,7 @@ func (j *job) partition(tasks []int32) (groups []*group) {
 	for _, task := range tasks {
 		f := j.Tasks[task].filter()
 		if lostOn := j.lostOn[task]; len(lostOn) > 0 {
-			groups = append(groups, &group{filter: f, shun: lostOn, waiting: []int32{task}})
+			groups = append(groups, &group{filter: f, avoid: lostOn, waiting: []int32{task}})
 			continue
 		}
 		key := f.key()
@@ -45,7 +45,8 @@ func (j *job) partition(tasks []int32) (groups []*group) {
 }
 
 func (s *Scheduler) place(j *job, groups ...*group) {
-	if j.tidy(); j.reserved.added > 2*len(j.Tasks) {
+	j.dropClosed()
+	if j.reserved.added > 2*len(j.Tasks) {
 		j.reserved.prune()
 	}
 	for _, g := range groups {
@@ -69,35 +70,37 @@ func (s *Scheduler) place(j *job, groups ...*group) {
 	}
 }
 
-// poolFor leaves out where a task was lost, if it has a choice: a broken worker is the first to be free again.
+// poolFor lists the workers for a group. It leaves out those on which the task was lost, unless no other is left: a broken
+// worker is always the first to be free again.
 func (s *Scheduler) poolFor(j *job, g *group) []WorkerID {
 	pool, _ := s.workers.pool(j.filter, g.filter)
-	if len(g.shun) == 0 {
+	if len(g.avoid) == 0 {
 		return pool
 	}
-	if others := slices.DeleteFunc(slices.Clone(pool), func(w WorkerID) bool { return slices.Contains(g.shun, w) }); len(others) > 0 {
+	if others := slices.DeleteFunc(slices.Clone(pool), func(w WorkerID) bool { return slices.Contains(g.avoid, w) }); len(others) > 0 {
 		return others
 	}
-	g.shun = nil
+	g.avoid = nil
 	return pool
 }
 
 // sendOut sends a group's probes or reservations.
 func (s *Scheduler) sendOut(j *job, g *group, pool []WorkerID, kind Kind) {
-	const rounding = 1e-9 // 1.1 × 100 is above 110
+	const rounding = 1e-9 // in floating point, 1.1 × 100 is above 110
 	for w, count := range s.workers.sample(pool, int(math.Ceil(s.Ratio*float64(len(g.waiting))-rounding))) {
 		s.port.Send(w, Message{Kind: kind, Job: j.id, Origin: &j.Origin, Ticket: j.issue(g, w, count), Count: count})
 	}
 }
 
-// void closes a ticket that its worker will not honour. It returns the tasks that are then left with no way to run.
-func (s *Scheduler) void(j *job, t *ticket) (uncovered *group) {
+// closeTicket closes a ticket that its worker will not honour. It returns the tasks that are then left with no probe or
+// reservation.
+func (s *Scheduler) closeTicket(j *job, t *ticket) (uncovered *group) {
 	g := t.group
 	t.use(t.left)
 	if s.Method < LateBinding {
 		return g.split(s.choose(j, g))
 	}
-	keep := min(len(g.waiting), int(g.cover))
+	keep := min(len(g.waiting), int(g.outstanding))
 	g.waiting, uncovered = g.waiting[:keep], g.split(g.waiting[keep:])
 	return uncovered
 }

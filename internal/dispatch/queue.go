@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// entry is a task, or else count reservations.
+// entry is a queued task or, if task is nil, count reservations.
 type entry struct {
 	link    LinkID
 	job     JobID
@@ -18,18 +18,18 @@ type entry struct {
 	count   int32
 }
 
-// line is the queue of one class, in order of arrival.
-type line struct {
+// classQueue is the queue of one class, in order of arrival.
+type classQueue struct {
 	Class
 	share   float64
 	entries []entry
 	held    int     // slots
-	used    float64 // slot time over share
+	used    float64 // slot time divided by share
 }
 
 // queue serves the highest priority, and within that the user who has had least slot time for their share.
 type queue struct {
-	lines    []*line
+	classes  []*classQueue
 	shares   map[string]float64
 	limit    int
 	now      time.Duration
@@ -37,32 +37,33 @@ type queue struct {
 }
 
 func (q *queue) advance(now time.Duration) {
-	for _, l := range q.lines {
-		l.used += float64(l.held) * float64(now-q.now) / l.share
+	for _, c := range q.classes {
+		c.used += float64(c.held) * float64(now-q.now) / c.share
 	}
 	q.now = now
 }
 
 // add reports whether there was room.
 func (q *queue) add(e entry) bool {
-	var own *line
+	var own *classQueue
 	waiting := 0
-	for _, l := range q.lines {
-		if l.Priority == e.origin.Priority {
-			if waiting += len(l.entries); l.User == e.origin.User {
-				own = l
+	for _, c := range q.classes {
+		if c.Priority == e.origin.Priority {
+			waiting += len(c.entries)
+			if c.User == e.origin.User {
+				own = c
 			}
 		}
 	}
 	isNew := own == nil
 	if isNew {
-		own = &line{Class: e.origin.Class, share: cmp.Or(q.shares[e.origin.User], 1)}
+		own = &classQueue{Class: e.origin.Class, share: cmp.Or(q.shares[e.origin.User], 1)}
 	}
 	if q.limit > 0 && !hasRoom(len(own.entries), waiting, q.limit) {
 		return false
 	}
 	if isNew {
-		q.lines = append(q.lines, own)
+		q.classes = append(q.classes, own)
 	}
 	q.arrivals++
 	e.arrival = q.arrivals
@@ -71,48 +72,48 @@ func (q *queue) add(e entry) bool {
 	return true
 }
 
-// restore puts one reservation back where it stood. Its user has not been away.
-func (l *line) restore(e entry) {
-	k, found := slices.BinarySearchFunc(l.entries, e, func(a, b entry) int { return cmp.Compare(a.arrival, b.arrival) })
+// restore puts one reservation back at its original position. It does not call wake, because its class has not been idle.
+func (c *classQueue) restore(e entry) {
+	k, found := slices.BinarySearchFunc(c.entries, e, func(a, b entry) int { return cmp.Compare(a.arrival, b.arrival) })
 	if found {
-		l.entries[k].count++
+		c.entries[k].count++
 		return
 	}
 	e.count = 1
-	l.entries = slices.Insert(l.entries, k, e)
+	c.entries = slices.Insert(c.entries, k, e)
 }
 
-// wake brings an empty line level with those that wait, because time not asked for is not saved up.
-// If none waits, nobody was wronged by the time that was used, and all start afresh.
-func (q *queue) wake(own *line) {
+// wake raises the usage of a class that becomes active to the least usage among the waiting classes, so that idle time earns
+// no credit. If no class waits, past usage has delayed nobody, and all usage is reset to 0.
+func (q *queue) wake(own *classQueue) {
 	if len(own.entries) > 0 {
 		return
 	}
 	level := math.Inf(1)
-	for _, l := range q.lines {
-		if l.Priority == own.Priority && len(l.entries) > 0 {
-			level = min(level, l.used)
+	for _, c := range q.classes {
+		if c.Priority == own.Priority && len(c.entries) > 0 {
+			level = min(level, c.used)
 		}
 	}
-	q.lines = slices.DeleteFunc(q.lines, func(l *line) bool {
-		return l != own && l.Priority == own.Priority && len(l.entries)+l.held == 0 && l.used <= level
+	q.classes = slices.DeleteFunc(q.classes, func(c *classQueue) bool {
+		return c != own && c.Priority == own.Priority && len(c.entries)+c.held == 0 && c.used <= level
 	})
 	if !math.IsInf(level, 1) {
 		own.used = max(own.used, level)
 		return
 	}
-	for _, l := range q.lines {
-		if l.Priority == own.Priority {
-			l.used = 0
+	for _, c := range q.classes {
+		if c.Priority == own.Priority {
+			c.used = 0
 		}
 	}
 }
 
-// take removes the next task or reservation. The line is nil if there is none.
-func (q *queue) take() (next *line, e entry) {
-	for _, l := range q.lines {
-		if len(l.entries) > 0 && (next == nil || l.before(next)) {
-			next = l
+// take removes the next task or reservation. next is nil if there is none.
+func (q *queue) take() (next *classQueue, e entry) {
+	for _, c := range q.classes {
+		if len(c.entries) > 0 && (next == nil || c.before(next)) {
+			next = c
 		}
 	}
 	if next == nil {
@@ -130,19 +131,19 @@ func (q *queue) take() (next *line, e entry) {
 	return next, e
 }
 
-func (l *line) before(other *line) bool {
-	return cmp.Or(cmp.Compare(other.Priority, l.Priority), cmp.Compare(l.used, other.used), cmp.Compare(float64(l.held)/l.share, float64(other.held)/other.share)) < 0
+func (c *classQueue) before(other *classQueue) bool {
+	return cmp.Or(cmp.Compare(other.Priority, c.Priority), cmp.Compare(c.used, other.used), cmp.Compare(float64(c.held)/c.share, float64(other.held)/other.share)) < 0
 }
 
 func (q *queue) remove(match func(entry) bool) {
-	for _, l := range q.lines {
-		l.entries = slices.DeleteFunc(l.entries, match)
+	for _, c := range q.classes {
+		c.entries = slices.DeleteFunc(c.entries, match)
 	}
 }
 
 func (q *queue) len() (n int) {
-	for _, l := range q.lines {
-		n += len(l.entries)
+	for _, c := range q.classes {
+		n += len(c.entries)
 	}
 	return n
 }

@@ -19,26 +19,26 @@ type Profile struct {
 	Slots  int
 }
 
-// trait is a label with its value. A worker's name is the label "".
-type trait struct{ label, value string }
+// labelPair is a label with its value. A worker's name is indexed as the label "".
+type labelPair struct{ label, value string }
 
-func (p *Profile) traits() []trait {
-	traits := []trait{{"", p.Name}}
+func (p *Profile) labelPairs() []labelPair {
+	pairs := []labelPair{{"", p.Name}}
 	for label, value := range p.Labels {
-		traits = append(traits, trait{label, value})
+		pairs = append(pairs, labelPair{label, value})
 	}
-	return traits
+	return pairs
 }
 
-// roster is the workers as last heard of. One that is down has no slots.
+// roster holds the last known profile of each worker. A worker that is down has no slots.
 type roster struct {
 	profiles []Profile
 	usable   []WorkerID // those with slots, in any order
-	having   map[trait][]WorkerID
+	having   map[labelPair][]WorkerID
 	unheard  int
 	slots    int // of all
-	most     int // that any has had
-	chance   random.Stream
+	most     int // the most slots that any worker has had
+	rng      random.Stream
 }
 
 func (r *roster) update(w WorkerID, now Profile) {
@@ -47,12 +47,13 @@ func (r *roster) update(w WorkerID, now Profile) {
 		if was.Name == "" {
 			r.unheard--
 		}
-		for _, t := range was.traits() {
-			if r.having[t] = without(r.having[t], w); len(r.having[t]) == 0 {
+		for _, t := range was.labelPairs() {
+			r.having[t] = without(r.having[t], w)
+			if len(r.having[t]) == 0 {
 				delete(r.having, t)
 			}
 		}
-		for _, t := range now.traits() {
+		for _, t := range now.labelPairs() {
 			r.having[t] = append(r.having[t], w)
 		}
 	}
@@ -77,7 +78,8 @@ func (r *roster) pool(a, b filter) (pool []WorkerID, known bool) {
 	}
 	for _, w := range r.shortlist(a, b) {
 		if p := &r.profiles[w]; a.allows(p) && b.allows(p) {
-			if known = true; p.Slots > 0 {
+			known = true
+			if p.Slots > 0 {
 				pool = append(pool, w)
 			}
 		}
@@ -85,7 +87,8 @@ func (r *roster) pool(a, b filter) (pool []WorkerID, known bool) {
 	return pool, known
 }
 
-// shortlist is the fewest workers that one condition leaves. It spares a job with many constraints a look at every worker for each.
+// shortlist returns the workers that pass the filters' most selective single condition. A job with many constraints then
+// need not scan all workers for each.
 func (r *roster) shortlist(filters ...filter) (list []WorkerID) {
 	var names []string
 	fewest := math.MaxInt
@@ -94,18 +97,18 @@ func (r *roster) shortlist(filters ...filter) (list []WorkerID) {
 			fewest, names, list = n, f.Workers, nil
 		}
 		for _, label := range slices.Sorted(maps.Keys(f.Labels)) {
-			if having := r.having[trait{label, f.Labels[label]}]; len(having) < fewest {
+			if having := r.having[labelPair{label, f.Labels[label]}]; len(having) < fewest {
 				fewest, names, list = len(having), nil, having
 			}
 		}
 	}
 	for _, name := range names {
-		list = append(list, r.having[trait{"", name}]...)
+		list = append(list, r.having[labelPair{"", name}]...)
 	}
 	return list
 }
 
-// sample spreads probes over a pool, in proportion to slots: small workers would drown in an equal share.
+// sample spreads probes over a pool, in proportion to slots: an equal share would overload small workers.
 // It gives each worker once, with its count. That is 1, unless the probes outnumber the workers.
 func (r *roster) sample(pool []WorkerID, probes int) iter.Seq2[WorkerID, int32] {
 	return func(yield func(WorkerID, int32) bool) {
@@ -121,7 +124,7 @@ func (r *roster) sample(pool []WorkerID, probes int) iter.Seq2[WorkerID, int32] 
 		for _, w := range pool {
 			total += r.profiles[w].Slots
 		}
-		random.Shuffle(&r.chance, pool)
+		random.Shuffle(&r.rng, pool)
 		for _, w := range pool {
 			if !yield(w, int32((probes*r.profiles[w].Slots+total-1)/total)) {
 				return
@@ -130,10 +133,10 @@ func (r *roster) sample(pool []WorkerID, probes int) iter.Seq2[WorkerID, int32] 
 	}
 }
 
-// draw moves its choice to the front.
+// draw picks a worker in proportion to its slots, by rejection sampling, and moves it to the front of the pool.
 func (r *roster) draw(pool []WorkerID) WorkerID {
 	for {
-		if k := r.chance.Below(len(pool)); r.chance.Below(r.most) < r.profiles[pool[k]].Slots {
+		if k := r.rng.Below(len(pool)); r.rng.Below(r.most) < r.profiles[pool[k]].Slots {
 			pool[0], pool[k] = pool[k], pool[0]
 			return pool[0]
 		}

@@ -23,22 +23,22 @@ type SchedulerPort interface {
 type SchedulerOptions struct {
 	Method  Method
 	Ratio   float64 // probes for each task, at least 1
-	Backlog int     // unfinished tasks for each slot, from which on a class's jobs are refused; 0 lifts all limits
+	Backlog int     // a class's jobs are refused once it has this many unfinished tasks per slot; 0 lifts all limits
 	Seed    uint64
 }
 
 // Scheduler knows its own jobs and which workers exist, and nothing of their load or of other schedulers.
 type Scheduler struct {
 	SchedulerOptions
-	port    SchedulerPort
-	workers roster
-	jobs    map[JobID]*job
-	last    JobID
-	intake  intake
-	stuck   map[JobID]*job // those that may have stranded tasks
+	port      SchedulerPort
+	workers   roster
+	jobs      map[JobID]*job
+	last      JobID
+	admission admission
+	stuck     map[JobID]*job // those that may have stranded tasks
 }
 
-// nowhere is where a task is that waits at the scheduler, or has ended.
+// nowhere is the worker of a task that waits at the scheduler, or has ended.
 const nowhere WorkerID = -1
 
 type job struct {
@@ -58,8 +58,8 @@ type job struct {
 // NewScheduler starts with all workers down.
 func NewScheduler(workers int, options SchedulerOptions, port SchedulerPort) *Scheduler {
 	return &Scheduler{
-		SchedulerOptions: options, port: port, jobs: map[JobID]*job{}, stuck: map[JobID]*job{}, intake: intake{byClass: map[Class]holding{}},
-		workers: roster{profiles: make([]Profile, workers), having: map[trait][]WorkerID{}, unheard: workers, chance: random.New(options.Seed)},
+		SchedulerOptions: options, port: port, jobs: map[JobID]*job{}, stuck: map[JobID]*job{}, admission: admission{byClass: map[Class]holding{}},
+		workers: roster{profiles: make([]Profile, workers), having: map[labelPair][]WorkerID{}, unheard: workers, rng: random.New(options.Seed)},
 	}
 }
 
@@ -95,7 +95,7 @@ func (s *Scheduler) Abandon(id JobID) {
 }
 
 func (s *Scheduler) forget(j *job) {
-	s.intake.release(j)
+	s.admission.release(j)
 	delete(s.stuck, j.id)
 	delete(s.jobs, j.id)
 }
@@ -103,8 +103,9 @@ func (s *Scheduler) forget(j *job) {
 // Up records what a worker says of itself, which includes a name.
 func (s *Scheduler) Up(w WorkerID, p Profile) {
 	had := s.workers.profiles[w].Slots
-	if s.workers.update(w, p); had == 0 && p.Slots > 0 {
-		s.enlist(w)
+	s.workers.update(w, p)
+	if had == 0 && p.Slots > 0 {
+		s.reserveOn(w)
 	}
 }
 
@@ -116,7 +117,7 @@ func (s *Scheduler) Down(w WorkerID) {
 	for _, j := range inOrder(s.jobs, func(j *job) bool { return slices.Contains(j.at, w) || j.holds(w) }) {
 		var again []int32
 		for _, t := range j.openAt(w) {
-			if g := s.void(j, t); g != nil {
+			if g := s.closeTicket(j, t); g != nil {
 				again = append(again, g.waiting...)
 			}
 		}
@@ -149,7 +150,7 @@ func (s *Scheduler) Receive(from WorkerID, m Message) {
 	case j == nil:
 	case m.Kind == Load || m.Kind == Dropped:
 		if t := j.ticket(m.Ticket, from); t != nil {
-			s.hear(j, t, m)
+			s.handleTicket(j, t, m)
 		}
 	case m.Index < 0 || int(m.Index) >= len(j.at) || j.at[m.Index] != from:
 	case m.Kind == Done:
@@ -163,13 +164,13 @@ func (s *Scheduler) Receive(from WorkerID, m Message) {
 	}
 }
 
-// hear takes the answer to a probe, or the news that a reservation is gone.
-func (s *Scheduler) hear(j *job, t *ticket, m Message) {
+// handleTicket handles the answer to a probe, or the news that a reservation was dropped.
+func (s *Scheduler) handleTicket(j *job, t *ticket, m Message) {
 	if m.Kind == Load {
-		s.weigh(j, t, m.Count)
+		s.addOffers(j, t, m.Count)
 		return
 	}
-	uncovered := s.void(j, t)
+	uncovered := s.closeTicket(j, t)
 	if uncovered != nil && m.Full && !j.started && !j.holds(t.worker) { // else it may have filled the queue itself
 		s.Abandon(j.id)
 		s.port.End(j.id, fmt.Errorf("%w: the queues of the workers that were asked are full", ErrOverloaded))
@@ -178,7 +179,7 @@ func (s *Scheduler) hear(j *job, t *ticket, m Message) {
 	s.strand(j, uncovered)
 }
 
-// lose reports whether the task has an attempt left.
+// lose records a failed attempt, and reports whether the task has another left. If not, it fails the task.
 func (s *Scheduler) lose(j *job, task int32, cause string) bool {
 	if len(j.lostOn[task])+1 == MaxAttempts {
 		s.finish(j, task, Result{Error: fmt.Sprintf("given up after %d attempts: %s", MaxAttempts, cause)})
@@ -198,7 +199,7 @@ func (s *Scheduler) finish(j *job, task int32, result Result) {
 	}
 	j.at[task] = nowhere
 	j.unfinished--
-	s.intake.finish(j.Class)
+	s.admission.finish(j.Class)
 	s.port.Report(j.id, report)
 	if j.unfinished == 0 {
 		s.forget(j)

@@ -73,14 +73,14 @@ func TestTheChanceOfNoWaitFollowsTheFormulas(t *testing.T) {
 			PerTask: math.Pow(1-math.Pow(full, d), m),
 			Batch:   distuv.Binomial{N: d * m, P: 1 - full}.Survival(m - 1),
 		} {
-			r, chance, waitless := newRig(method, slices.Repeat([]int{c.slots}, workers)...), random.New(1), 0
+			r, rng, waitless := newRig(method, slices.Repeat([]int{c.slots}, workers)...), random.New(1), 0
 			for range trials {
 				loads, waits := map[WorkerID]int32{}, false
 				sent := r.submit(t, jobOf(c.tasks))
 				for k := 0; k < len(sent); k++ {
 					w := sent[k].to
 					if _, drawn := loads[w]; !drawn {
-						loads[w] = int32(distuv.Binomial{N: float64(c.slots), P: c.busy, Src: &chance}.Rand())
+						loads[w] = int32(distuv.Binomial{N: float64(c.slots), P: c.busy, Src: &rng}.Rand())
 					}
 					if sent[k].Kind == Probe {
 						sent = append(sent, r.reply(sent[k], Message{Kind: Load, Count: loads[w]})...)
@@ -89,7 +89,8 @@ func TestTheChanceOfNoWaitFollowsTheFormulas(t *testing.T) {
 					}
 				}
 				r.Abandon(sent[0].Job)
-				if r.taken(); !waits {
+				r.taken()
+				if !waits {
 					waitless++
 				}
 			}
@@ -153,7 +154,7 @@ func TestATaskWaitsAWhileForItsWorker(t *testing.T) {
 	r.submit(t, &Job{Tasks: []Task{on("w0"), on("w1")}})
 	r.Down(0)
 	r.Down(1)
-	for range patience/TickTime - 1 {
+	for range noWorkerTimeout/TickTime - 1 {
 		r.Tick()
 	}
 	r.Up(1, Profile{Name: "w1", Slots: 1})

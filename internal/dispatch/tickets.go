@@ -16,7 +16,7 @@ type tickets struct {
 }
 
 func (ts *tickets) issue(g *group, w WorkerID, count int32) (number int32) {
-	g.cover += count
+	g.outstanding += count
 	ts.list = append(ts.list, ticket{g, w, count})
 	return ts.first + int32(len(ts.list)) - 1
 }
@@ -30,8 +30,9 @@ func (ts *tickets) ticket(number int32, at WorkerID) *ticket {
 }
 
 func (t *ticket) use(count int32) {
-	t.group.cover -= count
-	if t.left -= count; t.left == 0 {
+	t.group.outstanding -= count
+	t.left -= count
+	if t.left == 0 {
 		t.group = nil // the list may keep the ticket for long
 	}
 }
@@ -49,8 +50,8 @@ func (ts *tickets) openAt(w WorkerID) (open []*ticket) {
 	return open
 }
 
-// tidy keeps the list from growing while a job is tried again and again.
-func (ts *tickets) tidy() {
+// dropClosed removes the closed tickets at the front, so that the list does not grow while a job is retried.
+func (ts *tickets) dropClosed() {
 	for len(ts.list) > 0 && ts.list[0].left == 0 {
 		ts.list, ts.first = ts.list[1:], ts.first+1
 	}

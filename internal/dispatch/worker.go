@@ -31,11 +31,12 @@ type Worker struct {
 	held, running int
 }
 
-// hold is a slot's use: none if line is nil, a wait for a scheduler's answer if task is, and else a task.
+// hold is the state of one slot. The slot is free if class is nil. Otherwise it runs task, or waits for a scheduler's answer
+// if task is nil.
 type hold struct {
 	entry
-	line *line
-	last bool // the reservation may not be renewed, because the scheduler may have heard that it is gone
+	class *classQueue
+	last  bool // the reservation may not be renewed, because the scheduler may have heard that it is gone
 }
 
 // NewWorker starts with no slots.
@@ -49,7 +50,8 @@ func (w *Worker) Running() int { return w.running }
 // Resize stops no task. With no slots, the worker hands its queue back.
 func (w *Worker) Resize(now time.Duration, slots int) {
 	w.queue.advance(now)
-	if w.slots = slots; slots == 0 {
+	w.slots = slots
+	if slots == 0 {
 		w.queue.remove(func(e entry) bool {
 			w.refuse(e, false)
 			return true
@@ -115,7 +117,7 @@ func (w *Worker) drop(match func(entry) bool) {
 	}
 }
 
-func (h *hold) asks() bool { return h.line != nil && h.task == nil }
+func (h *hold) asks() bool { return h.class != nil && h.task == nil }
 
 func (w *Worker) enqueue(e entry) {
 	if w.slots == 0 || !w.queue.add(e) {
@@ -131,12 +133,12 @@ func (w *Worker) refuse(e entry, full bool) {
 	}
 }
 
-// bind takes a Launch.
+// bind handles a Launch: it gives the task to the slot that asked for one.
 func (w *Worker) bind(slot int32, m Message) {
 	h := &w.holds[slot]
 	switch {
 	case m.Renew && !h.last:
-		h.line.restore(h.entry)
+		h.class.restore(h.entry)
 	case m.Renew:
 		w.refuse(h.entry, false)
 	}
@@ -151,17 +153,17 @@ func (w *Worker) bind(slot int32, m Message) {
 
 func (w *Worker) fill() {
 	for w.held < w.slots {
-		l, e := w.queue.take()
-		if l == nil {
+		class, e := w.queue.take()
+		if class == nil {
 			return
 		}
-		slot := slices.IndexFunc(w.holds, func(h hold) bool { return h.line == nil })
+		slot := slices.IndexFunc(w.holds, func(h hold) bool { return h.class == nil })
 		if slot < 0 {
 			slot, w.holds = len(w.holds), append(w.holds, hold{})
 		}
-		w.holds[slot] = hold{entry: e, line: l}
+		w.holds[slot] = hold{entry: e, class: class}
 		w.held++
-		l.held++
+		class.held++
 		if e.task != nil {
 			w.start(int32(slot))
 		} else {
@@ -177,6 +179,6 @@ func (w *Worker) start(slot int32) {
 
 func (w *Worker) release(h *hold) {
 	w.held--
-	h.line.held--
+	h.class.held--
 	*h = hold{}
 }

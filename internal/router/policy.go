@@ -6,17 +6,17 @@ import (
 	"slices"
 )
 
-// Policy is what makes a cluster the best for a job.
+// Policy is the rule by which the best cluster for a job is chosen.
 type Policy string
 
-// Each goes by the resource that would run out first.
+// Every policy compares clusters by the resource that would run out first.
 const (
 	Absolute Policy = "absolute" // most free capacity
 	Relative Policy = "relative" // highest free fraction
 	InQueue  Policy = "queue"    // most free capacity in the job's queue
 )
 
-// Policies lists them, the default first.
+// Policies lists all the policies, the default first.
 func Policies() []Policy { return []Policy{Absolute, Relative, InQueue} }
 
 // MarshalText writes its name.
@@ -36,15 +36,15 @@ type Figures struct {
 	Total  Resources
 	Free   Resources // less the sizes of the jobs that were Sent
 	Sent   int       // jobs, since the snapshot
-	others int       // of those in the cluster, the ones for other queues than this
+	others int       // jobs sent to the cluster's other queues since the snapshot
 
 	Dominant Resource
-	// Score is the Free part of the Dominant resource: of the cluster's own under
-	// Relative, and else of what all the candidates have together.
+	// Score is the free fraction of the Dominant resource. Under Relative it is a fraction of the cluster's own total, and
+	// otherwise of all the candidates' together.
 	Score float64
 }
 
-// fraction is how many units an amount makes, by the resource that gives fewest, of those that a pool's total has.
+// fraction returns the minimum of amount[r] / unit[r] over the resources r with total[r] > 0, and the resource that has it.
 func fraction(amount, unit, total Resources) (fewest float64, dominant Resource) {
 	fewest = math.Inf(1)
 	for r := range total {
@@ -55,7 +55,7 @@ func fraction(amount, unit, total Resources) (fewest float64, dominant Resource)
 	return fewest, dominant
 }
 
-// inShapeOf is the most of all that jobs of this size could fill. Without both its figures, a job has all's own shape.
+// inShapeOf scales size up to the largest multiple that fits in all. If either lacks cores or memory, it returns all.
 func inShapeOf(size, all Resources) Resources {
 	if min(size[Cores], size[Memory], all[Cores], all[Memory]) == 0 {
 		return all
@@ -64,25 +64,29 @@ func inShapeOf(size, all Resources) Resources {
 }
 
 const (
-	// crowding is by how much each job since the snapshot discounts its cluster. Whatever the jobs'
-	// sizes, a long burst is then dealt in proportion to free capacity. More spreads a short one too.
-	crowding = 0.25
-	// otherQueues is what a job in another queue counts for in that. With none, a burst over many queues would not be spread.
-	otherQueues = 0.25
+	// sentDiscount is how much each job sent since the snapshot lowers its cluster's weight, which is divided by 1 +
+	// sentDiscount × jobs. Whatever the jobs' sizes, a long burst is then spread in proportion to free capacity. A higher value
+	// spreads shorter bursts too.
+	sentDiscount = 0.25
+	// otherQueueWeight is what a job sent to another queue counts as in that discount. At 0, a burst over many queues would not
+	// be spread.
+	otherQueueWeight = 0.25
 	// turnover is the part of a full cluster that counts as free, because its jobs end.
 	// Without it, a cluster with a sliver of room would get all of a burst.
 	turnover = 0.01
-	// backlogCost is how fast that fades as work piles up: a backlog of the cluster's own size leaves a tenth or so.
+	// backlogCost is how fast the turnover fades as work piles up: it is divided by 1 + backlogCost × backlog / cluster size.
 	backlogCost = 10
 )
 
-// weigh sets the score, and returns the cluster's claim to the next job. all is what so many clusters have together.
+// weigh sets Score and Dominant, and returns the cluster's weight: the highest gets the job. all is the total capacity of
+// the candidate clusters, and clusters is their number.
 //
-// A first job goes by the score alone. Where a term does not grow with the cluster's size, a small cluster's jobs discount it more.
+// The first job after a snapshot goes by the score alone. Terms that do not grow with the cluster's size are discounted more
+// for each job sent to a small cluster.
 func (f *Figures) weigh(policy Policy, size, all Resources, clusters int) float64 {
 	part, _ := fraction(f.Total, all, f.Total)
-	crowd := crowding * (float64(f.Sent) + otherQueues*float64(f.others))
-	discount, bySize := 1+crowd, 1+crowd/(part*float64(clusters))
+	penalty := sentDiscount * (float64(f.Sent) + otherQueueWeight*float64(f.others))
+	discount, bySize := 1+penalty, 1+penalty/(part*float64(clusters))
 	own, dominant := fraction(f.Free, f.Total, f.Total)
 	spare := turnover / (1 + backlogCost*max(0, -own)) / bySize
 	if policy == Relative {

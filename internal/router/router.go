@@ -18,7 +18,7 @@ type Router struct {
 
 	mu       sync.Mutex
 	clusters []cluster
-	offers   []Choice // for Route alone, which would allocate them anew
+	offers   []Choice // a buffer that Route reuses
 }
 
 // Ages say which snapshots count.
@@ -31,12 +31,12 @@ type Ages struct {
 
 type cluster struct {
 	snapshot *Snapshot
-	free     Resources // in it
+	free     Resources // as the snapshot has it
 	sent     tally
 	sentTo   map[*Queue]tally
 }
 
-// tally is jobs that a snapshot does not show.
+// tally counts the jobs that were sent to a cluster and that its snapshot does not show.
 type tally struct {
 	jobs int
 	size Resources
@@ -44,18 +44,20 @@ type tally struct {
 
 func (t tally) with(size Resources) tally { return tally{t.jobs + 1, t.size.Plus(1, size)} }
 
-// New returns a router for so many clusters, which it knows by their index.
+// New returns a router for the given number of clusters, which it identifies by index.
 func New(clusters int, ages Ages) *Router {
 	return &Router{ages: ages, clusters: make([]cluster, clusters)}
 }
 
 // Update replaces a cluster's snapshot, which must not change afterwards.
 func (r *Router) Update(k int, s *Snapshot) {
-	next := cluster{snapshot: s, free: s.Free()} // which goes over every queue, so requests must not wait for it
+	next := cluster{snapshot: s, free: s.Free()} // outside the lock, because Free visits every queue
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	c := &r.clusters[k]
-	if c.snapshot != nil && s.Unseen != nil { // the count starts anew in any case, or clusters of two kinds could not be compared
+	// The size of the jobs that snapshots never show decays over their mean run time. The number of jobs restarts
+	// from 0 for every cluster, so that clusters with and without Unseen stay comparable.
+	if c.snapshot != nil && s.Unseen != nil {
 		next.sent.size = c.sent.size.Times(math.Exp(-float64(s.Taken.Sub(c.snapshot.Taken)) / float64(s.Unseen.Time)))
 	}
 	if c.snapshot != nil && s.Queues == c.snapshot.Queues {
@@ -64,7 +66,7 @@ func (r *Router) Update(k int, s *Snapshot) {
 	*c = next
 }
 
-// Job is what is known of one.
+// Job is what the router knows about a job.
 type Job struct {
 	Size  Resources // what it holds at once; 0 where that is unknown
 	Queue string    // empty means DefaultQueue
@@ -93,7 +95,7 @@ var (
 	ErrClosed       = errors.New("no cluster takes this job")
 )
 
-// refusals are in the order of how far a cluster got. The furthest is the one to tell.
+// refusals are in the order of the checks. If every cluster refuses a job, Route reports the one that is last in this list.
 var refusals = []error{ErrNoSnapshot, ErrNoQueues, ErrUnknownQueue, ErrClosed}
 
 // Route chooses a cluster, and counts the job against it until a snapshot can show it.
@@ -110,8 +112,8 @@ func (r *Router) Route(policy Policy, job Job, now time.Time) (Choice, error) {
 	}
 	best, most := r.offers[0], 0.0
 	for _, offer := range r.offers {
-		if claim := offer.weigh(policy, job.Size, all, len(r.offers)); claim > most {
-			best, most = offer, claim
+		if weight := offer.weigh(policy, job.Size, all, len(r.offers)); weight > most {
+			best, most = offer, weight
 		}
 	}
 	r.clusters[best.Cluster].count(job)
@@ -180,7 +182,8 @@ func (c *cluster) offer(policy Policy, job Job, now time.Time) (Choice, error) {
 	return offer, nil
 }
 
-// count takes no job as larger than the cluster, or one wrong figure would shut that out for long.
+// count records a job as sent. It caps the size at the cluster's total, so that one wrong figure cannot exclude the cluster
+// for long.
 func (c *cluster) count(job Job) {
 	size := job.Size
 	for r := 0; r < len(size) && c.snapshot.Unseen != nil; r++ {

@@ -91,7 +91,7 @@ func TestAFirstJobGoesToTheBestCluster(t *testing.T) {
 	})
 }
 
-func TestABurstIsDealtByFreeCapacity(t *testing.T) {
+func TestABurstIsSpreadByFreeCapacity(t *testing.T) {
 	for _, policy := range router.Policies() {
 		for _, size := range []float64{0, 0.001, 50} {
 			counts := burst(t, over(seen(pool(2000, 10_000)), seen(pool(4000, 10_000))), policy, router.Job{Size: both(size)}, 90)

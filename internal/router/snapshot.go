@@ -17,7 +17,7 @@ const (
 // Resources are cores and memory, in the same units for all clusters and jobs.
 type Resources [Memory + 1]float64
 
-// Plus adds so many times another amount.
+// Plus returns a + times × b.
 func (a Resources) Plus(times float64, b Resources) Resources {
 	return Resources{a[Cores] + times*b[Cores], a[Memory] + times*b[Memory]}
 }
@@ -64,10 +64,10 @@ type Snapshot struct {
 	Unseen *Unseen
 }
 
-// Unseen is what to assume of such jobs.
+// Unseen is what to assume about jobs that snapshots never show.
 type Unseen struct {
-	Time time.Duration // that they run, on average
-	Size Resources     // where a job gives none
+	Time time.Duration // their mean run time
+	Size Resources     // the default for a job that gives no size
 }
 
 // Free leaves out the work that a queue's limit holds back: it could not use the cluster's room.
@@ -102,11 +102,11 @@ func (q *Queue) isCappedIn(cluster Pool) bool {
 	return share < 1-nearlyFull && max(0, q.slack())+margin < cluster.slack()/2
 }
 
-// borrowedWorth is what capacity beyond a queue's guarantee counts for. It may be taken
-// back, or denied by a user's limit, but a cluster that has much of it beats a full one.
+// borrowedWorth is the weight of capacity beyond a queue's guarantee. Such capacity may be preempted, or denied by a user's
+// limit, but a cluster that has much of it still beats a full one.
 const borrowedWorth = 0.25
 
-// free is what a job in the queue could get of a cluster that has so much free.
+// free is what a job in the queue could get, given what is free in its cluster.
 func (q *Queue) free(cluster Resources) (free Resources) {
 	headroom := cluster
 	for above := q; above != nil; above = above.Parent {
@@ -115,14 +115,14 @@ func (q *Queue) free(cluster Resources) (free Resources) {
 	for r := range free {
 		sure := min(headroom[r], max(0, q.Owed[r]))
 		free[r] = sure + borrowedWorth*(headroom[r]-sure)
-		if due := q.Owed[r] - q.Pending[r]; due > 0 { // it is first in line for what frees up, whatever others wait for
+		if due := q.Owed[r] - q.Pending[r]; due > 0 { // a queue below its guarantee is served first when capacity frees up
 			free[r] = max(free[r], turnover*due)
 		}
 	}
 	return free
 }
 
-// Queues are those of a cluster that take jobs.
+// Queues are a cluster's leaf queues, which are the ones that take jobs.
 type Queues struct {
 	Taken time.Time // zero if they have never been read
 
@@ -149,7 +149,7 @@ func NewQueues(taken time.Time, leaves []*Queue) *Queues {
 	return &Queues{taken, leaves, named}
 }
 
-// Paths lists them.
+// Paths lists the queues' full paths.
 func (qs *Queues) Paths() (paths []string) {
 	for k := 0; qs != nil && k < len(qs.leaves); k++ {
 		paths = append(paths, qs.leaves[k].Path)

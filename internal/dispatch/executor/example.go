@@ -16,7 +16,8 @@ func Example(in io.Reader, out io.Writer) error {
 	_, err := fmt.Fprintln(out, greeting)
 	for err == nil {
 		var request Request
-		if err = requests.Decode(&request); err == nil {
+		err = requests.Decode(&request)
+		if err == nil {
 			err = replies.Encode(sleep(request))
 		}
 	}

@@ -113,7 +113,7 @@ func (p *Process) read() {
 	lines := bufio.NewScanner(p.output)
 	lines.Buffer(nil, maxLine)
 	lines.Split(func(data []byte, _ bool) (int, []byte, error) {
-		return bufio.ScanLines(data, false) // a last line without its end is a death, and no bad reply
+		return bufio.ScanLines(data, false) // an unterminated last line means that the program died, and is not a bad reply
 	})
 	for lines.Scan() {
 		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
@@ -124,7 +124,7 @@ func (p *Process) read() {
 	close(p.lines)
 }
 
-// Unasked yields if the program ends or prints between tasks. Fault explains what it gave.
+// Unasked returns a channel that yields if the program ends or prints between tasks. Pass what it yields to Fault.
 func (p *Process) Unasked() <-chan []byte { return p.lines }
 
 // Fault is the error for a line that was not due, or for nil, which is the end of the output.

@@ -18,7 +18,8 @@ import (
 func Workers(path string, check func(address string) error) (addresses []string, err error) {
 	err = eachLine(path, func(line string) error {
 		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			return nil
 		}
 		addresses = append(addresses, line)
@@ -76,7 +77,7 @@ func parseTask(line string) (dispatch.Task, error) {
 	return dispatch.Task{}, fmt.Errorf("%s: %s", strings.TrimPrefix(err.Error(), "json: "), taskAdvice)
 }
 
-// eachLine passes those that are not blank, trimmed.
+// eachLine calls read with each line that is not blank, trimmed.
 func eachLine(path string, read func(line string) error) error {
 	text, err := model.ReadText(path)
 	if err != nil {
@@ -85,7 +86,8 @@ func eachLine(path string, read func(line string) error) error {
 	number := 0
 	for line := range bytes.Lines(text.Bytes) {
 		number++
-		if line = bytes.TrimSpace(line); !utf8.Valid(line) {
+		line = bytes.TrimSpace(line)
+		if !utf8.Valid(line) {
 			err = errors.New("it is not UTF-8: save the file in that encoding")
 		} else if len(line) > 0 {
 			err = read(string(line))

@@ -48,7 +48,8 @@ func (s submissions) Submit(packed *api.Job, stream grpc.ServerStreamingServer[a
 	c.send(nil)
 	var id dispatch.JobID
 	s.locked(func() {
-		if id, err = s.core.Submit(job); err == nil {
+		id, err = s.core.Submit(job)
+		if err == nil {
 			s.callers[id] = c
 		}
 	})
@@ -89,7 +90,9 @@ func (s *Scheduler) count(job dispatch.JobID, r *dispatch.Report, times int) {
 	if c == nil {
 		return
 	}
-	for c.unsent, s.unsent = c.unsent+size, s.unsent+size; s.unsent > maxUnsent; {
+	c.unsent += size
+	s.unsent += size
+	for s.unsent > maxUnsent {
 		s.drop(slices.MaxFunc(slices.Collect(maps.Keys(s.callers)), func(a, b dispatch.JobID) int { return s.callers[a].unsent - s.callers[b].unsent }))
 	}
 }

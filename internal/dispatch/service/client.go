@@ -25,7 +25,7 @@ var ErrUnfinished = errors.New("the job is not done")
 // Client submits jobs to the first scheduler that takes them, and stays with that one. It is safe for concurrent use.
 type Client struct {
 	Wait time.Duration     // how long to try while no scheduler takes a job
-	Note func(text string) // hears why a scheduler was passed over
+	Note func(text string) // is told why a scheduler was skipped
 
 	addresses []string
 	conns     []*grpc.ClientConn
@@ -85,7 +85,8 @@ func (c *Client) Run(ctx context.Context, job *dispatch.Job, report func(dispatc
 	}
 }
 
-// round tries each scheduler once. It is final if one refused the job for cause, and none of it has run: overload is not waited out.
+// round tries each scheduler once. final is set if a scheduler refused the job outright and none of it has run. Overload is
+// such a refusal, and is not retried.
 func (c *Client) round(ctx context.Context, s *submission, noted []codes.Code) (final bool, failure error) {
 	first := int(c.current.Load())
 	for k := range c.conns {
@@ -120,13 +121,14 @@ func (c *Client) round(ctx context.Context, s *submission, noted []codes.Code) (
 func (s *submission) submit(ctx context.Context, conn *grpc.ClientConn) (accepted bool, err error) {
 	ctx, hangUp := context.WithCancelCause(ctx)
 	defer hangUp(nil)
-	dog := newWatchdog(hangUp)
-	defer dog.Stop()
+	watch := newWatchdog(hangUp)
+	defer watch.Stop()
 	s.job.Tasks = slices.DeleteFunc(s.job.Tasks, func(t *api.Task) bool { return !s.open[t.GetNumber()] })
 	stream, err := api.NewSchedulerClient(conn).Submit(ctx, s.job)
 	for err == nil {
 		var progress *api.Progress
-		if progress, err = receive(dog, stream.Recv); err != nil {
+		progress, err = receive(watch, stream.Recv)
+		if err != nil {
 			break
 		}
 		accepted = true

@@ -43,8 +43,8 @@ func (s *Scheduler) attach(ctx context.Context, w dispatch.WorkerID, up func(dis
 	defer conn.Close() //nolint:errcheck // it fails only if it is closed already
 	ctx, hangUp := context.WithCancelCause(ctx)
 	defer hangUp(nil)
-	dog := newWatchdog(hangUp)
-	defer dog.Stop()
+	watch := newWatchdog(hangUp)
+	defer watch.Stop()
 	stream, err := api.NewWorkerClient(conn).Attach(ctx)
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
@@ -53,9 +53,9 @@ func (s *Scheduler) attach(ctx context.Context, w dispatch.WorkerID, up func(dis
 	go link.pump(ctx, func(m dispatch.Message) error { return stream.Send(packMessage(m)) }, nil) //nolint:errcheck // Recv fails too, and says why
 
 	for first := true; ; first = false {
-		news, err := receive(dog, stream.Recv)
+		news, err := receive(watch, stream.Recv)
 		if err == nil {
-			err = s.hear(w, link, news)
+			err = s.handle(w, link, news)
 		}
 		if err != nil {
 			s.locked(func() {
@@ -72,8 +72,8 @@ func (s *Scheduler) attach(ctx context.Context, w dispatch.WorkerID, up func(dis
 	}
 }
 
-// hear checks a message before it takes the lock, which all links share.
-func (s *Scheduler) hear(w dispatch.WorkerID, link *mailbox[dispatch.Message], news *api.FromWorker) error {
+// handle passes on a profile or message from a worker. It checks that before it takes the lock, which all links share.
+func (s *Scheduler) handle(w dispatch.WorkerID, link *mailbox[dispatch.Message], news *api.FromWorker) error {
 	if p := unpackProfile(news.GetProfile()); p.Name != "" && p.Slots >= 0 && p.Slots <= dispatch.MaxSlots {
 		s.locked(func() {
 			s.links[w] = link

@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-// mailbox lets a state machine send without waiting for a slow peer. Unlike a channel's, its memory follows what it holds.
+// mailbox is a send queue that lets a state machine send without waiting for a slow peer. Unlike a buffered channel, it
+// takes memory only for what it holds.
 type mailbox[T any] struct {
 	mu      sync.Mutex
 	items   []T
@@ -16,7 +17,7 @@ type mailbox[T any] struct {
 	hangUp  context.CancelCauseFunc
 }
 
-// maxMail is the unsent messages at which a peer is given up.
+// maxMail is the number of unsent messages at which a peer is disconnected.
 const maxMail = 100_000
 
 var errBehind = fmt.Errorf("it is %d messages behind", maxMail)
@@ -32,7 +33,8 @@ func (b *mailbox[T]) send(item T) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.overrun = b.overrun || len(b.items) == maxMail; b.overrun { // nothing may follow a gap
+	b.overrun = b.overrun || len(b.items) == maxMail
+	if b.overrun { // once a message is dropped, no later one may be sent
 		b.hangUp(errBehind)
 		return
 	}

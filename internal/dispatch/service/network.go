@@ -22,16 +22,17 @@ import (
 )
 
 const (
-	// heartbeat is the time between signs of life, and silence how long their lack takes to count as death.
-	// A killed process is seen at once; this is for a frozen one or a lost machine.
-	heartbeat = time.Second
-	silence   = 4 * time.Second
+	// heartbeat is the time between signs of life. A peer that sends none for silenceTimeout counts as dead. A killed process is
+	// noticed at once; the timeout is for a frozen one or a lost machine.
+	heartbeat      = time.Second
+	silenceTimeout = 4 * time.Second
 
 	// MaxJobBytes bounds a job as it is sent.
 	MaxJobBytes = 4 << 20
 	// maxMessageBytes bounds every other message. A result is the largest.
 	maxMessageBytes = 256 << 10
-	// window is the bytes in flight on a connection. To find it by itself, gRPC would answer nearly every small message with a ping.
+	// window is the flow-control window, in bytes. It is fixed, because to estimate it gRPC would answer nearly every small
+	// message with a ping.
 	window = 1 << 20
 )
 
@@ -105,9 +106,9 @@ func (n Network) Listen(address string) (net.Listener, error) {
 }
 
 func (n Network) server(maxBytes int) *grpc.Server {
-	return grpc.NewServer(grpc.Creds(credentials.NewTLS(n.tls)), grpc.MaxRecvMsgSize(maxBytes), grpc.ConnectionTimeout(silence),
+	return grpc.NewServer(grpc.Creds(credentials.NewTLS(n.tls)), grpc.MaxRecvMsgSize(maxBytes), grpc.ConnectionTimeout(silenceTimeout),
 		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
-		grpc.KeepaliveParams(keepalive.ServerParameters{Time: heartbeat, Timeout: silence - heartbeat}))
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: heartbeat, Timeout: silenceTimeout - heartbeat}))
 }
 
 // dial connects when the connection is first used.
@@ -119,7 +120,7 @@ func (n Network) dial(address string) (*grpc.ClientConn, error) {
 	again.BaseDelay, again.MaxDelay = firstPause, heartbeat
 	return grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(credentials.NewTLS(n.tls)), grpc.WithNoProxy(),
 		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
-		grpc.WithConnectParams(grpc.ConnectParams{Backoff: again, MinConnectTimeout: silence}),
+		grpc.WithConnectParams(grpc.ConnectParams{Backoff: again, MinConnectTimeout: silenceTimeout}),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)))
 }
 

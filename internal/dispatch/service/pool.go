@@ -13,8 +13,8 @@ import (
 // pool is a worker's executors. A slot is offered only while its executor is ready, so a broken one draws no tasks.
 type pool struct {
 	*Worker
-	keepers sync.WaitGroup
-	retire  []context.CancelFunc // by executor
+	supervisors sync.WaitGroup
+	retire      []context.CancelFunc // by executor
 }
 
 type assignment struct {
@@ -26,7 +26,7 @@ type assignment struct {
 // run keeps as many executors as are wanted until the context ends, and then waits for their tasks.
 // It calls opened once the first are ready, and fails if they are not. It tries the command even if no slot is wanted yet.
 func (p *pool) run(ctx context.Context, opened func()) error {
-	defer p.keepers.Wait()
+	defer p.supervisors.Wait()
 	defer p.size(ctx, 0, nil)
 	slots := p.Slots()
 	starts := make(chan error, max(slots, 1))
@@ -40,7 +40,8 @@ func (p *pool) run(ctx context.Context, opened func()) error {
 	p.Log.Info("slots", "count", slots)
 	opened()
 	for sleep(ctx, time.Second) {
-		if slots = p.Slots(); slots != len(p.retire) {
+		slots = p.Slots()
+		if slots != len(p.retire) {
 			p.size(ctx, slots, nil)
 			p.Log.Info("slots", "count", slots)
 		}
@@ -61,12 +62,12 @@ func (p *pool) size(ctx context.Context, slots int, starts chan<- error) {
 	for len(p.retire) < slots {
 		ctx, cancel := context.WithCancel(ctx)
 		p.retire = append(p.retire, cancel)
-		p.keepers.Go(func() { p.keep(ctx, starts) })
+		p.supervisors.Go(func() { p.supervise(ctx, starts) })
 	}
 }
 
-// keep starts an executor again whenever it fails. If there is a channel, that hears how the first start went.
-func (p *pool) keep(ctx context.Context, starts chan<- error) {
+// supervise restarts an executor whenever it fails. If starts is not nil, it receives the result of the first start.
+func (p *pool) supervise(ctx context.Context, starts chan<- error) {
 	const longestPause = 2 * time.Second
 	for pause := time.Duration(0); ; starts = nil {
 		process, err := executor.Start(ctx, p.Command)
@@ -74,7 +75,8 @@ func (p *pool) keep(ctx context.Context, starts chan<- error) {
 			p.count(1, nil, nil)
 		}
 		if starts != nil {
-			if starts <- err; err != nil {
+			starts <- err
+			if err != nil {
 				return
 			}
 		}
@@ -85,7 +87,8 @@ func (p *pool) keep(ctx context.Context, starts chan<- error) {
 			return
 		}
 		p.Log.Warn("starting an executor again", "cause", err)
-		if pause = longer(pause, longestPause); !sleep(ctx, pause) {
+		pause = longer(pause, longestPause)
+		if !sleep(ctx, pause) {
 			return
 		}
 	}
@@ -124,7 +127,8 @@ func (p *pool) feed(ctx context.Context, process *executor.Process, answered fun
 	}
 }
 
-// count changes the executors that are ready and frees a task's slot, in one step: else that slot could get a task and have no executor.
+// count adds change to the number of ready executors and frees the slot of an ended task, in one step. Otherwise that slot
+// could get a task and have no executor.
 func (p *pool) count(change int, ended *assignment, result *dispatch.Result) {
 	p.locked(func(now time.Duration) {
 		p.ready += change

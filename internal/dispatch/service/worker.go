@@ -50,7 +50,7 @@ func (w *Worker) Serve(ctx context.Context, listener net.Listener) error {
 		defer stop()
 		return (&pool{Worker: w}).run(working, func() {
 			w.Log.Info("listening", "address", listener.Addr(), "name", w.Name)
-			group.Go(func() error { return serve(serving, server, listener, silence) })
+			group.Go(func() error { return serve(serving, server, listener, silenceTimeout) })
 		})
 	})
 	if err := group.Wait(); ctx.Err() == nil {

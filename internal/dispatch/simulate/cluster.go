@@ -65,7 +65,8 @@ func (c *cluster) runUntil(stop time.Duration) {
 		if len(c.endings) > 0 {
 			ending = c.endings[0].due
 		}
-		switch c.now = min(message, ending, stop); c.now {
+		c.now = min(message, ending, stop)
+		switch c.now {
 		case ending:
 			c.end()
 		case message:
@@ -78,7 +79,8 @@ func (c *cluster) runUntil(stop time.Duration) {
 
 func (c *cluster) deliver() {
 	p := c.wire[c.delivered]
-	if c.delivered++; 2*c.delivered > len(c.wire) {
+	c.delivered++
+	if 2*c.delivered > len(c.wire) {
 		c.wire, c.delivered = c.wire[:copy(c.wire, c.wire[c.delivered:])], 0
 	}
 	if p.toWorker {
@@ -94,7 +96,8 @@ func (c *cluster) end() {
 	e := c.endings[0]
 	heap.Pop(&c.endings)
 	c.workers[e.worker].Finish(c.now, e.slot, &success)
-	if e.job.left--; e.job.left == 0 {
+	e.job.left--
+	if e.job.left == 0 {
 		delete(c.jobs, &e.job.Origin)
 		c.ended(e.job)
 	}

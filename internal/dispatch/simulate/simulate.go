@@ -38,7 +38,7 @@ type Result struct {
 	Rate    float64 `json:"jobs_per_second"`
 	Median  float64 `json:"median_ms"`
 	P95     float64 `json:"p95_ms"`
-	Growing bool    `json:"growing"` // the queues were, so a longer run would give more
+	Growing bool    `json:"growing"` // the queues were still growing, so a longer run would give higher times
 }
 
 // These bound one method's run at one load to about a minute.
@@ -75,7 +75,7 @@ func (o *Options) Run(load float64) ([]Result, error) {
 	runs, failed := errgroup.WithContext(context.Background())
 	runs.SetLimit(runtime.GOMAXPROCS(0))
 	for k, name := range names {
-		runs.Go(func() (err error) {
+		runs.Go(func() error {
 			if failed.Err() != nil {
 				return failed.Err()
 			}
@@ -85,7 +85,7 @@ func (o *Options) Run(load float64) ([]Result, error) {
 			t := w.tally()
 			if name == Omniscient {
 				o.ideal(w, t)
-			} else if err = o.sampled(w, t, dispatch.Method(k)); err != nil {
+			} else if err := o.sampled(w, t, dispatch.Method(k)); err != nil {
 				return err
 			}
 			results[k] = Result{Method: name, Load: load, Rate: w.Rate, Growing: load >= 1 || growing(t.times)}
@@ -103,7 +103,8 @@ func (o *Options) sampled(w Workload, t *tally, method dispatch.Method) error {
 	tasks, workers := make([]dispatch.Task, o.Tasks), float64(len(o.Slots))
 	probed, scans := min(o.Ratio*float64(o.Tasks), workers), 0.0
 	for k, a := range w.Arrivals() {
-		if scans += probed * float64(len(c.jobs)) * probed / workers; scans > maxScans && method >= dispatch.LateBinding {
+		scans += probed * float64(len(c.jobs)) * probed / workers
+		if scans > maxScans && method >= dispatch.LateBinding {
 			return fmt.Errorf("under %v, %d jobs have piled up, which is too slow to simulate: use fewer jobs or a lower load", method, len(c.jobs))
 		}
 		if err := c.submit(&running{Arrival: a, Job: dispatch.Job{Tasks: tasks}, number: k}); err != nil || t.left == 0 {
@@ -122,13 +123,15 @@ func (o *Options) ideal(w Workload, t *tally) {
 			free[0].due = end
 			heap.Fix(&free, 0)
 		}
-		if t.add(k, end-a.At); t.left == 0 {
+		t.add(k, end-a.At)
+		if t.left == 0 {
 			return
 		}
 	}
 }
 
-// growing reports whether the median rises through the twelfths of a run, more steadily than chance makes it once in a thousand.
+// growing reports whether response times trend upward. It cuts the run into 12 parts, and tests Kendall's tau of their
+// medians at a significance of about 0.001.
 func growing(times []time.Duration) bool {
 	const parts, steady = 12, 0.67
 	if len(times) < parts {

@@ -8,8 +8,8 @@ import (
 	"place/internal/random"
 )
 
-// warmLengths is how long a cluster fills before jobs count, in mean task lengths. Queues settle with the square of the idle share;
-// the cap trades accuracy above a load of 0.8 for time.
+// warmLengths is the warm-up before jobs are measured, in mean task lengths. The time for queues to settle grows as 1 / (1 −
+// load)². Above a load of 0.8 it is capped, which trades accuracy for time.
 func warmLengths(load float64) float64 {
 	idle := max(1-load, 0.2)
 	return max(8, 1.2/(idle*idle))
@@ -39,11 +39,12 @@ func (o *Options) Workload(load float64) Workload {
 // Arrivals is a Poisson process without end, so that the last measured job also meets a loaded cluster.
 func (w Workload) Arrivals() iter.Seq2[int, Arrival] {
 	return func(yield func(int, Arrival) bool) {
-		chance := random.New(w.seed)
-		exponential := func(mean float64) time.Duration { return time.Duration(-mean * math.Log(chance.Float())) }
+		rng := random.New(w.seed)
+		exponential := func(mean float64) time.Duration { return time.Duration(-mean * math.Log(rng.Float())) }
 		a := Arrival{Length: w.length}
 		for k := 0; ; k++ {
-			if a.At += exponential(float64(time.Second) / w.Rate); !w.fixed {
+			a.At += exponential(float64(time.Second) / w.Rate)
+			if !w.fixed {
 				a.Length = exponential(float64(w.length))
 			}
 			if !yield(k, a) {

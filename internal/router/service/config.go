@@ -62,7 +62,8 @@ func (p *Policy) UnmarshalText(text []byte) error {
 
 // UnmarshalText reads 10s.
 func (d *Duration) UnmarshalText(text []byte) (err error) {
-	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration < 10*time.Millisecond || d.Duration > 24*time.Hour {
+	d.Duration, err = time.ParseDuration(string(text))
+	if err != nil || d.Duration < 10*time.Millisecond || d.Duration > 24*time.Hour {
 		return tomlfile.Invalid(text, `is no time from 10ms to 24h: write it with a unit, like "10s"`)
 	}
 	return nil
@@ -104,7 +105,8 @@ func parseConfig(path string, text []byte) (*Config, error) {
 	fault := func(field, cause string) {
 		faults = append(faults, &model.InputError{File: path, Field: field, Cause: cause})
 	}
-	if c.MaxAge = cmp.Or(c.MaxAge, Duration{pollsToStale * c.Poll.Duration}); c.MaxAge.Duration <= c.Poll.Duration {
+	c.MaxAge = cmp.Or(c.MaxAge, Duration{pollsToStale * c.Poll.Duration})
+	if c.MaxAge.Duration <= c.Poll.Duration {
 		fault("max-age", "it is not above poll, so every cluster would go stale between polls: raise it")
 	}
 	if len(c.Clusters) == 0 || len(c.Clusters) > maxClusters {

@@ -15,7 +15,7 @@ var openAPI []byte
 func (s *Service) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /v1/route", s.metrics.observe(s.route))
-	mux.HandleFunc("HEAD /v1/route", func(w http.ResponseWriter, _ *http.Request) { // a monitor's probe is no job
+	mux.HandleFunc("HEAD /v1/route", func(w http.ResponseWriter, _ *http.Request) { // a monitor's probe must not count as a job
 		w.Header().Set("Allow", http.MethodGet)
 		w.WriteHeader(http.StatusMethodNotAllowed)
 	})
@@ -43,7 +43,7 @@ type health struct {
 	Status string `json:"status"`
 }
 
-// ready stays so when every snapshot is stale: an old answer lets jobs run, and none would not.
+// ready reports ready even when every snapshot is stale: an old answer lets jobs run, and no answer would not.
 func (s *Service) ready(w http.ResponseWriter, _ *http.Request) {
 	switch {
 	case s.stopping.Load():

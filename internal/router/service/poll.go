@@ -31,7 +31,7 @@ const (
 	pollFailed  outcome = "failed"
 )
 
-// poll has a goroutine for each cluster, so that a slow one holds up no other.
+// poll polls cluster k until ctx ends. Each cluster has its own goroutine, so that a slow one delays no other.
 func (s *Service) poll(ctx context.Context, k int) {
 	c, ticks := s.clusters[k], time.Tick(s.config.Poll.Duration)
 	for ctx.Err() == nil {
@@ -46,7 +46,8 @@ func (s *Service) poll(ctx context.Context, k int) {
 	}
 }
 
-// startTimeouts bound the wait for a first poll: enough for a manager that hangs, and the two replies of its standby.
+// startTimeouts is how many timeouts to wait for a first poll: one for a manager that hangs, and two for the replies of its
+// standby.
 const startTimeouts = 3
 
 // isStarting is true while a cluster may yet answer its first poll. Until then the quickest would get every job.
@@ -66,7 +67,8 @@ func (s *Service) record(k int, snapshot *router.Snapshot, err error) {
 		if snapshot.Total != (router.Resources{}) && !lacksQueues {
 			s.canRoute.Store(true)
 		}
-		if next.outcome = pollOK; err != nil {
+		next.outcome = pollOK
+		if err != nil {
 			next.outcome = pollPartial
 		}
 	}

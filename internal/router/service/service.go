@@ -17,7 +17,7 @@ import (
 	"place/internal/router/yarn"
 )
 
-// Source takes a cluster's snapshots. It may return one together with an error about what that lacks.
+// Source takes a cluster's snapshots. Poll may return a partial snapshot together with an error that says what is missing.
 type Source interface {
 	Poll(context.Context) (*router.Snapshot, error)
 }
@@ -52,14 +52,15 @@ func New(config *Config, ofPlan func(ClusterConfig) Source, log *slog.Logger) *S
 	return s
 }
 
-// A request is a short line, and is answered from memory, so these hold only against clients that stall.
+// Requests are small and are answered from memory, so these limits affect only clients that hang.
 const (
 	requestTimeout = 5 * time.Second
 	idleTimeout    = 2 * time.Minute
 	maxHeaderBytes = 12 << 10 // net/http allows 4 to 8 KiB more
 )
 
-// Serve returns once ctx has ended. It first goes on serving, unready, for the drain, and then finishes the requests in hand.
+// Serve runs until ctx ends. It then reports itself unready but keeps serving for the drain time, finishes the requests in
+// progress, and returns.
 func (s *Service) Serve(ctx context.Context, listener net.Listener, drain time.Duration) error {
 	polling, stopPolling := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopPolling()

@@ -22,7 +22,7 @@ import (
 	"place/internal/router/yarn/yarntest"
 )
 
-// The clusters of Robin's example, with their queues.
+// The example clusters, with their queues.
 var (
 	small = yarntest.Cluster{TotalGB: 100_000, AvailableGB: 20_000, Queues: []yarntest.Queue{
 		{Name: "default", Guaranteed: 70, Max: 100, Used: 70}, {Name: "etl", Guaranteed: 30, Max: 100, Used: 10},
@@ -69,7 +69,7 @@ func (r *rig) serve(settings string, drain time.Duration) *rig {
 	return r
 }
 
-// get holds every reply against the OpenAPI file.
+// get checks every reply against the OpenAPI file.
 func (r *rig) get(path string) (status int, body string) {
 	response, err := http.Get(r.url + path)
 	require.NoError(r, err)
@@ -92,7 +92,7 @@ func (r *rig) ask(query string) (a answer) {
 	return a
 }
 
-// await asks until a reply has a text so many times.
+// await repeats a request until the reply holds the text the given number of times.
 func (r *rig) await(path, text string, times int) {
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
 		_, body := r.get(path)

@@ -19,7 +19,7 @@ func (r *room) add(task *model.Task, pieces int) {
 	r[router.Memory] += model.Amount(pieces) * task.Memory
 }
 
-// fits is how many pieces, up to so many, go between what is used and this much.
+// fits is how many pieces of a task, at most pieces, fit in r beside what is used.
 func (r room) fits(used room, task *model.Task, pieces int) int {
 	for k, each := range (room{task.CPU, task.Memory}) {
 		if each > 0 {
@@ -35,7 +35,8 @@ func roomOf(r router.Resources) room {
 	return room{model.Amount(r[0] * float64(model.One)), model.Amount(r[1] * float64(model.One))}
 }
 
-// cluster is a pool without machines. Like YARN's capacity scheduler, it serves the queue that uses least, and each in order.
+// cluster is one pool of capacity, with no machines. Like YARN's capacity scheduler, it serves the queue that uses least
+// first, and each queue in order of arrival.
 type cluster struct {
 	size, queueMax, used room
 	queues               []*queue
@@ -100,12 +101,14 @@ func (c *cluster) end(b batch) {
 	s := b.stage
 	c.used.add(s.Task, -b.pieces)
 	c.queues[s.job.queue].used.add(s.Task, -b.pieces)
-	if s.undone -= b.pieces; s.undone > 0 {
+	s.undone -= b.pieces
+	if s.undone > 0 {
 		return
 	}
 	s.job.end = b.end
 	for _, next := range s.next {
-		if next.waitsFor--; next.waitsFor == 0 {
+		next.waitsFor--
+		if next.waitsFor == 0 {
 			c.enqueue(next)
 		}
 	}
@@ -127,7 +130,8 @@ func (c *cluster) start(now time.Duration) {
 			q.used.add(s.Task, pieces)
 			q.pending.add(s.Task, -pieces)
 			heap.Push(&c.running, batch{min(now+time.Duration(s.Minutes)*time.Minute, horizon), s, pieces})
-			if s.unstarted -= pieces; s.unstarted == 0 {
+			s.unstarted -= pieces
+			if s.unstarted == 0 {
 				q.ready = q.ready[1:]
 			}
 		}

@@ -11,8 +11,8 @@ import (
 
 // dag is one of a data set's jobs.
 type dag struct {
-	tasks []model.Task // whose After index these
-	// alone is how long it takes with no wait, and size what it then holds on average.
+	tasks []model.Task // their After fields index this slice
+	// alone is its duration if it never waits, and size the mean of what it holds during that time.
 	alone time.Duration
 	size  router.Resources
 }

@@ -1,4 +1,5 @@
-// Package simulate replays jobs against sub-clusters, routed by the service's own code from snapshots that are as stale as its.
+// Package simulate replays jobs against simulated sub-clusters. It routes them with the service's own code, from snapshots
+// as stale as the service's would be.
 package simulate
 
 import (
@@ -84,7 +85,8 @@ func Run(p *model.Problem, o Options) (*Report, error) {
 	for k, policy := range append([]router.Policy{Random}, router.Policies()...) {
 		running.Go(func() error {
 			jobs := slices.Clone(arrivals)
-			if o.replay(policy, sizes, jobs); slices.ContainsFunc(jobs, func(j job) bool { return j.end >= horizon }) {
+			o.replay(policy, sizes, jobs)
+			if slices.ContainsFunc(jobs, func(j job) bool { return j.end >= horizon }) {
 				return errors.New("the clusters are so small that a job would take centuries: raise --per-day, or lower --clusters or --queues")
 			}
 			report.Results[k] = summarize(policy, jobs)
@@ -103,7 +105,7 @@ func (o *Options) isBrief(dags []*dag) bool {
 	return warmUp*float64(o.Jobs)/o.PerDay < days
 }
 
-// clusterSizes rise evenly, and together give the load.
+// clusterSizes returns sizes that rise linearly by a factor of Skew in all, and whose sum gives the requested load.
 func (o *Options) clusterSizes(p *model.Problem, dags []*dag) ([]router.Resources, error) {
 	var held, all router.Resources // on average, and by all jobs at once
 	var longest time.Duration

@@ -7,7 +7,8 @@ import (
 	"place/internal/router"
 )
 
-// calculator is how a cluster compares resources. Neither reply names it, so it is told by its effects.
+// calculator is YARN's resource calculator: how a cluster compares resources. Neither reply names it, so it is inferred from
+// its effects.
 type calculator int
 
 const (

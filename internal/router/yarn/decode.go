@@ -17,8 +17,8 @@ const (
 	maxToken = 1 << 20
 )
 
-// decode holds only the fields that it keeps. Nearly all of a reply is of no use here, and all clusters are polled at once.
-// Package encoding/json would first buffer the whole.
+// decode streams a reply, and keeps only the fields that reply has. Most of a reply is not needed, and all clusters are
+// polled at once. Package encoding/json would buffer the whole reply first.
 func decode(body io.Reader, reply any) error {
 	buffered := bufio.NewReader(body)
 	peeked, err := buffered.Peek(80)
@@ -28,7 +28,8 @@ func decode(body io.Reader, reply any) error {
 	opening, limited := string(peeked), &limitedReader{body: buffered}
 	// To find a repeated name, the decoder would keep every name of an object.
 	limited.decoder = jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	if err = json.UnmarshalDecode(limited.decoder, reply, json.MatchCaseInsensitiveNames(true)); err == nil {
+	err = json.UnmarshalDecode(limited.decoder, reply, json.MatchCaseInsensitiveNames(true))
+	if err == nil {
 		_, _ = io.Copy(io.Discard, limited) // only so that the connection can be used again
 		return nil
 	}
@@ -54,7 +55,8 @@ type limitedReader struct {
 
 func (r *limitedReader) Read(p []byte) (int, error) {
 	n, err := r.body.Read(p)
-	switch r.read += int64(n); {
+	r.read += int64(n)
+	switch {
 	case r.read > maxReply:
 		err = fmt.Errorf("its reply is above the limit of %d MiB", maxReply>>20)
 	case r.read-int64(n)-r.decoder.InputOffset() > maxToken:

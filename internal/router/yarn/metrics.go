@@ -31,7 +31,8 @@ func (reply *metricsReply) check() error {
 	return nil
 }
 
-// pool takes what is pending in the queues, if they have reported it.
+// pool is the cluster's capacity. If the metrics lack the pending amounts, it uses inQueues when the queues have reported
+// theirs.
 func (reply *metricsReply) pool(inQueues router.Resources, reported bool) router.Pool {
 	m := &reply.ClusterMetrics
 	pool := router.Pool{Total: resource{m.TotalVirtualCores, *m.TotalMB}.amounts(), Available: resource{m.AvailableVirtualCores, *m.AvailableMB}.amounts()}

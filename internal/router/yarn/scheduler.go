@@ -29,7 +29,8 @@ type queueList struct {
 
 // UnmarshalJSONFrom takes whatever JSON made from XML may have for an empty element: {}, null or "".
 func (l *queueList) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	if l.present = true; d.PeekKind() != '{' {
+	l.present = true
+	if d.PeekKind() != '{' {
 		return d.SkipValue()
 	}
 	return json.UnmarshalDecode(d, &struct{ Queue *list[queue] }{&l.all})

@@ -33,7 +33,7 @@ type Manager struct {
 	requests int
 }
 
-// Start starts one.
+// Start starts a mock manager that reports c.
 func Start(c Cluster) *Manager {
 	m := &Manager{cluster: c}
 	m.Server = httptest.NewServer(http.HandlerFunc(m.serve))
@@ -54,14 +54,14 @@ func (m *Manager) Report(c Cluster) {
 	m.cluster = c
 }
 
-// Fail hands every request to a fault, until that is nil.
+// Fail makes fault handle every request. A nil fault restores normal replies.
 func (m *Manager) Fail(fault http.HandlerFunc) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.fault = fault
 }
 
-// Requests is how many have come.
+// Requests is how many requests the manager has received.
 func (m *Manager) Requests() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
