@@ -5,14 +5,14 @@ import "fmt"
 const (
 	// DefaultSlotMinutes is how long a point of the contest's curves holds.
 	DefaultSlotMinutes = 15
-	// DefaultSlots is the length of the contest's curves. Where every curve is flat, the day has the slots that fit in theirs.
+	// DefaultSlots is the length of the contest's curves. If every curve is flat, the day is as long as the contest's, in whole slots.
 	DefaultSlots = 98
 
 	minutesIn24Hours = 24 * 60
 )
 
-// UsualSlotMinutes is how long each point of a curve holds if nobody says: 98 points are the
-// contest's, and a count that divides 24 hours is 24 hours. For any other count it is 0.
+// UsualSlotMinutes is how long each point of a curve holds by default: 15 minutes for the contest's
+// 98 points, 24 hours / points if that is a whole number of minutes, and otherwise 0.
 func UsualSlotMinutes(points int) int {
 	switch {
 	case points == DefaultSlots:
@@ -23,7 +23,7 @@ func UsualSlotMinutes(points int) int {
 	return 0
 }
 
-// setDay takes the points in a curve, 0 if all are flat, and the minutes of each, 0 if they are not given.
+// setDay sets Slots and SlotMinutes. points is 0 if all curves are flat, and slotMinutes is 0 if it was not given.
 func (p *Problem) setDay(points, slotMinutes int) {
 	if points == 0 {
 		points = DefaultSlots

@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"place/internal/table"
+)
 
 // Export is another instance table for a fleet's apps and machines: a later state, or a wanted one.
 type Export struct {
@@ -13,79 +17,78 @@ type Export struct {
 	lines []int
 }
 
-// Stranger is a row of an Export.
+// Stranger is a row of an Export that names an unknown app or machine.
 type Stranger struct {
 	Machine MachineID // NoMachine if it is unknown, or the instance is unplaced
 	*InputError
 }
 
-// ReadExport reads one. For isLost see Files.
+// ReadExport reads an instance table against p's apps and machines. For isLost see Files.
 func ReadExport(path string, p *Problem, isLost func(machine string) bool) (*Export, error) {
-	var s sheet[instanceRow]
-	s.read(path, instanceTable)
-	e, l := &Export{path: path}, loader{faults: s.faults}
-	instances := l.newIDs("instance", &s.tableReader, len(s.rows))
+	t := table.Read(path, instanceSchema, table.StructDecoder[instanceRow]())
+	e, errs := &Export{path: path}, t.Errors
+	instances := t.NewIDs("instance", &errs)
 	apps, machines := p.appIndex(), p.machineIndex()
-	l.faults.checkTitles(s.titles, apps, machines)
-	for _, r := range s.rows {
-		f, home := r.fields, NoMachine
-		instances.define(f.Name, r.at)
-		stranger := func(field, id string) {
-			e.Strangers = append(e.Strangers, Stranger{home, &InputError{path, r.at.line, field, "the fleet has no " + field + " " + quote(id)}})
+	t.CheckTitles(&errs, apps, machines)
+	for _, r := range t.Rows {
+		f, home := r.Value, NoMachine
+		instances.Define(f.Name, r.At)
+		addUnknown := func(field, id string) {
+			e.Strangers = append(e.Strangers, Stranger{home, r.At.Errorf(field, "the fleet has no %s %s", field, table.Quote(id))})
 		}
 		if f.Machine != "" && !isLost(string(f.Machine)) {
-			m, known := machines.find(string(f.Machine))
+			m, known := machines.Find(string(f.Machine))
 			if !known {
-				stranger("machine", string(f.Machine))
+				addUnknown("machine", string(f.Machine))
 				continue
 			}
 			home = MachineID(m)
 		}
-		if app, known := apps.find(string(f.App)); known {
-			e.Instances, e.lines = append(e.Instances, Instance{Name: string(f.Name), App: AppID(app), Home: home}), append(e.lines, r.at.line)
+		if app, known := apps.Find(string(f.App)); known {
+			e.Instances, e.lines = append(e.Instances, Instance{Name: string(f.Name), App: AppID(app), Home: home}), append(e.lines, r.At.Line)
 		} else {
-			stranger("app", string(f.App))
+			addUnknown("app", string(f.App))
 		}
 	}
-	found := slices.Clone(l.faults)
-	for _, stranger := range e.Strangers[:min(len(e.Strangers), maxFaults)] {
-		found = append(found, stranger.InputError)
+	found := slices.Clone(errs)
+	for _, row := range e.Strangers[:min(len(e.Strangers), table.MaxErrors)] {
+		found = append(found, row.InputError)
 	}
-	if cause := s.mistaken(found); cause != nil {
+	if cause := checkKind(&t.File, found); cause != nil {
 		return nil, cause
 	}
-	return e, l.faults.err()
+	return e, errs.Err()
 }
 
 // Targets is where the export has each of p's instances. It must list exactly those, all placed.
 func (e *Export) Targets(p *Problem) ([]MachineID, error) {
-	var faults faults
+	var errs table.Errors
 	for _, s := range e.Strangers {
-		faults.add(place{e.path, s.Line}, s.Field, "%s: correct it", s.Cause)
+		errs.Addf(table.Position{File: e.path, Line: s.Line}, s.Field, "%s: correct it", s.Cause)
 	}
-	if len(faults) > 0 { // or their instances would show again as missing
-		return nil, faults.err()
+	if len(errs) > 0 { // stop here, or their instances would be reported again as missing
+		return nil, errs.Err()
 	}
 	ids := p.instanceIndex()
 	targets, listed := slices.Repeat([]MachineID{NoMachine}, len(p.Instances)), make([]bool, len(p.Instances))
 	for k, inst := range e.Instances {
-		at := place{e.path, e.lines[k]}
-		i, known := ids.find(inst.Name)
+		at := table.Position{File: e.path, Line: e.lines[k]}
+		i, known := ids.Find(inst.Name)
 		switch {
 		case !known:
-			faults.add(at, "instance", "unknown instance %s: correct it, or add it to the fleet without a machine", quote(inst.Name))
+			errs.Addf(at, "instance", "unknown instance %s: correct it, or add it to the fleet without a machine", table.Quote(inst.Name))
 			continue
 		case inst.App != p.Instances[i].App:
-			faults.add(at, "app", "%s is of %s in the fleet: correct one of the files", quote(inst.Name), quote(p.Apps[p.Instances[i].App].Name))
+			errs.Addf(at, "app", "%s is of %s in the fleet: correct one of the files", table.Quote(inst.Name), table.Quote(p.Apps[p.Instances[i].App].Name))
 		case inst.Home == NoMachine:
-			faults.add(at, "machine", "it is empty or lost: name the machine that %s should end on", quote(inst.Name))
+			errs.Addf(at, "machine", "it is empty or lost: name the machine that %s should end on", table.Quote(inst.Name))
 		}
 		targets[i], listed[i] = inst.Home, true
 	}
 	for i, inst := range p.Instances {
 		if !listed[i] {
-			faults.add(place{file: e.path}, "", "it has no row for %s: list every instance, those that stay too", quote(inst.Name))
+			errs.Addf(table.Position{File: e.path}, "", "it has no row for %s: list every instance, those that stay too", table.Quote(inst.Name))
 		}
 	}
-	return targets, faults.err()
+	return targets, errs.Err()
 }

@@ -18,7 +18,7 @@ type Files struct {
 	Labels     string
 	ReadLabels bool
 
-	// IsLost, if set, tells the machines whose instances count as unplaced. The machine table need not list them.
+	// IsLost, if set, reports whether a machine is lost, so that its instances count as unplaced. The machine table need not list it.
 	IsLost func(machine string) bool
 }
 
@@ -53,7 +53,7 @@ func (f *Files) Paths() []string {
 	return paths
 }
 
-// RuleSet is the one that the files' names call for.
+// RuleSet is the rule set that the files' names imply.
 func (f *Files) RuleSet() RuleSet {
 	if strings.HasPrefix(strings.ToLower(filepath.Base(f.Instances)), preliminaryPrefix) {
 		return Preliminary()
@@ -177,7 +177,7 @@ func (f Folder) Files(set string, given Files) (Files, error) {
 			*path = found[0]
 		case len(found) > 1:
 			return given, fmt.Errorf("%s are the same table: keep one", strings.Join(found, " and "))
-		case k != labelsTable: // the policy says if it misses them
+		case k != labelsTable: // a policy that needs labels reports their absence itself
 			if err := f.checkMissing(k, set); err != nil {
 				return given, err
 			}

@@ -18,7 +18,8 @@ func locate(t *testing.T, set string, names ...string) (found []string, rules st
 	folder, err := model.ScanFolder(write(t, files))
 	require.NoError(t, err)
 	if set == "" {
-		if set, err = folder.DefaultSet(model.Files{}); err != nil {
+		set, err = folder.DefaultSet(model.Files{})
+		if err != nil {
 			return nil, "", err
 		}
 	}
@@ -56,7 +57,7 @@ func TestABackupIsNotTakenForASet(t *testing.T) {
 	assert.Equal(t, []string{apps, machines, instances}, found)
 }
 
-func TestAFolderInDoubtIsRefused(t *testing.T) {
+func TestAnAmbiguousFolderIsRefused(t *testing.T) {
 	for want, names := range map[string][]string{
 		"holds the sets a, b: choose with --set":                     twoSets,
 		"has no instance_deploy.csv":                                 {apps, machines},

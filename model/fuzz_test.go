@@ -1,16 +1,11 @@
 package model_test
 
 import (
-	"bytes"
-	"compress/gzip"
 	"errors"
-	"io"
-	"math/big"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
 
@@ -131,42 +126,5 @@ func FuzzExport(f *testing.F) {
 			require.Len(t, targets, len(p.Instances))
 			require.NotContains(t, targets, model.NoMachine)
 		}
-	})
-}
-
-func FuzzText(f *testing.F) {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, err := io.WriteString(w, clean[apps])
-	require.NoError(f, errors.Join(err, w.Close()))
-	f.Add(packed.String(), true)
-	f.Add("\xff\xfea\x00\n\x00", false)
-	f.Add("\ufeffa\n", false)
-	save := scratch(f)
-	f.Fuzz(func(t *testing.T, data string, packed bool) {
-		text, err := model.ReadText(save(t, map[bool]string{false: "t.csv", true: "t.gz"}[packed], data))
-		switch {
-		case refused(t, err), packed:
-		case !text.Marked:
-			require.Equal(t, data, string(text.Bytes))
-		case !strings.HasPrefix(data, "\ufeff"):
-			require.True(t, utf8.Valid(text.Bytes))
-		}
-	})
-}
-
-func FuzzAmount(f *testing.F) {
-	for _, text := range []string{"0", "060.5", "999999999.999999", "1.0000001", "6e1", "+.5E-7", "1e999"} {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		amount, err := model.ParseAmount(text)
-		if err != nil {
-			return
-		}
-		exact, ok := new(big.Rat).SetString(text)
-		require.True(t, ok)
-		require.LessOrEqual(t, big.NewRat(int64(amount), int64(model.One)).Cmp(exact), 0)
-		require.Positive(t, big.NewRat(int64(amount)+1, int64(model.One)).Cmp(exact))
 	})
 }

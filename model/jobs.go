@@ -11,7 +11,8 @@ func (p *Problem) Jobs() (jobs [][]TaskID) {
 		}
 		for open := []TaskID{TaskID(first)}; len(open) > 0; {
 			id := open[len(open)-1]
-			if open = open[:len(open)-1]; jobOf[id] < 0 {
+			open = open[:len(open)-1]
+			if jobOf[id] < 0 {
 				jobOf[id], open = len(jobs), append(append(open, next[id]...), p.Tasks[id].After...)
 			}
 		}
@@ -23,7 +24,7 @@ func (p *Problem) Jobs() (jobs [][]TaskID) {
 	return jobs
 }
 
-// TasksOf copies some whole jobs' tasks, and renumbers their predecessors by their places in the list.
+// TasksOf copies the tasks with these ids, which must make up whole jobs, and renumbers their predecessors by position in ids.
 func (p *Problem) TasksOf(ids []TaskID) (tasks []Task) {
 	index := make(map[TaskID]TaskID, len(ids))
 	for k, id := range ids {

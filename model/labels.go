@@ -7,12 +7,14 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"place/internal/table"
 )
 
-const labelsForm = "machine,rack,zone"
+const exampleLabelHeader = "machine,rack,zone"
 
-// FoldLabel is the form in which labels and their values are compared. Were
-// "East" not "east", a slip in one row would take its machine out of every limit.
+// FoldLabel is the form in which labels and their values are compared. If "East" and
+// "east" differed, a typo in one row would exempt its machine from the limits on that value.
 func FoldLabel(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
 // LabelFile is the labels of a fleet's machines.
@@ -25,65 +27,55 @@ type LabelFile struct {
 
 // ReadLabels reads a table whose header names the machine's column and the labels.
 func ReadLabels(path string, p *Problem) (*LabelFile, error) {
-	recs, fault := openRecords(path, form{2, math.MaxInt, isLabelHeader, nil})
-	if fault != nil {
-		return nil, fault
+	recs, err := table.Open(path, table.Format{MaxBytes: fileSizeLimit, MinFields: 2, MaxFields: math.MaxInt, IsHeader: isLabelHeader})
+	if err != nil {
+		return nil, err
 	}
 	r := &labelReader{
-		file: &LabelFile{Digest: recs.digest}, lines: map[string]int{},
+		file: &LabelFile{Digest: recs.Digest}, lines: map[string]int{},
 		machines: p.machineIndex(),
 	}
-	// Labels have any names, so a title can pass for a header. The last one above the data is meant.
-	top, endsInData := recs.top(func(row record) bool { return slices.ContainsFunc(row.lead(), r.machines.has) })
-	if endsInData && len(top) > 1 {
-		top = top[:len(top)-1]
-	}
-	for len(top) > 0 && !isLabelHeader(top[len(top)-1]) {
-		top = top[:len(top)-1]
-	}
+	header, found := recs.SeekHeader(isLabelHeader, func(row table.Record) bool { return slices.ContainsFunc(row.Leading(), r.machines.Has) })
 	switch {
-	case len(top) > 0:
-		header := top[len(top)-1]
-		recs.rewind(recs.separator)
-		recs.top(func(row record) bool { return row.line == header.line })
+	case found:
 		r.readHeader(header)
-	case recs.failure == nil:
-		r.faults.add(place{path, 1}, "", "it has no header with a column machine: start it with a line such as %s", labelsForm)
+	case recs.Failure == nil:
+		r.errs.Addf(table.Position{File: path, Line: 1}, "", "it has no header with a column machine: start it with a line such as %s", exampleLabelHeader)
 	}
-	if len(r.faults) > 0 {
-		return nil, r.faults.err()
+	if len(r.errs) > 0 {
+		return nil, r.errs.Err()
 	}
-	recs.expect(maxLabelRows, "rows")
-	for row, more := recs.next(); more && !r.faults.full(); row, more = recs.next() {
+	recs.RowsLeft(fleetLimit(maxLabelRows), "rows")
+	for row, more := recs.Next(); more && !r.errs.Full(); row, more = recs.Next() {
 		r.readRow(row)
 	}
-	if recs.failure != nil {
-		r.faults.join(recs.failure)
+	if recs.Failure != nil {
+		r.errs.Add(recs.Failure)
 	}
-	r.file.Source = Source{Path: path, Rows: len(r.lines), Bytes: len(recs.text), Filled: map[string]int{}}
+	r.file.Source = Source{Path: path, Rows: len(r.lines), Bytes: recs.Size(), Filled: map[string]int{}}
 	for _, label := range r.file.Labels {
 		r.file.Source.Filled[label.Name] = len(slices.DeleteFunc(slices.Clone(label.Of), func(value int32) bool { return value == 0 }))
 	}
-	return r.file, r.faults.err()
+	return r.file, r.errs.Err()
 }
 
-func isLabelHeader(row record) bool { return row.filled > 1 && idColumn(row) >= 0 }
+func isLabelHeader(row table.Record) bool { return row.Width > 1 && idColumn(row) >= 0 }
 
-func idColumn(header record) int {
-	if k := slices.IndexFunc(header.lead(), textColumn("machine").isNamed); k >= 0 {
+func idColumn(header table.Record) int {
+	if k := slices.IndexFunc(header.Leading(), table.TextColumn("machine").IsNamed); k >= 0 {
 		return k
 	}
-	return slices.IndexFunc(header.lead(), machineTable.columns[0].isNamed)
+	return slices.IndexFunc(header.Leading(), machineSchema.Columns[0].IsNamed)
 }
 
 type labelReader struct {
 	file     *LabelFile
-	faults   faults
-	machines *index
+	errs     table.Errors
+	machines *table.Index
 	lines    map[string]int // by machine
 
-	columns []*labelColumn // nil at the machine's
-	idAt    int
+	columns []*labelColumn // by field; nil for the machine's id
+	idField int
 }
 
 type labelColumn struct {
@@ -91,52 +83,53 @@ type labelColumn struct {
 	index map[string]int32
 }
 
-func (r *labelReader) readHeader(row record) {
-	at, names := row.place, row.fields[:row.filled]
-	if r.idAt = idColumn(row); len(names)-1 > maxLabels {
-		r.faults.add(at, "", "there are more labels than the limit of %d: keep those that the policy uses", maxLabels)
+func (r *labelReader) readHeader(row table.Record) {
+	at, names := row.Position, row.Fields[:row.Width]
+	r.idField = idColumn(row)
+	if len(names)-1 > maxLabels {
+		r.errs.Addf(at, "", "there are more labels than the limit of %d: keep those that the policy uses", maxLabels)
 		return
 	}
 	r.columns = make([]*labelColumn, len(names))
 	for k, name := range names {
 		if name == "" || slices.ContainsFunc(names[:k], func(other string) bool { return FoldLabel(name) == FoldLabel(other) }) {
-			r.faults.add(at, "", "column %d is named %s: give each column a name of its own", k+1, quote(name))
-		} else if k != r.idAt {
-			label := &Label{Name: FoldLabel(name), Values: []string{""}, Of: make([]int32, len(r.machines.names))}
+			r.errs.Addf(at, "", "column %d is named %s: give each column a name of its own", k+1, table.Quote(name))
+		} else if k != r.idField {
+			label := &Label{Name: FoldLabel(name), Values: []string{""}, Of: make([]int32, r.machines.Len())}
 			r.columns[k], r.file.Labels = &labelColumn{label, map[string]int32{"": 0}}, append(r.file.Labels, label)
 		}
 	}
 }
 
-func (r *labelReader) readRow(row record) {
-	at := row.place
-	if row.broken != nil {
-		r.faults.join(row.broken)
+func (r *labelReader) readRow(row table.Record) {
+	at := row.Position
+	if row.SyntaxError != nil {
+		r.errs.Add(row.SyntaxError)
 		return
 	}
-	if len(row.fields) < len(r.columns) || row.filled > len(r.columns) {
-		r.faults.add(at, "", "the row has %d fields, and the header %d: write one for each column, empty if need be", max(row.filled, min(len(row.fields), len(r.columns))), len(r.columns))
+	if len(row.Fields) < len(r.columns) || row.Width > len(r.columns) {
+		r.errs.Addf(at, "", "the row has %d fields, and the header %d: write one for each column, empty if need be", max(row.Width, min(len(row.Fields), len(r.columns))), len(r.columns))
 		return
 	}
-	id := row.fields[r.idAt]
-	m, known := r.machines.find(id)
+	id := row.Fields[r.idField]
+	m, known := r.machines.Find(id)
 	switch first, seen := r.lines[id]; {
-	case strings.ContainsFunc(strings.Join(row.fields, ""), unicode.IsControl):
-		r.faults.add(at, "", "the row holds a control character: remove it")
+	case strings.ContainsFunc(strings.Join(row.Fields, ""), unicode.IsControl):
+		r.errs.Addf(at, "", "the row holds a control character: remove it")
 	case id == "":
-		r.faults.add(at, "machine", "it is empty: write an id")
+		r.errs.Addf(at, "machine", "it is empty: write an id")
 	case seen:
-		r.faults.add(at, "machine", "%s is on line %d too: keep one of the rows", quote(id), first)
+		r.errs.Addf(at, "machine", "%s is on line %d too: keep one of the rows", table.Quote(id), first)
 	case !known:
 		r.file.Gone = append(r.file.Gone, id)
 	default:
 		for k, c := range r.columns {
 			if c != nil {
-				c.Of[m] = c.number(FoldLabel(row.fields[k]))
+				c.Of[m] = c.number(FoldLabel(row.Fields[k]))
 			}
 		}
 	}
-	r.lines[id] = row.line
+	r.lines[id] = row.Line
 }
 
 func (c *labelColumn) number(value string) int32 {
@@ -150,12 +143,12 @@ func (c *labelColumn) number(value string) int32 {
 func (p *Problem) labelRecords() [][]string {
 	rows := [][]string{{"machine"}}
 	for _, m := range p.Machines {
-		rows = append(rows, []string{asCell(m.Name)})
+		rows = append(rows, []string{table.EscapeFormula(m.Name)})
 	}
 	for _, label := range p.Labels {
-		rows[0] = append(rows[0], asCell(label.Name))
+		rows[0] = append(rows[0], table.EscapeFormula(label.Name))
 		for m, value := range label.Of {
-			rows[1+m] = append(rows[1+m], asCell(label.Values[value]))
+			rows[1+m] = append(rows[1+m], table.EscapeFormula(label.Values[value]))
 		}
 	}
 	return rows

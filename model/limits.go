@@ -1,10 +1,16 @@
 package model
 
-import "slices"
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"place/internal/table"
+)
 
 // The limits on what is read. The counts are over 25 times the contest's, and a fleet at all of them fits in 16 GiB.
 const (
-	// MaxMachines is the most in a fleet.
+	// MaxMachines is the most machines in a fleet.
 	MaxMachines  = 250_000
 	maxApps      = 500_000
 	maxInstances = 2_500_000
@@ -20,25 +26,39 @@ const (
 	MaxSlots = 2880
 	// MaxMinutes is the longest day: a month.
 	MaxMinutes = 31 * 24 * 60
-	// maxPoints bounds the apps, and the machines, times the slots: they set the memory needed.
+	// maxPoints bounds apps × slots and machines × slots, which set the memory needed.
 	maxPoints = 50_000_000
 	// maxTotal, in whole units, keeps any sum that a plan can make far inside an Amount.
 	maxTotal = 2e12
-
-	maxFileBytes = 1 << 30
-	maxRowBytes  = 4 << 20
 )
+
+var (
+	fileSizeLimit = fleetLimit(1 << 30)
+	curveLimit    = table.Limit{Max: MaxSlots, Advice: "use longer slots"}
+	linkLimit     = table.Limit{Max: maxLinks, Advice: "split the jobs"}
+)
+
+// fleetLimit is a limit that a smaller fleet would keep.
+func fleetLimit(n int) table.Limit { return table.Limit{Max: n, Advice: "split the fleet"} }
+
+// checkPointsInText refuses an app table with too many points before they are parsed. Each app has two curves.
+func checkPointsInText(text []byte) error {
+	if bytes.Count(text, []byte("|")) > 2*maxPoints {
+		return fmt.Errorf("its rows times their points are above the limit of %d: split the fleet, or use longer slots", maxPoints)
+	}
+	return nil
+}
 
 func (l *loader) withinPoints(path string, rows int) bool {
 	if rows*l.p.Slots > maxPoints {
-		l.faults.add(place{file: path}, "", "%d rows times %d slots is above the limit of %d: split the fleet, or use longer slots",
+		l.errs.Addf(table.Position{File: path}, "", "%d rows times %d slots is above the limit of %d: split the fleet, or use longer slots",
 			rows, l.p.Slots, maxPoints)
 	}
 	return rows*l.p.Slots <= maxPoints
 }
 
-// totalsPastLimits finds the sums that could overflow, and blames the tables of these names.
-func (p *Problem) totalsPastLimits(appsFile, jobsFile string) (found faults) {
+// totalsPastLimits finds the sums that could overflow. Its errors name appsFile or jobsFile.
+func (p *Problem) totalsPastLimits(appsFile, jobsFile string) (found table.Errors) {
 	var jobs [Resources]float64
 	for _, task := range p.Tasks {
 		jobs[CPU] += float64(task.Count) * task.CPU.Float()
@@ -47,18 +67,18 @@ func (p *Problem) totalsPastLimits(appsFile, jobsFile string) (found faults) {
 	for r := range Resources {
 		const tooMuch = "the %s adds up to more than the limit of %.0f: use a larger unit"
 		if slices.Max(p.TotalDemand(r)) > maxTotal {
-			found.add(place{file: appsFile}, r.String(), tooMuch, "instances' use", maxTotal)
+			found.Addf(table.Position{File: appsFile}, r.String(), tooMuch, "instances' use", maxTotal)
 		}
 		if jobs[r] > maxTotal {
-			found.add(place{file: jobsFile}, r.String(), tooMuch, "tasks' use", maxTotal)
+			found.Addf(table.Position{File: jobsFile}, r.String(), tooMuch, "tasks' use", maxTotal)
 		}
 	}
 	return found
 }
 
 func (l *loader) checkTotals(files Files) {
-	l.faults.join(l.p.totalsPastLimits(files.Apps, files.Jobs)...)
+	l.errs.Add(l.p.totalsPastLimits(files.Apps, files.Jobs)...)
 	if pieces := l.p.Pieces(); pieces > maxPieces {
-		l.faults.add(place{file: files.Jobs}, "count", "the counts add up to %d, above the limit of %d: use fewer, larger pieces", pieces, maxPieces)
+		l.errs.Addf(table.Position{File: files.Jobs}, "count", "the counts add up to %d, above the limit of %d: use fewer, larger pieces", pieces, maxPieces)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"strconv"
+
+	"place/internal/table"
 )
 
 // Plan is a migration, followed by a schedule for the jobs.
@@ -13,7 +15,7 @@ type Plan struct {
 	Moves   []Move
 	Batches []Batch
 
-	// BadLines are lines of the plan's file that are neither. Any makes the plan invalid.
+	// BadLines are lines of the plan's file that are neither a move nor a batch. Any makes the plan invalid.
 	BadLines []*InputError
 }
 
@@ -55,7 +57,7 @@ func (plan *Plan) Numbered() *Plan {
 	return numbered
 }
 
-// After is the fleet once a plan's rounds, up to and with the last one given, have been carried out.
+// After is the fleet once a plan's rounds, up to and including lastRound, have been carried out.
 func (p *Problem) After(plan *Plan, lastRound int) *Problem {
 	after := *p
 	after.Instances = slices.Clone(p.Instances)
@@ -74,7 +76,7 @@ const SetSeparator = "#"
 func (plan *Plan) Write(w io.Writer, p *Problem, rules RuleSet) error {
 	out := csv.NewWriter(w)
 	for _, m := range plan.Moves {
-		fields := []string{strconv.Itoa(m.Round), asCell(p.Instances[m.Instance].Name), asCell(p.Machines[m.To].Name)}
+		fields := []string{strconv.Itoa(m.Round), table.EscapeFormula(p.Instances[m.Instance].Name), table.EscapeFormula(p.Machines[m.To].Name)}
 		if rules.Sequential() {
 			fields = fields[1:]
 		}
@@ -83,7 +85,7 @@ func (plan *Plan) Write(w io.Writer, p *Problem, rules RuleSet) error {
 		}
 	}
 	for _, b := range plan.Batches {
-		fields := []string{asCell(p.Tasks[b.Task].Name), asCell(p.Machines[b.Machine].Name), strconv.Itoa(b.Start), strconv.Itoa(b.Count)}
+		fields := []string{table.EscapeFormula(p.Tasks[b.Task].Name), table.EscapeFormula(p.Machines[b.Machine].Name), strconv.Itoa(b.Start), strconv.Itoa(b.Count)}
 		if err := out.Write(fields); err != nil {
 			return err
 		}

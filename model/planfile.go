@@ -3,6 +3,8 @@ package model
 import (
 	"slices"
 	"strconv"
+
+	"place/internal/table"
 )
 
 // PlanFile is a file of one plan for each set.
@@ -10,134 +12,145 @@ type PlanFile struct {
 	Plans  []*Plan
 	Digest string
 
-	// Irregular is the first thing in the file that means nothing to the plans
-	// but that the contest's judge would not read, or nil.
+	// Irregular is the first detail of formatting, such as a header or a blank line,
+	// that is accepted here but not by the contest's judge. It is nil if there is none.
 	Irregular *InputError
 }
 
 // ReadPlans reads a plan for each problem. A line that makes no sense goes to its plan's
 // BadLines: the error is only for a file that cannot be read.
 func ReadPlans(path string, problems []*Problem, rules RuleSet) (*PlanFile, error) {
-	recs, fault := openRecords(path, form{sequenceFields, batchFields, func(row record) bool { return planHeader(row) != nil }, problems[0].machineIndex().has})
-	if fault != nil {
-		return nil, fault
+	recs, err := table.Open(path, table.Format{
+		MaxBytes: fileSizeLimit, MinFields: sequenceFields, MaxFields: batchFields,
+		IsHeader:  func(row table.Record) bool { return planHeader(row) != nil },
+		IsKnownID: problems[0].machineIndex().Has,
+	})
+	if err != nil {
+		return nil, err
 	}
-	file, rows, more := &PlanFile{Digest: recs.digest}, recs.expect(maxPlanRows, "rows"), true
+	file, rows, more := &PlanFile{Digest: recs.Digest}, recs.RowsLeft(fleetLimit(maxPlanRows), "rows"), true
 	var order planOrder
 	for _, p := range problems {
 		reader := newPlanReader(recs, p, rules, rows)
-		if reader.order = &order; more {
+		reader.order = &order
+		if more {
 			more = reader.read()
 		} else {
 			reader.reject(0, "", "the file has no plan for this set: put a line %s between the sets' plans", SetSeparator)
 		}
 		file.Plans = append(file.Plans, reader.plan)
 	}
-	if row, more := recs.next(); more {
+	if row, more := recs.Next(); more {
 		last := file.Plans[len(file.Plans)-1]
-		last.BadLines = append(last.BadLines, row.fault("", "another set's plan starts here: name all of the file's sets with --set, such as --set a,b"))
+		last.BadLines = append(last.BadLines, row.Errorf("", "another set's plan starts here: name all of the file's sets with --set, such as --set a,b"))
 	}
-	if recs.failure != nil {
-		return nil, recs.failure
+	if recs.Failure != nil {
+		return nil, recs.Failure
 	}
-	file.Irregular = recs.irregular
+	file.Irregular = recs.Irregular
 	return file, nil
 }
 
-// maxBadLines end the reading of a set's plan: it is for another fleet, or no plan at all.
+// After maxBadLines the rest of a set's plan is skipped: the file is for another fleet, or is no plan at all.
 const maxBadLines = 1000
 
-// planOrder is, for each width, where the last header had each column, if there was one.
-type planOrder [len(planTables)][]int
+// planOrder has the field of each column, by the width of a row, as the last header of that width gave it.
+// It is nil for a width that has had no header.
+type planOrder [len(planSchemas)][]int
 
 // planReader works without gocsv: a plan mixes kinds of row, and may have millions.
 type planReader struct {
-	*records
+	*table.Reader
 	rules   RuleSet
 	p       *Problem
 	plan    *Plan
-	batches int // that there is room for, once the first comes
-	marks   marks
+	batches int // the capacity to give plan.Batches at the first batch
+	marks   table.DecimalMarks
 
-	instances, machines, tasks *index
+	instances, machines, tasks *table.Index
 
 	order *planOrder
 	rows  int // that have been read
-	// The last titleRows could be titles. Their faults, the BadLines from titlesFrom on, are dropped if a header follows.
+	// titleRows counts the latest bad rows that could be titles. Their errors are
+	// BadLines[titlesFrom:], and are dropped if a header follows.
 	titleRows, titlesFrom int
 }
 
-func newPlanReader(recs *records, p *Problem, rules RuleSet, rows int) *planReader {
+func newPlanReader(recs *table.Reader, p *Problem, rules RuleSet, rows int) *planReader {
 	return &planReader{
-		records: recs, p: p, rules: rules, plan: &Plan{}, batches: min(rows, p.Pieces()),
+		Reader: recs, p: p, rules: rules, plan: &Plan{}, batches: min(rows, p.Pieces()),
 		instances: p.instanceIndex(), machines: p.machineIndex(), tasks: p.taskIndex(),
 	}
 }
 
 // read takes one set's lines, and reports whether a separator ended them.
 func (r *planReader) read() bool {
-	row, more := r.next()
-	for ; more && (row.filled != 1 || row.fields[0] != SetSeparator); row, more = r.next() {
+	row, more := r.Next()
+	for ; more && (row.Width != 1 || row.Fields[0] != SetSeparator); row, more = r.Next() {
 		if len(r.plan.BadLines) < maxBadLines {
 			r.readRow(row)
 		}
 	}
-	r.plan.BadLines = append(r.plan.BadLines, r.marks.doubts()...)
+	r.plan.BadLines = append(r.plan.BadLines, r.marks.Ambiguous()...)
 	return more
 }
 
-func (r *planReader) readRow(row record) {
+func (r *planReader) readRow(row table.Record) {
 	before := len(r.plan.BadLines)
-	if row.broken != nil {
-		r.plan.BadLines = append(r.plan.BadLines, row.broken)
+	if row.SyntaxError != nil {
+		r.plan.BadLines = append(r.plan.BadLines, row.SyntaxError)
 	} else {
-		r.readLine(row.line, r.arrange(row))
+		r.readLine(row.Line, r.arrange(row))
 	}
-	if r.rows++; r.titleRows == 0 {
+	r.rows++
+	if r.titleRows == 0 {
 		r.titlesFrom = before
 	}
 	if len(r.plan.BadLines) == before {
 		r.titleRows = 0
 	} else if order := planHeader(row); order != nil {
-		r.order[row.filled], r.plan.BadLines, r.titleRows = order, r.plan.BadLines[:r.titlesFrom], 0
-		r.note(row.line, "a header")
-	} else if r.titleRows++; r.titleRows == topRows || row.couldBeData(r.machines, r.instances, r.tasks) {
-		r.titleRows = 0
-		r.checkIsPlan(row)
+		r.order[row.Width], r.plan.BadLines, r.titleRows = order, r.plan.BadLines[:r.titlesFrom], 0
+		r.NoteIrregular(row.Line, "a header")
+	} else {
+		r.titleRows++
+		if r.titleRows == table.TopRows || row.CouldBeData(r.machines, r.instances, r.tasks) {
+			r.titleRows = 0
+			r.checkIsPlan(row)
+		}
 	}
 }
 
 // checkIsPlan fails on a file that starts with a row of one of the fleet's own tables.
-func (r *planReader) checkIsPlan(row record) {
-	if r.rows > 1 || len(row.fields) < moveFields || r.machines.has(row.fields[1]) || r.instances.has(row.fields[1]) {
+func (r *planReader) checkIsPlan(row table.Record) {
+	if r.rows > 1 || len(row.Fields) < moveFields || r.machines.Has(row.Fields[1]) || r.instances.Has(row.Fields[1]) {
 		return
 	}
-	isOwn := slices.ContainsFunc([]*index{r.instances, r.machines, r.tasks, r.p.appIndex()}, func(ids *index) bool { return ids.has(row.fields[0]) })
-	if table := resembles(row); isOwn && table != "" && table != planRows {
-		r.failure = wrongFile(row, table, planRows)
+	isOwn := slices.ContainsFunc([]*table.Index{r.instances, r.machines, r.tasks, r.p.appIndex()}, func(ids *table.Index) bool { return ids.Has(row.Fields[0]) })
+	if kind := classify(row); isOwn && kind != "" && kind != planRowsName {
+		r.Failure = table.WrongFile(row.Position, kind, planRowsName)
 	}
 }
 
-// planHeader is where a header has each column, or nil for any other row.
-func planHeader(row record) []int {
-	if row.filled < sequenceFields || row.filled > batchFields {
+// planHeader returns the field of each column if the row is a header, or else nil.
+func planHeader(row table.Record) []int {
+	if row.Width < sequenceFields || row.Width > batchFields {
 		return nil
 	}
-	layout, err := planTables[row.filled].headerLayout(row)
+	layout, err := planSchemas[row.Width].ParseHeader(row)
 	if err != nil {
 		return nil
 	}
-	return layout.cell
+	return layout.FieldOf
 }
 
 // arrange puts a row's fields in the judge's order.
-func (r *planReader) arrange(row record) []string {
-	if row.filled > batchFields || r.order[row.filled] == nil {
-		return row.fields[:row.filled]
+func (r *planReader) arrange(row table.Record) []string {
+	if row.Width > batchFields || r.order[row.Width] == nil {
+		return row.Fields[:row.Width]
 	}
-	fields := make([]string, row.filled)
-	for c, k := range r.order[row.filled] {
-		fields[c] = row.fields[k]
+	fields := make([]string, row.Width)
+	for c, k := range r.order[row.Width] {
+		fields[c] = row.Fields[k]
 	}
 	return fields
 }
@@ -147,7 +160,7 @@ func (r *planReader) readLine(line int, f []string) {
 	switch sequential := r.rules.Sequential(); {
 	case len(f) == sequenceFields && sequential:
 		r.addMove(before, Move{Line: line}, f)
-	case len(f) == moveFields && r.rules.Jobs && r.tasks.has(f[0]) && r.machines.has(f[1]) && !r.instances.has(f[1]):
+	case len(f) == moveFields && r.rules.Jobs && r.tasks.Has(f[0]) && r.machines.Has(f[1]) && !r.instances.Has(f[1]):
 		r.reject(line, "count", "it is missing: write task,machine,start,count, or copy the file again if it is cut short")
 	case len(f) == moveFields && !sequential:
 		r.addMove(before, Move{Line: line, Round: r.number(line, "round", f[0])}, f[1:])
@@ -182,7 +195,7 @@ func (r *planReader) addMove(badBefore int, move Move, f []string) {
 }
 
 func (r *planReader) rejectWidth(line int, f []string) {
-	startsWithInstance := r.instances.has(f[0])
+	startsWithInstance := r.instances.Has(f[0])
 	switch sequential := r.rules.Sequential(); {
 	case sequential && len(f) == moveFields && !startsWithInstance:
 		r.reject(line, "", "the line is in the semifinal form round,instance,machine: use --rules semifinal")
@@ -195,10 +208,10 @@ func (r *planReader) rejectWidth(line int, f []string) {
 	}
 }
 
-func (r *planReader) id(line int, kind string, ids *index, text string) int32 {
-	id, known := ids.find(text)
+func (r *planReader) id(line int, kind string, ids *table.Index, text string) int32 {
+	id, known := ids.Find(text)
 	if !known {
-		r.reject(line, kind, "unknown %s %s: correct it, or use the tables that the plan was made for", kind, quote(text))
+		r.reject(line, kind, "unknown %s %s: correct it, or use the tables that the plan was made for", kind, table.Quote(text))
 	}
 	return id
 }
@@ -207,18 +220,18 @@ func (r *planReader) number(line int, field, text string) int {
 	if n, err := strconv.ParseInt(text, 10, 32); err == nil {
 		return int(n)
 	}
-	if r.separator != ',' {
-		text = r.marks.read(text, place{r.path, line}, field)
+	if r.AllowsDecimalCommas() {
+		text = r.marks.Normalize(text, table.Position{File: r.Path, Line: line}, field)
 	}
-	n, err := parseWhole(text)
+	n, err := table.ParseWhole(text)
 	if err != nil {
 		r.reject(line, field, "%v", err)
 	} else {
-		r.note(line, "a number that is not plain digits")
+		r.NoteIrregular(line, "a number that is not plain digits")
 	}
 	return n
 }
 
 func (r *planReader) reject(line int, field, format string, args ...any) {
-	r.plan.BadLines = append(r.plan.BadLines, place{r.path, line}.fault(field, format, args...))
+	r.plan.BadLines = append(r.plan.BadLines, table.Position{File: r.Path, Line: line}.Errorf(field, format, args...))
 }

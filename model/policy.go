@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// Policy is an operator's limits on a whole plan. Those on one machine, app or
-// instance are its own fields. The zero value of each limits nothing.
+// Policy is an operator's limits on a whole plan. Limits on one machine, app or
+// instance are fields of Machine, App and Instance. The zero value of each field limits nothing.
 type Policy struct {
-	MaxMoves    Limit // every line of the migration counts
+	MaxMoves    Limit // counts every Move in the plan
 	MaxMachines Limit // in use at the end, by instances or jobs
 
 	MoveCost float64 // what each move must save
@@ -18,7 +18,7 @@ type Policy struct {
 	Ceiling [Resources]Amount
 }
 
-// Limit is the most of something. The zero value is no limit.
+// Limit is an upper bound on a count. The zero value is no limit.
 type Limit struct {
 	Most int
 	Set  bool
@@ -38,10 +38,10 @@ func (l Limit) Cap(n int) int {
 	return l.Most
 }
 
-// HasCeiling reports whether any resource has one.
+// HasCeiling reports whether any resource has a ceiling.
 func (p *Policy) HasCeiling() bool { return p.Ceiling != [Resources]Amount{} }
 
-// Due is what so many moves must save, unless they are required.
+// Due is what a plan with this number of moves must save, unless they are required: max(MinGain, MoveCost × moves).
 func (p *Policy) Due(moves int) float64 { return max(p.MinGain, p.MoveCost*float64(moves)) }
 
 // Usable is how much of a machine's r lies under the ceiling.
@@ -68,7 +68,7 @@ const (
 
 func (s Status) String() string { return [...]string{"available", "cordoned", "drained", "lost"}[s] }
 
-// Label sorts the machines by one thing, such as their rack.
+// Label groups the machines by one property, such as their rack.
 type Label struct {
 	Name   string
 	Values []string // the first is empty, for the machines that have none
@@ -79,7 +79,7 @@ type Label struct {
 type Spread struct {
 	Label *Label
 	Most  int
-	// Share, in a part of a split fleet, is how many of those the part may hold, by value.
+	// Share, in a part of a split fleet, replaces Most: it is the part's own limit for a value of the label.
 	Share func(value int32) int
 }
 
@@ -94,7 +94,7 @@ func (s Spread) In(value int32) int {
 	return s.Share(value)
 }
 
-// ShareRounds lowers the app's limit in each round.
+// ShareRounds lowers the app's limit in round k+1 to shares[k].
 func (a *App) ShareRounds(shares []int) {
 	a.PerRound, a.RoundShares = AtMost(a.PerRound.Cap(slices.Max(shares))), shares
 }
@@ -107,7 +107,7 @@ func (a *App) InRound(round int) Limit {
 	return AtMost(a.PerRound.Cap(a.RoundShares[round-1]))
 }
 
-// InRounds limits those in the first so many rounds together.
+// InRounds is the sum of InRound over rounds 1 to rounds.
 func (a *App) InRounds(rounds int) Limit {
 	all := Limit{Set: a.PerRound.Set}
 	for round := range rounds {
@@ -124,7 +124,7 @@ func (p *Problem) InService() []MachineID {
 	return slices.DeleteFunc(p.MachineIDs(), func(m MachineID) bool { return p.Machines[m].Status > Cordoned })
 }
 
-// Restricts reports whether the policy limits any machine, app or instance of its own.
+// Restricts reports whether the policy sets a limit on any single machine, app or instance.
 func (p *Problem) Restricts() bool {
 	return slices.ContainsFunc(p.Machines, func(m Machine) bool { return m.Status != Available }) ||
 		slices.ContainsFunc(p.Apps, func(a App) bool { return a.PerRound.Set || a.Allowed != nil || a.Spreads != nil }) ||

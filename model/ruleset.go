@@ -17,9 +17,9 @@ type RuleSet struct {
 	Rounds int
 	// Jobs says whether a plan schedules the batch jobs.
 	Jobs bool
-	// TargetCPU is the CPU use, from 0 to 1, above which a machine costs extra.
+	// TargetCPU is the CPU target: the use, from 0 to 1, above which a machine costs extra.
 	TargetCPU float64
-	// The penalty for use above the line is Penalty + PerInstance · instances.
+	// The penalty for use above the CPU target is Penalty + PerInstance · instances.
 	Penalty, PerInstance float64
 }
 
@@ -46,12 +46,12 @@ func RuleSetNamed(name string) (RuleSet, error) {
 // Sequential reports whether moves happen one by one rather than in rounds.
 func (r RuleSet) Sequential() bool { return r.Rounds == 0 }
 
-// Weight is the penalty on a machine that holds so many instances.
+// Weight is the penalty factor of a machine with this number of instances.
 func (r RuleSet) Weight(instances int) float64 {
 	return r.Penalty + r.PerInstance*float64(instances)
 }
 
-// Excess is what Weight multiplies at a CPU use from 0 to 1.
+// Excess is exp(use - TargetCPU) - 1 for a CPU use above the target, and otherwise 0. Weight multiplies it.
 func (r RuleSet) Excess(use float64) float64 {
 	if use <= r.TargetCPU {
 		return 0

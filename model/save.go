@@ -8,12 +8,14 @@ import (
 	"strconv"
 
 	"github.com/gocarina/gocsv"
+
+	"place/internal/table"
 )
 
 // Tables is the text of files, by their published names.
 type Tables map[string][]byte
 
-// Tables returns all of the fleet's.
+// Tables returns all of the fleet's tables.
 func (p *Problem) Tables() (Tables, error) {
 	tables, err := p.AppTables()
 	more, otherErr := p.ClusterTables()
@@ -26,22 +28,22 @@ func (p *Problem) AppTables() (Tables, error) {
 	var apps []appRow
 	for _, a := range p.WithDefaults().Apps {
 		d := a.Demand
-		apps = append(apps, appRow{name(a.Name), d[CPU], d[Memory], demand(d[Disk][0]), demand(d[P][0]), demand(d[M][0]), demand(d[PM][0])})
+		apps = append(apps, appRow{table.ID(a.Name), d[CPU], d[Memory], demand(d[Disk][0]), demand(d[P][0]), demand(d[M][0]), demand(d[PM][0])})
 	}
 	var rules []ruleRow
 	for _, r := range p.Rules {
-		rules = append(rules, ruleRow{name(p.Apps[r.A].Name), name(p.Apps[r.B].Name), whole(r.K)})
+		rules = append(rules, ruleRow{table.ID(p.Apps[r.A].Name), table.ID(p.Apps[r.B].Name), table.Whole(r.K)})
 	}
 	tables := Tables{}
 	return tables, errors.Join(tables.add(appsTable, apps), tables.add(rulesTable, rules))
 }
 
-// ClusterTables returns the others.
+// ClusterTables returns the machines, their labels, the instances and the jobs.
 func (p *Problem) ClusterTables() (Tables, error) {
 	var machines []machineRow
 	for _, m := range p.Machines {
 		c := m.Capacity
-		machines = append(machines, machineRow{name(m.Name),
+		machines = append(machines, machineRow{table.ID(m.Name),
 			capacity(c[CPU]), capacity(c[Memory]), capacity(c[Disk]), capacity(c[P]), capacity(c[M]), capacity(c[PM])})
 	}
 	instances, err := p.InstanceTable()
@@ -52,19 +54,19 @@ func (p *Problem) ClusterTables() (Tables, error) {
 	return tables, errors.Join(err, tables.add(machinesTable, machines), tables.add(jobsTable, p.taskRecords()))
 }
 
-// add takes structs or records.
-func (t Tables) add(table int, rows any) (err error) {
+// add writes rows, a slice of structs or a [][]string, as the table stems[stem].
+func (t Tables) add(stem int, rows any) (err error) {
 	var text bytes.Buffer
-	if records, loose := rows.([][]string); loose {
+	if records, ok := rows.([][]string); ok {
 		err = csv.NewWriter(&text).WriteAll(records)
 	} else {
 		err = gocsv.MarshalWithoutHeaders(rows, &text)
 	}
-	t[stems[table]+".csv"] = text.Bytes()
+	t[stems[stem]+".csv"] = text.Bytes()
 	return err
 }
 
-// Under names the files so that they call for these rules.
+// Under renames the files so that loading them selects these rules.
 func (t Tables) Under(rules RuleSet) Tables {
 	if rules.Name != Preliminary().Name {
 		return t
@@ -76,10 +78,10 @@ func (t Tables) Under(rules RuleSet) Tables {
 	return named
 }
 
-// InstanceTable returns the text of that file alone.
+// InstanceTable returns the text of the instance table alone.
 func (p *Problem) InstanceTable() ([]byte, error) {
 	if len(p.Instances) == 0 { // an empty file would pass for a failed export
-		return []byte(instanceTable.form() + "\n"), nil
+		return []byte(instanceSchema.Header() + "\n"), nil
 	}
 	var text bytes.Buffer
 	err := gocsv.MarshalWithoutHeaders(p.instanceRows(), &text)
@@ -89,9 +91,9 @@ func (p *Problem) InstanceTable() ([]byte, error) {
 func (p *Problem) instanceRows() []instanceRow {
 	rows := make([]instanceRow, len(p.Instances))
 	for k, inst := range p.Instances {
-		rows[k] = instanceRow{Name: name(inst.Name), App: name(p.Apps[inst.App].Name)}
+		rows[k] = instanceRow{Name: table.ID(inst.Name), App: table.ID(p.Apps[inst.App].Name)}
 		if inst.Home != NoMachine {
-			rows[k].Machine = optionalName(p.Machines[inst.Home].Name)
+			rows[k].Machine = table.OptionalID(p.Machines[inst.Home].Name)
 		}
 	}
 	return rows
@@ -101,9 +103,9 @@ func (p *Problem) instanceRows() []instanceRow {
 func (p *Problem) taskRecords() [][]string {
 	var rows [][]string
 	for _, t := range p.Tasks {
-		fields := []string{asCell(t.Name), t.CPU.String(), t.Memory.String(), strconv.Itoa(t.Count), strconv.Itoa(t.Minutes)}
+		fields := []string{table.EscapeFormula(t.Name), t.CPU.String(), t.Memory.String(), strconv.Itoa(t.Count), strconv.Itoa(t.Minutes)}
 		for _, before := range t.After {
-			fields = append(fields, asCell(p.Tasks[before].Name))
+			fields = append(fields, table.EscapeFormula(p.Tasks[before].Name))
 		}
 		if len(t.After) == 0 {
 			fields = append(fields, "")

@@ -21,7 +21,7 @@ func (p *Problem) Sizes(r Resource) []Amount {
 	return sizes
 }
 
-// LargestUsual is Largest without a few giants: those that together hold up to a tenth of all r.
+// LargestUsual is Largest without outliers: the largest machines that together hold up to a tenth of all r.
 func (p *Problem) LargestUsual(r Resource) Amount {
 	sizes := p.Sizes(r)
 	k := len(sizes) - 1

@@ -23,14 +23,16 @@ func (p *Problem) TaskOrder() []TaskID {
 	var order []TaskID
 	waits := make([]int, len(p.Tasks))
 	for id, task := range p.Tasks {
-		if waits[id] = len(task.After); waits[id] == 0 {
+		waits[id] = len(task.After)
+		if waits[id] == 0 {
 			order = append(order, TaskID(id))
 		}
 	}
 	next := p.Successors()
 	for k := 0; k < len(order); k++ {
 		for _, id := range next[order[k]] {
-			if waits[id]--; waits[id] == 0 {
+			waits[id]--
+			if waits[id] == 0 {
 				order = append(order, id)
 			}
 		}
@@ -46,7 +48,7 @@ func (p *Problem) Pieces() (pieces int) {
 	return pieces
 }
 
-// Work is the CPU time of so many pieces, in units times minutes.
+// Work is the CPU time of some of the task's pieces: CPU × pieces × Minutes.
 func (t *Task) Work(pieces int) float64 { return t.CPU.Float() * float64(pieces) * float64(t.Minutes) }
 
 // JobLoad is the CPU and memory that the jobs use on average over the day, in whole units.
@@ -90,7 +92,7 @@ func (p *Problem) taskCycle() []TaskID {
 	return path[slices.Index(path, id):]
 }
 
-// describeCycle leaves out the middle of a long one.
+// describeCycle words a cycle for a message, and shortens a long one.
 func (p *Problem) describeCycle(cycle []TaskID) string {
 	const shown = 20
 	var names []string

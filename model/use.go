@@ -11,12 +11,12 @@ type Use struct {
 	Capacity float64  `json:"capacity"`
 	Peak     float64  `json:"peak"` // of all instances together
 	Mean     float64  `json:"mean"`
-	Jobs     float64  `json:"jobs"` // their mean
-	// Tightness is the part of the capacity that the peak needs, or the mean with the jobs. CPU counts only up to the line.
+	Jobs     float64  `json:"jobs"` // the jobs' mean use
+	// Tightness is max(Peak, Mean + Jobs) / Capacity. For CPU, only the capacity up to the CPU target counts.
 	Tightness float64 `json:"tightness"`
 }
 
-// Uses has one for each resource.
+// Uses returns the Use of each resource.
 func (p *Problem) Uses(rules RuleSet) []Use {
 	p = p.WithDefaults()
 	uses := make([]Use, Resources)
@@ -29,7 +29,8 @@ func (p *Problem) Uses(rules RuleSet) []Use {
 		for _, amount := range demand {
 			u.Mean += amount / float64(len(demand))
 		}
-		if u.Tightness = max(u.Peak, u.Mean+u.Jobs) / max(u.Capacity, Amount(1).Float()); r == CPU {
+		u.Tightness = max(u.Peak, u.Mean+u.Jobs) / max(u.Capacity, Amount(1).Float())
+		if r == CPU {
 			u.Tightness /= rules.TargetCPU
 		}
 	}

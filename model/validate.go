@@ -23,19 +23,19 @@ func (p *Problem) Validated(rules RuleSet) (*Problem, error) {
 		return nil, err
 	}
 	totals := p.totalsPastLimits("apps", "tasks")
-	return p, cmp.Or(totals.err(), p.RequireDayForJobs(rules))
+	return p, cmp.Or(totals.Err(), p.RequireDayForJobs(rules))
 }
 
 // WithDefaults fills in what a problem that was built in memory leaves out, as Validated does, but checks nothing.
 func (p *Problem) WithDefaults() *Problem {
 	isShort := func(app *App, r Resource) bool { return len(app.Demand[r]) < min(2, p.Points(r)) }
-	whole := p.Slots > 0 && p.SlotMinutes != 0
-	for a := 0; a < len(p.Apps) && whole; a++ {
+	complete := p.Slots > 0 && p.SlotMinutes != 0
+	for a := 0; a < len(p.Apps) && complete; a++ {
 		for r := range Resources {
-			whole = whole && !isShort(&p.Apps[a], r)
+			complete = complete && !isShort(&p.Apps[a], r)
 		}
 	}
-	if whole {
+	if complete {
 		return p
 	}
 	filled := *p

@@ -1,4 +1,4 @@
-package model
+package table
 
 import (
 	"regexp"
@@ -14,9 +14,9 @@ var signedName = regexp.MustCompile(`^[+\-@][\pL\pM\pN_.\-]*$`)
 // CouldRun reports whether a spreadsheet could run a function or a command from a cell with this text.
 func CouldRun(text string) bool { return LooksLikeFormula(text) && !signedName.MatchString(text) }
 
-// asCell is an id as plans and tables hold it. One that could run gets a tab in front, which makes
-// it text to a spreadsheet. The readers here trim each field, so they read the id as it was.
-func asCell(id string) string {
+// EscapeFormula puts a tab in front of an id that CouldRun, which makes it text to a spreadsheet.
+// A Reader trims each field, so it reads the id back unchanged.
+func EscapeFormula(id string) string {
 	if CouldRun(id) {
 		return "\t" + id
 	}

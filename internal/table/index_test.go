@@ -1,4 +1,4 @@
-package model
+package table
 
 import (
 	"strconv"
@@ -11,15 +11,15 @@ import (
 func TestTheIndexTellsApartLongNamesThatStartAlike(t *testing.T) {
 	const names = 3000
 	nameOf := func(k int) string { return strings.Repeat("x", k%40) + strconv.Itoa(k) }
-	x := newIndex(names + 1)
+	x := NewIndex(names + 1)
 	for k := range names {
 		_, isNew := x.add(nameOf(k))
 		assert.True(t, isNew)
 	}
 	for k := range names {
-		number, _ := x.find(nameOf(k))
+		number, _ := x.Find(nameOf(k))
 		assert.EqualValues(t, k, number)
-		assert.False(t, x.has(nameOf(names+k)))
+		assert.False(t, x.Has(nameOf(names+k)))
 	}
 	number, isNew := x.add(nameOf(39))
 	assert.EqualValues(t, 39, number)

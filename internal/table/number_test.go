@@ -1,17 +1,19 @@
-package model
+package table
 
 import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"place/internal/fixed"
 )
 
 func TestAmountsAreExact(t *testing.T) {
-	for text, want := range map[string]Amount{
-		"0": 0, "0.1": 100_000, "060": 60 * One, "60.": 60 * One, ".5": One / 2, "+2": 2 * One, "-0": 0,
-		"288.000001": 288*One + 1, "1.50000000": 1_500_000, "1e-6": 1, "2.5E+2": 250 * One, "010e0": 10 * One,
-		"999999999.999999": MaxAmount - 1, "1000000000": MaxAmount,
+	for text, want := range map[string]fixed.Amount{
+		"0": 0, "0.1": 100_000, "060": 60 * fixed.One, "60.": 60 * fixed.One, ".5": fixed.One / 2, "+2": 2 * fixed.One, "-0": 0,
+		"288.000001": 288*fixed.One + 1, "1.50000000": 1_500_000, "1e-6": 1, "2.5E+2": 250 * fixed.One, "010e0": 10 * fixed.One,
+		"999999999.999999": fixed.Max - 1, "1000000000": fixed.Max,
 	} {
 		got, exact, err := parseAmount(text)
 		require.NoError(t, err, text)
@@ -25,12 +27,12 @@ func TestAmountsAreExact(t *testing.T) {
 }
 
 func TestFinerAmountsRoundToTheSafeSide(t *testing.T) {
-	var d demand
-	var c capacity
+	var d RoundedUp
+	var c RoundedDown
 	require.NoError(t, d.UnmarshalCSV("1.0000001"))
 	require.NoError(t, c.UnmarshalCSV("1.0000009"))
-	assert.EqualValues(t, One+1, d)
-	assert.EqualValues(t, One, c)
+	assert.EqualValues(t, fixed.One+1, d)
+	assert.EqualValues(t, fixed.One, c)
 }
 
 func TestBadAmountsAreRefused(t *testing.T) {
