@@ -18,8 +18,11 @@ linters:
     depguard:
       rules:
         optimizer:
-          files: ["!**/cmd/place/**", "!**/tools/**", "!**/internal/dispatch/**", "!**/internal/router/**", "!**/internal/spare/**", "!**/internal/split/**"]
+          files: ["!**/cmd/place/**", "!**/tools/**", "!**/internal/dispatch/**", "!**/internal/planstore/**", "!**/internal/present/**", "!**/internal/router/**", "!**/internal/spare/**", "!**/internal/split/**"]
           deny:
+            - { pkg: place/internal/input, desc: only the commands' own packages use it }
+            - { pkg: place/internal/planstore, desc: only the commands' own packages use it }
+            - { pkg: place/internal/present, desc: only the commands' own packages use it }
             - { pkg: place/internal/dispatch, desc: the optimizer stands without it }
             - { pkg: place/internal/router, desc: the optimizer stands without it }
             - { pkg: place/internal/spare, desc: the optimizer stands without it }

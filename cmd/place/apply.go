@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"place/internal/output"
+	"place/internal/planstore"
+	"place/internal/present"
 	"place/model"
 )
 
@@ -38,22 +40,22 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	if f.output == "" || f.output == "-" {
 		return usageError(cmd, "-o is missing: name the file to write the instances to")
 	}
-	p, err := f.input.loadPlanned(cmd, args)
+	p, err := f.input.loadValidPlan(cmd, args)
 	if err != nil {
 		return err
 	}
-	if err := p.checkRound(cmd, "through-round", f.through, 0); err != nil {
+	if err := checkRound(cmd, p.Input.Rules, "through-round", f.through, 0); err != nil {
 		return err
 	}
-	others := slices.DeleteFunc(f.input.inReach(args[:len(args)-1]), func(path string) bool { return output.SameFile(path, p.fleets[0].files.Instances) })
-	if err := cmp.Or(output.Check(f.output, append(others, p.path, summaryPath(p.path))), output.CheckOwner(f.output)); err != nil {
+	others := slices.DeleteFunc(p.Input.Options.Paths(), func(path string) bool { return output.SameFile(path, p.Fleet.Files.Instances) })
+	if err := cmp.Or(output.Check(f.output, append(others, p.Path, planstore.SummaryPath(p.Path))), output.CheckOwner(f.output)); err != nil {
 		return err
 	}
-	access := p.access(p.path)
-	if output.SameFile(f.output, p.fleets[0].files.Instances) {
+	access := p.Input.Access(p.Path)
+	if output.SameFile(f.output, p.Fleet.Files.Instances) {
 		access = output.Access{} // whoever reads the table now must go on reading it
 	}
-	after := p.After(p.plan, f.through)
+	after := p.Fleet.After(p.Plan, f.through)
 	text, err := after.InstanceTable()
 	if err == nil {
 		err = output.Write(access, output.File{Path: f.output, Data: text})
@@ -63,10 +65,10 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	moved := 0
 	for i, inst := range after.Instances {
-		if inst.Home != p.Instances[i].Home {
+		if inst.Home != p.Fleet.Instances[i].Home {
 			moved++
 		}
 	}
-	announce(cmd, fmt.Appendf(nil, "wrote %s: %s, %d on another machine\n", f.output, plural(len(after.Instances), "instance"), moved))
+	announce(cmd, fmt.Appendf(nil, "wrote %s: %s, %d on another machine\n", f.output, present.Plural(len(after.Instances), "instance"), moved))
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"place/internal/planstore"
+	"place/internal/present"
 	"place/solver"
 )
 
@@ -32,22 +34,22 @@ It exits 2 for a bad file, and 1 if there is plainly no plan. A start that break
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
-	f.input.files.ReadLabels = true // a later policy may need them
+	f.input.Files.ReadLabels = true // a later policy may need them
 	in, err := f.input.load(cmd, args)
 	if err != nil {
 		return err
 	}
-	result := &profiles{Rules: in.rules.Name, Version: version(), Warnings: in.warnings}
-	var hopeless error
-	for _, fleet := range in.fleets {
-		p := newProfile(fleet, in.rules)
-		if err := solver.Precheck(fleet.Problem, in.rules); err != nil {
-			p.Reasons, hopeless = failedVerdict(fleet, err).Reasons, errors.Join(hopeless, inSet(fleet, err))
+	result := &present.Profiles{Rules: in.Rules.Name, Version: version(), Warnings: in.Warnings}
+	var infeasible error
+	for _, fleet := range in.Fleets {
+		p := present.NewProfile(fleet, in.Rules)
+		if err := solver.Precheck(fleet.Problem, in.Rules); err != nil {
+			p.Reasons, infeasible = planstore.Reasons(err), errors.Join(infeasible, fleet.WrapError(err))
 		}
 		result.Sets = append(result.Sets, p)
 	}
 	if len(result.Sets) == 1 {
 		result.Profile, result.Sets = result.Sets[0], nil
 	}
-	return errors.Join(hopeless, show(cmd.OutOrStdout(), result, f.json))
+	return errors.Join(infeasible, present.Write(cmd.OutOrStdout(), result, f.json))
 }

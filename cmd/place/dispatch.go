@@ -65,7 +65,8 @@ func (f *slotFlags) register(cmd *cobra.Command) {
 	f.Slot = spare.Slot{Size: spare.Room{model.One, model.One}, Most: dispatch.MaxSlots}
 	for r, name := range []string{model.CPU: "CPU", model.Memory: "memory"} {
 		cmd.Flags().Func("slot-"+strings.ToLower(name), "the `amount` of "+name+" that a slot takes, in the tables' units (default 1)", func(text string) (err error) {
-			if f.Size[r], err = model.ParseAmount(text); err == nil && f.Size[model.CPU] == 0 {
+			f.Size[r], err = model.ParseAmount(text)
+			if err == nil && f.Size[model.CPU] == 0 {
 				err = errors.New("it must be above 0")
 			}
 			return err

@@ -48,10 +48,12 @@ func (f *schedulerFlags) run(cmd *cobra.Command) (err error) {
 	if err := checkLimits(cmd, []limit{{"probe-ratio", f.Options.Ratio, 1, maxProbeRatio}, {"backlog", float64(f.Options.Backlog), 1, 1e6}}); err != nil {
 		return err
 	}
-	if f.Options.Method, err = dispatch.MethodNamed(f.method); err != nil {
+	f.Options.Method, err = dispatch.MethodNamed(f.method)
+	if err != nil {
 		return err
 	}
-	if f.Network, err = f.tls.network(cmd); err != nil {
+	f.Network, err = f.tls.network(cmd)
+	if err != nil {
 		return err
 	}
 	if err := f.listWorkers(cmd); err != nil {
@@ -81,7 +83,8 @@ func (f *schedulerFlags) listWorkers(cmd *cobra.Command) error {
 		}
 		f.Workers = append(f.Workers, more...)
 	}
-	if f.Workers = slices.Compact(slices.Sorted(slices.Values(f.Workers))); len(f.Workers) == 0 {
+	f.Workers = slices.Compact(slices.Sorted(slices.Values(f.Workers)))
+	if len(f.Workers) == 0 {
 		return usageError(cmd, "name the workers, with --workers or --workers-from")
 	}
 	return nil

@@ -10,6 +10,8 @@ import (
 
 	"place/internal/dispatch"
 	"place/internal/dispatch/simulate"
+	"place/internal/planstore"
+	"place/internal/present"
 	"place/model"
 )
 
@@ -111,7 +113,7 @@ func (f *dispatchSimulateFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		report.Results = append(report.Results, results...)
 	}
-	return show(cmd.OutOrStdout(), report, f.json)
+	return present.Write(cmd.OutOrStdout(), report, f.json)
 }
 
 func (f *dispatchSimulateFlags) readSlots(cmd *cobra.Command, args []string, empty *emptyMachines) error {
@@ -119,7 +121,7 @@ func (f *dispatchSimulateFlags) readSlots(cmd *cobra.Command, args []string, emp
 	if err != nil {
 		return err
 	}
-	fleet, err := servedPlan{dirs[0], f.set, plan}.load()
+	fleet, err := planstore.Served{Dir: dirs[0], Set: f.set, Plan: plan}.Load()
 	if err != nil {
 		return err
 	}
@@ -165,18 +167,18 @@ type dispatchSimulation struct {
 	Results   []simulate.Result `json:"results"`
 }
 
-func (s dispatchSimulation) text() string {
+func (s dispatchSimulation) Text() string {
 	var b strings.Builder
 	mean, footnote := " on average", ""
 	if s.Fixed {
 		mean = ""
 	}
 	fmt.Fprintf(&b, "%s with %s; jobs of %s that take %.6g ms%s; %g probes a task; a round trip of %.6g ms\n",
-		plural(s.Workers, "worker"), plural(s.Slots, "slot"), plural(s.Tasks, "task"), s.Length, mean, s.Ratio, s.RoundTrip)
+		present.Plural(s.Workers, "worker"), present.Plural(s.Slots, "slot"), present.Plural(s.Tasks, "task"), s.Length, mean, s.Ratio, s.RoundTrip)
 	if s.Empty.Machines > 0 {
-		fmt.Fprintf(&b, "%d of the slots are on %s that the plan empties, and so does not pay for; --in-use leaves those out\n", s.Empty.Slots, plural(s.Empty.Machines, "machine"))
+		fmt.Fprintf(&b, "%d of the slots are on %s that the plan empties, and so does not pay for; --in-use leaves those out\n", s.Empty.Slots, present.Plural(s.Empty.Machines, "machine"))
 	}
-	row := rowsOf(&b)
+	row := present.NewRows(&b)
 	for results := range slices.Chunk(s.Results, len(dispatch.MethodNames)+1) {
 		fmt.Fprintf(&b, "\nload %g: %.2f jobs a second\n", results[0].Load, results[0].Rate)
 		row("response in ms", " %9s %9s", "median", "95th")

@@ -15,6 +15,7 @@ import (
 	"place/internal/dispatch"
 	"place/internal/dispatch/lists"
 	"place/internal/dispatch/service"
+	"place/internal/present"
 )
 
 type submitFlags struct {
@@ -108,10 +109,11 @@ func (f *submitFlags) run(cmd *cobra.Command, descriptions []string) error {
 	if err != nil && !errors.Is(err, service.ErrUnfinished) {
 		return err
 	}
-	if result.end(err); result.Failed > 0 && err == nil {
-		err = fmt.Errorf("%w: %s failed", service.ErrUnfinished, plural(result.Failed, "task"))
+	result.end(err)
+	if result.Failed > 0 && err == nil {
+		err = fmt.Errorf("%w: %s failed", service.ErrUnfinished, present.Plural(result.Failed, "task"))
 	}
-	return cmp.Or(show(cmd.OutOrStdout(), result, f.json), err)
+	return cmp.Or(present.Write(cmd.OutOrStdout(), result, f.json), err)
 }
 
 // jobResult is a job's results, in the order of its tasks.
@@ -158,15 +160,16 @@ func (o *jobResult) add(r dispatch.Report) {
 }
 
 func (o *jobResult) end(err error) {
-	if o.Time = o.elapsed(); err != nil {
+	o.Time = o.elapsed()
+	if err != nil {
 		o.Error = err.Error()
 	}
 }
 
 func (o *jobResult) elapsed() float64 { return float64(time.Since(o.started).Microseconds()) / 1000 }
 
-// text quotes what comes from a worker, so that it stays on its line and cannot steer a terminal.
-func (o *jobResult) text() string {
+// Text quotes what comes from a worker, so that it stays on its line and cannot steer a terminal.
+func (o *jobResult) Text() string {
 	var b strings.Builder
 	for _, t := range o.Tasks {
 		switch {

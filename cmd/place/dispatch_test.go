@@ -38,7 +38,8 @@ func gatedExecutor() {
 		e := event{os.Args[1], os.Getpid(), r.Task, r.User, false}
 		_ = json.NewEncoder(log).Encode(e)
 		for _, err := os.Stat("gate"); err != nil; _, err = os.Stat("gate") {
-			if time.Sleep(5 * time.Millisecond); !exists("events") { // the test is over
+			time.Sleep(5 * time.Millisecond)
+			if !exists("events") { // the test is over
 				return
 			}
 		}
@@ -171,7 +172,8 @@ func TestEveryTaskCompletesWhateverDies(t *testing.T) {
 					running[e.Worker]--
 					continue
 				}
-				if starts++; e != onW1 || c.victims[0] != "executor" {
+				starts++
+				if e != onW1 || c.victims[0] != "executor" {
 					running[e.Worker]++
 				}
 				assert.LessOrEqual(t, running[e.Worker], slots)

@@ -15,6 +15,7 @@ import (
 
 	"place/internal/dispatch"
 	"place/internal/dispatch/service"
+	"place/internal/planstore"
 	"place/internal/spare"
 )
 
@@ -22,7 +23,7 @@ type workerFlags struct {
 	service.Worker
 	tls             tlsFlags
 	slot            slotFlags
-	plan            servedPlan
+	plan            planstore.Served
 	listen, machine string
 	slots           int
 }
@@ -49,9 +50,9 @@ Ctrl-C or SIGTERM hands back the queue, finishes the running tasks, and exits.`,
 	flags.StringVar(&f.Name, "name", "", "what constraints call this worker (default: --machine, or else the host's name and the port)")
 	flags.Func("label", "a `NAME=VALUE` that constraints may ask for; repeat it for more", pairs(&f.Labels, asIs))
 	flags.IntVar(&f.slots, "slots", 0, "how many tasks run at once")
-	flags.StringVar(&f.plan.fleet, "fleet", "", "follow a plan for the tables in this `folder`")
-	flags.StringVar(&f.plan.set, "set", "", "which of the folder's `sets` to use")
-	flags.StringVar(&f.plan.plan, "plan", "", "the plan's `file`; it is read again when it changes")
+	flags.StringVar(&f.plan.Dir, "fleet", "", "follow a plan for the tables in this `folder`")
+	flags.StringVar(&f.plan.Set, "set", "", "which of the folder's `sets` to use")
+	flags.StringVar(&f.plan.Plan, "plan", "", "the plan's `file`; it is read again when it changes")
 	flags.StringVar(&f.machine, "machine", "", "have as many slots as the plan leaves free on the machine with this `id`")
 	f.slot.register(cmd)
 	flags.Func("share", "a user's share of the slots, as `USER=WEIGHT`; the others have 1", pairs(&f.Options.Shares, parseShare))
@@ -76,7 +77,7 @@ func (f *workerFlags) check(cmd *cobra.Command, command []string) error {
 		return usageError(cmd, "end the line with -- and the executor's command, such as: -- place dispatch executor")
 	case given && planned != "":
 		return usageError(cmd, "--slots fixes the slots, and --%s is for following a plan: leave out one", planned)
-	case !given && (f.plan.fleet == "" || f.plan.plan == "" || f.machine == ""):
+	case !given && (f.plan.Dir == "" || f.plan.Plan == "" || f.machine == ""):
 		return usageError(cmd, "give --slots, or all of --fleet, --plan and --machine")
 	case f.Timeout <= 0:
 		return usageError(cmd, "--task-timeout must be above 0")
@@ -92,7 +93,8 @@ func (f *workerFlags) run(cmd *cobra.Command, command []string) (err error) {
 	if err := f.check(cmd, command); err != nil {
 		return err
 	}
-	if f.Network, err = f.tls.network(cmd); err != nil {
+	f.Network, err = f.tls.network(cmd)
+	if err != nil {
 		return err
 	}
 	listener, err := f.Network.Listen(f.listen)
@@ -110,7 +112,8 @@ func (f *workerFlags) run(cmd *cobra.Command, command []string) (err error) {
 	defer stop()
 	f.Command, f.Log, f.Slots = command, log, func() int { return f.slots }
 	if f.machine != "" {
-		if f.Slots, err = f.followPlan(log); err != nil {
+		f.Slots, err = f.followPlan(log)
+		if err != nil {
 			return err
 		}
 	}
@@ -119,7 +122,7 @@ func (f *workerFlags) run(cmd *cobra.Command, command []string) (err error) {
 
 // followPlan fails if the plan is of no use at the start. Later that leaves the worker without slots.
 func (f *workerFlags) followPlan(log *slog.Logger) (func() int, error) {
-	machine := spare.Machine{Plan: f.plan.watch(), Name: f.machine, Slot: f.slot.Slot}
+	machine := spare.Machine{Plan: f.plan.Watch(), Name: f.machine, Slot: f.slot.Slot}
 	if _, usable, err := machine.Slots(time.Now()); !usable {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"place/internal/dispatch/service"
 	"place/internal/output"
+	"place/internal/planstore"
 	"place/rollout"
 	"place/solver"
 )
@@ -42,7 +43,7 @@ func codeOf(err error) int {
 		return exitDone
 	case errors.Is(err, output.ErrLocked):
 		return exitLocked
-	case noPlan, unsafe, errors.Is(err, errInvalid), errors.Is(err, solver.ErrOwnPlan), errors.Is(err, errStale), errors.Is(err, errUnmerged),
+	case noPlan, unsafe, errors.Is(err, errInvalid), errors.Is(err, solver.ErrOwnPlan), errors.Is(err, planstore.ErrStale), errors.Is(err, planstore.ErrUnmerged),
 		errors.Is(err, errNoRoom), errors.Is(err, service.ErrUnfinished):
 		return exitNoPlan
 	}

@@ -4,6 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"place/explain"
+	"place/internal/planstore"
+	"place/internal/present"
 )
 
 type explainFlags struct {
@@ -36,34 +38,23 @@ Each "why" is a trial of the plan with that one thing changed, and all else as p
 	return cmd
 }
 
-// explanation is the command's result, and the shape of its --json.
-type explanation struct {
-	*explain.Answer
-	Valid        bool    `json:"valid"`
-	Cost         float64 `json:"cost"`
-	MachinesUsed int     `json:"machines_used"`
-	Moves        int     `json:"moves"`
-	Rules        string  `json:"rules"`
-	Version      string  `json:"version"`
-}
-
 func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 	if len(args) < 2 || len(args) == 2 && isFolder(args[0]) {
 		return usageError(cmd, "an argument is missing")
 	}
 	id := args[len(args)-1]
-	p, err := f.input.readPlanned(cmd, args[:len(args)-1], false)
+	p, err := f.input.loadPlan(cmd, args[:len(args)-1], planstore.LoadEvenIfStale)
 	if err != nil {
 		return err
 	}
-	if p.stale != nil {
-		cmd.PrintErrln("warning:", p.stale)
+	if p.Stale != nil {
+		cmd.PrintErrln("warning:", p.Stale)
 	}
-	if err := p.checkValid(cmd); err != nil {
+	if err := checkValid(cmd, p); err != nil {
 		return err
 	}
-	result := explanation{Valid: true, Cost: p.result.Cost.Total(), MachinesUsed: p.result.Cost.Machines, Moves: p.result.Moves, Rules: p.rules.Name, Version: version()}
-	if e := explain.New(p.Problem, p.rules, p.plan); cmd.Flags().Changed("to") {
+	result := present.Explanation{Valid: true, Cost: p.Checked.Cost.Total(), MachinesUsed: p.Checked.Cost.Machines, Moves: p.Checked.Moves, Rules: p.Input.Rules.Name, Version: version()}
+	if e := explain.New(p.Fleet.Problem, p.Input.Rules, p.Plan); cmd.Flags().Changed("to") {
 		result.Answer, err = e.AboutMove(id, f.to)
 	} else {
 		result.Answer, err = e.About(id)
@@ -71,5 +62,5 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return show(cmd.OutOrStdout(), result, f.json)
+	return present.Write(cmd.OutOrStdout(), result, f.json)
 }

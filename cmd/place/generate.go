@@ -7,6 +7,7 @@ import (
 
 	"place/internal/generate"
 	"place/internal/output"
+	"place/internal/present"
 	"place/model"
 )
 
@@ -47,13 +48,13 @@ func (f *generateFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	files, err := tableFiles(f.dir, tables, f.force, nil)
+	files, err := output.TableFiles(f.dir, tables, f.force, nil)
 	if err == nil {
 		err = output.Write(output.Access{}, files...)
 	}
 	if err != nil {
 		return err
 	}
-	announce(cmd, fmt.Appendf(nil, "wrote %s: %s\n", f.dir, describe(p)))
+	announce(cmd, fmt.Appendf(nil, "wrote %s: %s\n", f.dir, present.FleetSize(p)))
 	return nil
 }

@@ -22,7 +22,7 @@ func initCommand() *cobra.Command {
 				return usageError(cmd, "name the folder of tables")
 			}
 			path := filepath.Join(args[0], policy.FileName)
-			if !force && holdsOther(path, policy.Cautious) {
+			if !force && output.HoldsOther(path, policy.Cautious) {
 				return fmt.Errorf("%s holds another policy: edit it, or replace it with --force", path)
 			}
 			if err := output.Write(output.Access{}, output.File{Path: path, Data: policy.Cautious}); err != nil {

@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"place/internal/split"
+	"place/internal/input"
+	"place/internal/planstore"
 	"place/model"
 	"place/solver"
 )
@@ -29,20 +26,20 @@ date, write no plan and exit 1. Give merge the input and policy flags that split
   place merge demo parts/part-0/plan.csv parts/part-1/plan.csv -o plan.csv`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dirs, plans := args[:min(1, len(args))], args[min(1, len(args)):]
-			if f.input.files.Instances != "" && len(dirs) > 0 && !isFolder(dirs[0]) {
+			if f.input.Files.Instances != "" && len(dirs) > 0 && !isFolder(dirs[0]) {
 				dirs, plans = nil, args
 			}
 			switch {
 			case len(plans) == 0:
 				return usageError(cmd, "name the fleet's folder, and the plan of each part")
-			case len(f.input.sets) > 1:
+			case len(f.input.Sets) > 1:
 				return usageError(cmd, "name one set")
 			}
 			for _, plan := range plans {
-				f.alsoRead = append(f.alsoRead, plan, summaryPath(plan))
+				f.alsoRead = append(f.alsoRead, plan, planstore.SummaryPath(plan))
 			}
-			f.input.keepSlots(ownReceipt(plans[0]))
-			return f.run(cmd, dirs, merger(cmd, plans))
+			planstore.MatchingSummary(plans[0]).DefaultSlotMinutes(&f.input.Options)
+			return f.run(cmd, dirs, merger(plans))
 		},
 	}
 	f.searchFlags.register(cmd, time.Minute, "the time to solve the whole fleet, if the parts' moves save too little; otherwise merge takes a tenth of it")
@@ -50,82 +47,16 @@ date, write no plan and exit 1. Give merge the input and policy flags that split
 	return cmd
 }
 
-func merger(cmd *cobra.Command, plans []string) planner {
-	return func(ctx context.Context, in *input, p *model.Problem, options solver.Options) (*solver.Result, error) {
-		parts, err := readParts(cmd, in, plans)
+func merger(plans []string) planner {
+	return func(ctx context.Context, in *input.Input, p *model.Problem, options solver.Options) (*solver.Result, error) {
+		merged, checked, err := planstore.Merge(in, plans)
 		if err != nil {
 			return nil, err
 		}
-		merged, checked, faults := split.Merge(p, in.rules, parts)
-		if merged == nil {
-			return nil, unmerged("%s", strings.Join(faults[:min(len(faults), shownFaults)], "\n  "))
-		}
-		result, err := solver.Adopt(ctx, p, in.rules, merged, checked, options)
+		result, err := solver.Adopt(ctx, p, in.Rules, merged, checked, options)
 		if err == nil && result.Plan != merged {
-			in.warn(cmd, "together the parts' moves save less than the policy asks, so merge has solved the whole fleet instead")
+			in.Warn("together the parts' moves save less than the policy asks, so merge has solved the whole fleet instead")
 		}
 		return result, err
 	}
-}
-
-const shownFaults = 20
-
-var errUnmerged = errors.New("the plans do not make a valid whole")
-
-func unmerged(format string, args ...any) error {
-	return fmt.Errorf("%w:\n  %s", errUnmerged, fmt.Sprintf(format, args...))
-}
-
-// readParts reads plans with the whole fleet's ids. Their summaries must show that they are of this fleet's parts, one of each.
-func readParts(cmd *cobra.Command, in *input, paths []string) (parts []split.PartPlan, err error) {
-	var byNumber []string
-	for _, path := range paths {
-		made, err := readReceipt(path)
-		if err == nil && made != nil {
-			err = made.vouches()
-		}
-		if err != nil {
-			return nil, err
-		}
-		file, err := model.ReadPlans(path, []*model.Problem{in.fleets[0].Problem}, in.rules)
-		if err != nil {
-			return nil, err
-		}
-		parts = append(parts, split.PartPlan{Plan: file.Plans[0], File: path})
-		if made == nil || made.Policy.Settings.Part == nil {
-			in.warn(cmd, path+" has no summary that names its part, so nothing shows that it is up to date, or that no part is missing")
-			continue
-		}
-		if err := made.isPartOf(in, file.Digest); err != nil {
-			return nil, err
-		}
-		if made.Forgone != nil {
-			cmd.PrintErrf("note: %s has only required moves: the best gain found, %.6f, is below its share of min-gain\n", path, *made.Forgone)
-		}
-		part := made.Policy.Settings.Part
-		if byNumber == nil {
-			byNumber = make([]string, part.Of)
-		}
-		if part.Of != len(byNumber) || byNumber[part.Number] != "" {
-			return nil, unmerged("%s is for part-%d of a split in %d: give one plan for each part of one split", path, part.Number, part.Of)
-		}
-		byNumber[part.Number] = path
-	}
-	if len(paths) < len(byNumber) {
-		return nil, unmerged("the fleet was split in %d: add the plan of part-%d", len(byNumber), slices.Index(byNumber, ""))
-	}
-	return parts, nil
-}
-
-// isPartOf fails unless the summary is of this plan, for a part of this fleet under these terms.
-func (r *receipt) isPartOf(in *input, planDigest string) error {
-	switch part := r.Policy.Settings.Part; {
-	case part.Number < 0 || part.Number >= part.Of || part.Of > split.MaxParts:
-		return r.stale("its summary names no part that split writes")
-	case part.Fleet != in.splitDigest():
-		return unmerged("%s comes from a split of other tables, or under another policy: give merge the flags that split had, or split and solve again", r.plan)
-	case r.Rules != in.rules.Name || !r.hasSlotsOf(in):
-		return r.stale("it was solved under another rule set or slot length than the split had")
-	}
-	return r.describes(planDigest, r.Inputs)
 }

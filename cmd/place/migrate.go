@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"place/internal/input"
 	"place/model"
 	"place/solver"
 )
@@ -25,12 +26,12 @@ The policy holds, except that the moves need not save anything.`,
 			if err != nil {
 				return err
 			}
-			if len(f.input.sets) > 1 {
+			if len(f.input.Sets) > 1 {
 				return usageError(cmd, "name one set")
 			}
-			f.input.gainless, f.alsoRead = true, []string{target}
-			return f.run(cmd, dirs, func(ctx context.Context, in *input, p *model.Problem, options solver.Options) (*solver.Result, error) {
-				export, err := model.ReadExport(target, p, in.policy.Settings.Lost.Matches())
+			f.input.IgnoreGain, f.alsoRead = true, []string{target}
+			return f.run(cmd, dirs, func(ctx context.Context, in *input.Input, p *model.Problem, options solver.Options) (*solver.Result, error) {
+				export, err := in.ReadExport(target)
 				if err != nil {
 					return nil, err
 				}
@@ -38,7 +39,7 @@ The policy holds, except that the moves need not save anything.`,
 				if err != nil {
 					return nil, err
 				}
-				return solver.Migrate(ctx, p, in.rules, targets, options)
+				return solver.Migrate(ctx, p, in.Rules, targets, options)
 			})
 		},
 	}

@@ -2,28 +2,19 @@ package main
 
 import (
 	"encoding"
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"place/model"
 	"place/policy"
 )
 
-// policyFlags name the policy's file, and override its common settings.
-type policyFlags struct {
-	path string
-	over policy.Settings
-}
-
-func (f *policyFlags) register(cmd *cobra.Command) {
-	flags, s := pflag.NewFlagSet("", pflag.ContinueOnError), &f.over
+// registerPolicy adds the flags that name the policy's file, and override its common settings.
+func (f *inputFlags) registerPolicy(cmd *cobra.Command) {
+	flags, s := pflag.NewFlagSet("", pflag.ContinueOnError), &f.Overrides
 	defer addGroup(cmd, policyGroup, flags)
-	flags.StringVar(&f.path, "policy", "", "read the policy from this `file` (default: DIR/policy.toml, if it is there)")
+	flags.StringVar(&f.PolicyFile, "policy", "", "read the policy from this `file` (default: DIR/policy.toml, if it is there)")
 	flags.Func("max-moves", "the most moves in the plan: a `number`, or a percentage of the instances", setting(&s.MaxMoves))
 	flags.Func("move-cost", "the `cost` that a move must save", setting(&s.MoveCost))
 	flags.Func("min-gain", "make only required moves, unless the others save this `cost` in all", setting(&s.MinGain))
@@ -50,82 +41,14 @@ func setting[T any, P interface {
 	}
 }
 
-// words takes an empty list, which is what a script has on most nights.
+// words parses a list flag. It accepts an empty value, because a script often has nothing to list.
 func words(list *policy.List) func(string) error {
 	return func(text string) error {
 		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
-			if word = strings.TrimSpace(word); word != "" {
+			if word := strings.TrimSpace(word); word != "" {
 				*list = append(*list, policy.Word(word))
 			}
 		}
 		return nil
 	}
-}
-
-// policyInForce is the file's settings under the flags'.
-type policyInForce struct {
-	Settings   policy.Settings `json:"settings"`
-	Digest     string          `json:"sha256"` // of the settings
-	File       string          `json:"file,omitempty"`
-	FileDigest string          `json:"file_sha256,omitempty"`
-	FileNamed  bool            `json:"file_named,omitempty"` // by --policy
-
-	source model.Source // its rows are the file's limits
-}
-
-// file is the policy's path, or empty if there is none.
-func (f *policyFlags) file(dirs []string) string {
-	if f.path != "" || len(dirs) == 0 {
-		return f.path
-	}
-	return policy.FileIn(dirs[0])
-}
-
-// read returns the policy of this run. For a plan that has a summary, that is the one that it was made under.
-func (f *policyFlags) read(dirs []string, made *receipt) (p policyInForce, err error) {
-	p.File, p.FileNamed = f.file(dirs), f.path != ""
-	if made != nil && made.Policy.FileNamed && !p.FileNamed {
-		p.File = made.Policy.File
-		if _, err := os.Stat(p.File); err != nil {
-			return p, made.stale("its policy " + p.File + " is gone, and no --policy names a copy")
-		}
-	}
-	if p.File != "" {
-		if p.Settings, p.FileDigest, err = policy.Read(p.File); err != nil {
-			return p, err
-		}
-		p.source = model.Source{Path: p.File, Rows: len(p.Settings.Describe())}
-		if info, err := os.Stat(p.File); err == nil {
-			p.source.Bytes = int(info.Size())
-		}
-	}
-	if p.FileNamed { // later commands may start in another folder
-		if p.File, err = filepath.Abs(p.File); err != nil {
-			return p, err
-		}
-	}
-	if made != nil {
-		if p.FileDigest != made.Policy.FileDigest {
-			return p, made.stale("the policy file has changed since")
-		}
-		p.Settings = made.Policy.Settings
-	}
-	return p.with(p.Settings.With(f.over)), nil
-}
-
-func (p policyInForce) with(settings policy.Settings) policyInForce {
-	text, _ := json.Marshal(settings) // none of its types can fail
-	p.Settings, p.Digest = settings, model.Digest(text)
-	return p
-}
-
-func (p policyInForce) String() string {
-	limits, title := p.Settings.Describe(), "policy"
-	if p.File != "" {
-		title += " (" + p.File + ")"
-	}
-	if len(limits) == 0 {
-		return title + ": none; the contest's rules alone apply"
-	}
-	return title + ":\n  " + strings.Join(limits, "\n  ")
 }

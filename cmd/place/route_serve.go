@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"place/internal/planstore"
 	"place/internal/router"
 	"place/internal/router/fromplan"
 	"place/internal/router/service"
@@ -71,7 +72,7 @@ func (f *serveFlags) run(cmd *cobra.Command) error {
 
 func planSource(c service.ClusterConfig) service.Source {
 	return &fromplan.Source{
-		Plan:   servedPlan{c.Fleet, c.Set, c.Plan}.watch(),
+		Plan:   planstore.Served{Dir: c.Fleet, Set: c.Set, Plan: c.Plan}.Watch(),
 		Unit:   router.Resources{router.Cores: c.CoresPerUnit, router.Memory: c.MBPerUnit},
 		Unseen: router.Unseen{Time: c.JobTime.Duration, Size: router.Resources{router.Cores: c.JobCores, router.Memory: c.JobMemoryMB}},
 	}

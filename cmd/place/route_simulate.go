@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"place/internal/generate"
+	"place/internal/present"
 	"place/internal/router/simulate"
 	"place/model"
 )
@@ -69,7 +70,8 @@ func (f *simulateFlags) run(cmd *cobra.Command, dirs []string) (err error) {
 	var p *model.Problem
 	switch {
 	case len(dirs) > 0:
-		if p, _, err = model.LoadFolder(dirs[0], f.set); err != nil {
+		p, _, err = model.LoadFolder(dirs[0], f.set)
+		if err != nil {
 			return err
 		}
 	case f.set != "":
@@ -84,18 +86,18 @@ func (f *simulateFlags) run(cmd *cobra.Command, dirs []string) (err error) {
 	for _, warning := range report.Warnings {
 		cmd.PrintErrln("warning:", warning)
 	}
-	return show(cmd.OutOrStdout(), simulation{report}, f.json)
+	return present.Write(cmd.OutOrStdout(), simulation{report}, f.json)
 }
 
 type simulation struct{ *simulate.Report }
 
-func (s simulation) text() string {
+func (s simulation) Text() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s, %.10g a day, on %d clusters of %.1f to %.1f cores at a load of %g; a snapshot every %v\n",
-		plural(s.Jobs, "job"), s.PerDay, s.Clusters, s.Cores[0], s.Cores[s.Clusters-1], s.Load, s.Poll)
+		present.Plural(s.Jobs, "job"), s.PerDay, s.Clusters, s.Cores[0], s.Cores[s.Clusters-1], s.Load, s.Poll)
 	fmt.Fprintf(&b, "  %-17s %9s %9s %9s\n", "delay in seconds", "median", "95th", "mean")
 	for _, r := range s.Results {
-		rowsOf(&b)(r.Policy, " %9.0f %9.0f %9.0f", r.Median, r.P95, r.Mean)
+		present.NewRows(&b)(r.Policy, " %9.0f %9.0f %9.0f", r.Median, r.P95, r.Mean)
 	}
 	return b.String()
 }

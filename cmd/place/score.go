@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"place/internal/planstore"
+	"place/internal/present"
 	"place/model"
 	"place/score"
 )
@@ -33,44 +35,34 @@ func (f *scoreFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	made := ownReceipt(path)
-	f.input.keepSlots(made)
+	stored := planstore.MatchingSummary(path)
+	stored.DefaultSlotMinutes(&f.input.Options)
 	in, err := f.input.load(cmd, dirs)
 	if err != nil {
 		return err
 	}
 	var problems []*model.Problem
-	for _, fleet := range in.fleets {
+	for _, fleet := range in.Fleets {
 		problems = append(problems, fleet.Problem)
 	}
-	file, err := model.ReadPlans(path, problems, in.rules)
+	file, err := model.ReadPlans(path, problems, in.Rules)
 	if err != nil {
 		return err
 	}
-	if made != nil && !in.sameTerms(made) {
-		cmd.PrintErrln("note:", otherTerms+": give score the flags that made it")
+	if stored != nil && !stored.SameSettings(in) {
+		in.Note(planstore.OtherSettings + ": give score the flags that made it")
 	}
-	var verdicts []verdict
-	for k, fleet := range in.fleets {
-		verdicts = append(verdicts, newVerdict(fleet, score.Check(fleet.Problem, in.rules, file.Plans[k])))
+	var results []planstore.Result
+	for k, fleet := range in.Fleets {
+		results = append(results, planstore.CheckedResult(fleet, score.Check(fleet.Problem, in.Rules, file.Plans[k])))
 	}
-	s := summarize(in, verdicts)
+	s := planstore.Summarize(in, version(), results...)
 	if odd := file.Irregular; odd != nil && s.Valid {
 		s.JudgeValid = false
 		cmd.PrintErrf("note: the contest's judge would not read this plan: line %d has %s\n", odd.Line, odd.Cause)
 	}
-	if err := show(cmd.OutOrStdout(), s, f.json); err != nil || s.Valid {
+	if err := present.Write(cmd.OutOrStdout(), present.Summary{Summary: s}, f.json); err != nil || s.Valid {
 		return err
 	}
 	return errInvalid
-}
-
-// ownReceipt is the summary beside a plan if it describes that very file. It is nil if the summary is missing, unreadable or for another plan.
-func ownReceipt(plan string) *receipt {
-	if made, _ := readReceipt(plan); made != nil {
-		if text, err := model.ReadText(plan); err == nil && text.Digest == made.PlanDigest {
-			return made
-		}
-	}
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"place/internal/planstore"
 	"place/internal/spare"
 	"place/model"
 )
@@ -18,7 +19,7 @@ import (
 // worker follows plan.csv in a folder, with slots of one core.
 func worker(dir, machine string) *spare.Machine {
 	return &spare.Machine{
-		Plan: servedPlan{fleet: dir, plan: filepath.Join(dir, planFile)}.watch(), Name: machine,
+		Plan: planstore.Served{Dir: dir, Plan: filepath.Join(dir, planFile)}.Watch(), Name: machine,
 		Slot: spare.Slot{Size: spare.Room{model.CPU: model.One}, Most: 1000},
 	}
 }
@@ -34,7 +35,7 @@ func rewrite(t *testing.T, dir, name, text string) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text+strings.Repeat("\n", len(old))), 0o600))
 }
 
-// busyAtNoon has one machine, which is full to the line in the thirteenth of the curve's 24 parts.
+// busyAtNoon has one machine, which is full to the CPU target in the thirteenth of the curve's 24 parts.
 func busyAtNoon(points int) folder {
 	var curve []string
 	for k := range points {
@@ -110,7 +111,7 @@ func TestAFailedExportFreesNoSlots(t *testing.T) {
 	assert.Equal(t, 1, slotsAt(running, 0))
 }
 
-func TestAPlanThatFailedRunsHaveLeftKeepsItsOwnTerms(t *testing.T) {
+func TestAPlanThatFailedRunsHaveLeftKeepsItsOwnSettings(t *testing.T) {
 	dir := busyAtNoon(50).with(machineFile, repeated(2, "m%d,32,64,0,0,0,0\n")).write(t)
 	require.Zero(t, runIn(t, dir, "solve . --steps 0 -o plan.csv --slot-minutes 24 --drain m0").code)
 	for _, flags := range []string{"--drain m00", "--jobs " + instanceFile} {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"place/internal/input"
 	"place/model"
 	"place/solver"
 )
@@ -24,8 +25,8 @@ Ctrl-C or SIGTERM ends the search and writes the best plan so far. A second one 
   place solve semifinal --set a,b,c,d,e --time 60s -o submission.csv
   place solve demo --steps 50000000 --seed 7 --threads 2 -o plan.csv --json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return f.run(cmd, args, func(ctx context.Context, in *input, p *model.Problem, options solver.Options) (*solver.Result, error) {
-				return solver.Solve(ctx, p, in.rules, options)
+			return f.run(cmd, args, func(ctx context.Context, in *input.Input, p *model.Problem, options solver.Options) (*solver.Result, error) {
+				return solver.Solve(ctx, p, in.Rules, options)
 			})
 		},
 	}

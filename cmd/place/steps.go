@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"place/internal/present"
 	"place/model"
 	"place/rollout"
 )
@@ -42,26 +43,27 @@ With --current, leave out what is done, and check the rest against the fleet as 
 }
 
 func (f *stepsFlags) run(cmd *cobra.Command, args []string) error {
-	p, err := f.input.loadPlanned(cmd, args)
+	p, err := f.input.loadValidPlan(cmd, args)
 	if err != nil {
 		return err
 	}
-	if err := p.checkRound(cmd, "round", f.round, 1); err != nil {
+	if err := checkRound(cmd, p.Input.Rules, "round", f.round, 1); err != nil {
 		return err
 	}
-	round := rollout.List(p.Problem, p.plan, f.round)
+	round := rollout.List(p.Fleet.Problem, p.Plan, f.round)
 	if cmd.Flags().Changed("current") {
-		export, err := model.ReadExport(f.current, p.Problem, p.policy.Settings.Lost.Matches())
+		export, err := p.Input.ReadExport(f.current)
 		if err != nil {
 			return err
 		}
-		if round, err = rollout.Remaining(p.Problem, p.rules, p.plan, f.round, export); err != nil {
+		round, err = rollout.Remaining(p.Fleet.Problem, p.Input.Rules, p.Plan, f.round, export)
+		if err != nil {
 			return err
 		}
 		for _, note := range round.Notes {
 			cmd.PrintErrln("warning:", note)
 		}
-		cmd.PrintErrf("%s done, %d to go\n", plural(round.Done, "step"), len(round.Steps))
+		cmd.PrintErrf("%s done, %d to go\n", present.Plural(round.Done, "step"), len(round.Steps))
 	}
 	result := steps{f.round, round, f.spreadsheet}
 	if !f.json && !f.spreadsheet {
@@ -71,7 +73,7 @@ func (f *stepsFlags) run(cmd *cobra.Command, args []string) error {
 			}
 		}
 	}
-	return show(cmd.OutOrStdout(), result, f.json)
+	return present.Write(cmd.OutOrStdout(), result, f.json)
 }
 
 // steps is the command's result, and the shape of its --json.
@@ -97,7 +99,7 @@ func (s steps) cell(id string) string {
 	return id
 }
 
-func (s steps) text() string {
+func (s steps) Text() string {
 	var text strings.Builder
 	_ = csv.NewWriter(&text).WriteAll(s.rows()) // a Builder cannot fail
 	return text.String()

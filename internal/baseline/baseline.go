@@ -1,4 +1,4 @@
-// Package baseline compares tonight's input with what earlier runs read. A table that a failed
+// Package baseline compares a run's input with what earlier runs read. A table that a failed
 // export has cut short, or a misspelt name in a policy, gives a plan that is valid and wrong.
 package baseline
 
@@ -27,14 +27,14 @@ type Input struct {
 	Set   string
 	Part  string // which part of which split, if the fleet is one
 
-	Files   map[string]model.Source // a policy's rows are its limits
+	Files   map[string]model.Source // for the policy, Rows counts its limits
 	Digests map[string]string
 	Unread  []string // the inputs that the run did without on purpose
 }
 
 // Baseline is the input of the last success on one fleet and set.
 type Baseline struct {
-	Fleet string                  `json:"fleet,omitempty"` // from the summary's folder, so that both can be moved together
+	Fleet string                  `json:"fleet,omitempty"` // relative to the summary's folder, so that both can be moved together
 	Set   string                  `json:"set,omitempty"`
 	Part  string                  `json:"part,omitempty"`
 	Time  time.Time               `json:"time"`
@@ -46,8 +46,8 @@ type Baseline struct {
 // Baselines are those of the fleets that one output has served, the latest first.
 type Baselines []Baseline
 
-// mostOthers is how many of them are kept beside tonight's.
-const mostOthers = 16
+// maxOthers is how many baselines are kept beside those of the current run.
+const maxOthers = 16
 
 // isOf reports whether the baseline is of the input's fleet and set. dir is the summary's folder.
 func (b *Baseline) isOf(in Input, dir string) bool {
@@ -115,7 +115,7 @@ func (all Baselines) After(inputs []Input, dir string, when time.Time) (after Ba
 	}
 	for _, b := range all {
 		replaced := b.Fleet == "" || slices.ContainsFunc(inputs, func(in Input) bool { return b.isOf(in, dir) })
-		if !replaced && len(after) < len(inputs)+mostOthers {
+		if !replaced && len(after) < len(inputs)+maxOthers {
 			after = append(after, b)
 		}
 	}

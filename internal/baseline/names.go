@@ -9,11 +9,12 @@ import (
 // Names are the words of a policy that have matched something, or that an operator has accepted, by kind. The latest come first.
 type Names map[string][]policy.Word
 
-// mostUnused is how many of a kind are kept that tonight's policy does not have. Flags such as --drain come and go.
-const mostUnused = 1000
+// maxUnused is how many names of each kind are remembered although the current policy lacks them.
+// Flags such as --drain change from run to run.
+const maxUnused = 1000
 
-// Review returns the names to keep after a run on these fleets, and those that have never matched: in none of them, and in no earlier run.
-// With accept there are none of those, and all are kept.
+// Review returns the names to remember after a run on these fleets, and the unknown names, which match nothing
+// in these fleets and matched nothing in any earlier run. If accept is set, unknown names are remembered instead.
 func (earlier Names) Review(fleets []*policy.Fleet, accept bool) (kept Names, unknown []policy.Unmatched) {
 	matchedBefore := map[policy.Name]bool{}
 	for kind, words := range earlier {
@@ -43,7 +44,7 @@ func (earlier Names) Review(fleets []*policy.Fleet, accept bool) (kept Names, un
 	}
 	for kind, words := range earlier {
 		unused := slices.DeleteFunc(slices.Clone(words), func(word policy.Word) bool { return seen[policy.Name{Kind: kind, Word: word}] })
-		kept[kind] = append(kept[kind], unused[:min(len(unused), mostUnused)]...)
+		kept[kind] = append(kept[kind], unused[:min(len(unused), maxUnused)]...)
 	}
 	return kept, unknown
 }

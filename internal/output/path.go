@@ -1,5 +1,5 @@
-// Package output replaces files without harm: whole or not at all, through links, with their owners kept,
-// and open to no more users than what they were made from.
+// Package output replaces files atomically. It follows links, keeps owners, and makes
+// a file readable by no more users than the inputs that it was derived from.
 package output
 
 import (
@@ -41,7 +41,8 @@ func resolve(path string) (string, error) {
 		if notALink != nil {
 			return target, nil //nolint:nilerr // this is the end of the chain
 		}
-		if target = next; !filepath.IsAbs(next) {
+		target = next
+		if !filepath.IsAbs(next) {
 			target = dir + string(filepath.Separator) + next // Join would drop a link that .. follows
 		}
 	}
@@ -91,7 +92,7 @@ func Check(path string, inputs []string) error {
 	return probe.Cleanup()
 }
 
-// IsDiskFull reports whether an error is for want of room, and so no fault of the path's.
+// IsDiskFull reports whether an error comes from a full disk or quota, rather than from a bad path.
 func IsDiskFull(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }

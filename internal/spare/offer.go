@@ -4,8 +4,8 @@ import "time"
 
 // Offer is the free capacity that a service hands out, as a T for each minute of the day. It is not safe for concurrent use.
 type Offer[T any] struct {
-	adopted []T // by minute, under the last plan that held
-	latest  []T // by the tables as they are now, while that plan only stands in
+	adopted []T // by minute, under the last valid plan
+	latest  []T // by the tables as they are now, which that plan may no longer fit
 }
 
 // Update takes the minutes of a fleet that Watch.Poll has handed over.

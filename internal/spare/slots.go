@@ -38,7 +38,7 @@ type Machine struct {
 	Slot Slot
 
 	offer Offer[int]
-	unfit error // why the plan gives no day
+	unfit error // why the machine's slots cannot be derived from the plan
 }
 
 // Slots is 0 unless there is a usable plan, which there may be despite an error.

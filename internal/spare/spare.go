@@ -20,7 +20,7 @@ type Fleet struct {
 // Room is CPU and memory, in the tables' units.
 type Room [model.Memory + 1]model.Amount
 
-// Day is a machine's CPU under the line and its memory, each within its ceiling, and what the plan leaves of them in each minute.
+// Day is a machine's CPU under the CPU target and its memory, each within its ceiling, and what the plan leaves of them in each minute.
 // The rollout may be at any point, so that is the least of what is free at the start, in each round, and at the end
 // beside the jobs. A machine that takes no jobs has none.
 func (f *Fleet) Day(m model.MachineID) (total Room, free []Room) {
@@ -28,8 +28,8 @@ func (f *Fleet) Day(m model.MachineID) (total Room, free []Room) {
 	if f.Machines[m].Status != model.Available {
 		return total, free
 	}
-	line := model.Amount(f.Rules.TargetCPU*float64(f.Machines[m].Capacity[model.CPU]) + 0.5)
-	total = Room{min(line, f.Usable(m, model.CPU)), f.Usable(m, model.Memory)}
+	target := model.Amount(f.Rules.TargetCPU*float64(f.Machines[m].Capacity[model.CPU]) + 0.5)
+	total = Room{min(target, f.Usable(m, model.CPU)), f.Usable(m, model.Memory)}
 	peak := f.follow().PeakLoad(m)
 	for r, load := range f.follow().Day(m).Total {
 		for minute := range free {

@@ -86,7 +86,7 @@ func TestLoadsAgainWhenAFileChanges(t *testing.T) {
 			assert.ErrorIs(t, err, step.err)
 		}
 	}
-	s.valid = s.valid.Add(-standIn)
+	s.valid = s.valid.Add(-gracePeriod)
 	usable, _ := s.Poll(nil)
 	assert.False(t, usable)
 }

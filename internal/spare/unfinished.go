@@ -8,8 +8,8 @@ import (
 
 // Unfinished is a plan without the moves that p's instances show to be made.
 //
-// An instance on a stop of its route has come that far, with one exception: a route may return to its start. So
-// a second or third stop counts only if every move of the earlier rounds is made.
+// A move counts as made if its instance is on that move's machine, or on that of a later move. A route may return to
+// its start, so a second or third move counts only if every move of the earlier rounds is made.
 func Unfinished(p *model.Problem, rules model.RuleSet, plan *model.Plan) *model.Plan {
 	moves, routes := plan.InOrder(), map[model.InstanceID][]int{}
 	for k, move := range moves {

@@ -10,7 +10,7 @@ import (
 // Watch follows a plan through the nightly runs that replace it. It is not safe for concurrent use.
 type Watch struct {
 	Files func() []string // Load is called when any of these has changed
-	// Load may return a fleet together with an error about how old its plan is. Its policy is then in doubt, so the last valid plan comes first.
+	// Load may return a fleet together with an error that says its plan is stale. Its policy may be stale too, so the last valid plan is preferred.
 	Load func() (*Fleet, error)
 
 	stamp         string
@@ -20,20 +20,20 @@ type Watch struct {
 }
 
 const (
-	// retry is when a load that failed is repeated though no file has changed: the fault may have been the disk's.
+	// retry is the wait before a failed load is repeated although no file has changed, in case the disk was at fault.
 	retry = 5 * time.Minute
-	// standIn is how long the last valid plan serves without a new one. It no longer fits the tables from each night's export until the solve.
-	standIn = 26 * time.Hour
+	// gracePeriod is how long the last valid plan is used without a new one. Between each night's export and its solve, no plan fits the tables.
+	gracePeriod = 26 * time.Hour
 )
 
 // Poll passes each newly loaded fleet to update. If adopt is false, that fleet may only lower what the last
 // valid plan offers. usable says whether the last adopted fleet may be used, and can be true beside an error.
 func (w *Watch) Poll(update func(f *Fleet, adopt bool)) (usable bool, err error) {
-	expiry := w.valid.Add(standIn)
+	expiry := w.valid.Add(gracePeriod)
 	due := time.Since(w.loaded) > retry || w.loaded.Before(expiry) && time.Now().After(expiry)
 	if stamp := stampOf(w.Files()); stamp != w.stamp || !w.hasFleet && due {
 		fleet, err := w.Load()
-		w.hasFleet = fleet != nil && !fleet.Unfit && (err == nil || time.Since(w.valid) >= standIn)
+		w.hasFleet = fleet != nil && !fleet.Unfit && (err == nil || time.Since(w.valid) >= gracePeriod)
 		if fleet != nil {
 			update(fleet, w.hasFleet)
 		}
@@ -43,7 +43,7 @@ func (w *Watch) Poll(update func(f *Fleet, adopt bool)) (usable bool, err error)
 	case w.hasFleet:
 		w.valid = time.Now()
 		return true, w.failure
-	case time.Since(w.valid) < standIn:
+	case time.Since(w.valid) < gracePeriod:
 		return true, fmt.Errorf("the last valid plan stands in: %w", w.failure)
 	}
 	return false, w.failure

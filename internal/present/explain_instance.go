@@ -1,4 +1,4 @@
-package main
+package present
 
 import (
 	"cmp"
@@ -6,7 +6,7 @@ import (
 	"place/explain"
 )
 
-func (row rows) instance(inst *explain.Instance) {
+func (row Rows) instance(inst *explain.Instance) {
 	row("start", "%s", cmp.Or(inst.Start, "unplaced"))
 	for k, hop := range inst.Route {
 		if k+1 < len(inst.Route) {
@@ -24,7 +24,7 @@ func (row rows) instance(inst *explain.Instance) {
 		row("why it moves", "every instance must be placed")
 	default:
 		row.trial("why not stay", stay.Trial)
-		if tidy(stay.CostChange) > 0 {
+		if roundChange(stay.CostChange) > 0 {
 			row("the move saves", "%.6f against staying%s", stay.CostChange, switches(stay))
 		} else {
 			row("the move saves", "nothing by itself: staying would cost %s%s", moreOrLess(stay.CostChange), switches(stay))
@@ -43,7 +43,7 @@ func (row rows) instance(inst *explain.Instance) {
 		row.trial("why not there", to.Trial)
 		if len(to.Obstacles) == 0 {
 			row("", "on %s the plan would cost %s%s", to.Machine, moreOrLess(to.CostChange), switches(to))
-			row.dues(to.Trial)
+			row.gainRequired(to.Trial)
 		}
 	}
 }

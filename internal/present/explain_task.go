@@ -1,9 +1,9 @@
-package main
+package present
 
 import "place/explain"
 
-func (row rows) task(t *explain.Task) {
-	row("runs", "from minute %d to %d, on %s", t.Start, t.End, plural(t.Machines, "machine"))
+func (row Rows) task(t *explain.Task) {
+	row("runs", "from minute %d to %d, on %s", t.Start, t.End, Plural(t.Machines, "machine"))
 	row("window", "from minute %d to %d in this plan; from %d to %d in any plan", t.Ready, t.Due, t.Earliest, t.Latest)
 	opens, closes := "with the day", "with the day"
 	if t.WaitsFor != "" {
@@ -14,7 +14,7 @@ func (row rows) task(t *explain.Task) {
 	}
 	row("  opens", "%s", opens)
 	row("  closes", "%s", closes)
-	row("slack", "%s", plural(t.Slack, "minute"))
+	row("slack", "%s", Plural(t.Slack, "minute"))
 	if t.Critical {
 		row("critical path", "on its job's longest chain")
 	} else {
@@ -24,7 +24,7 @@ func (row rows) task(t *explain.Task) {
 	row.shift("why not later", t.Later, t.Due-t.Minutes)
 }
 
-func (row rows) shift(label string, t *explain.Trial, start int) {
+func (row Rows) shift(label string, t *explain.Trial, start int) {
 	switch {
 	case t == nil:
 		row(label, "every piece is at that edge of its window")

@@ -1,21 +1,24 @@
-package main
+package present
 
 import (
 	"fmt"
 	"strings"
 
-	"place/model"
+	"place/internal/planstore"
 	"place/score"
 )
 
-// text is the summary for people.
-func (s *summary) text() string {
+// Summary is the result of the commands that make or score a plan.
+type Summary struct{ *planstore.Summary }
+
+// Text is the result for people.
+func (s Summary) Text() string {
 	var b strings.Builder
 	if len(s.Sets) == 0 {
-		s.write(&b, s.Rules)
+		writeResult(&b, &s.Result, s.Rules)
 	}
 	for _, v := range s.Sets {
-		v.write(&b, s.Rules)
+		writeResult(&b, &v, s.Rules)
 		b.WriteString("\n")
 	}
 	switch {
@@ -23,7 +26,7 @@ func (s *summary) text() string {
 	case s.Valid:
 		fmt.Fprintf(&b, "mean cost of %d sets: %.6f\n", len(s.Sets), *s.Cost)
 		if s.LowerBound != nil {
-			fmt.Fprintf(&b, "mean lower bound: %s\n", s.gap())
+			fmt.Fprintf(&b, "mean lower bound: %s\n", gap(&s.Result))
 		}
 	default:
 		b.WriteString("no mean cost: not every plan is valid\n")
@@ -37,17 +40,17 @@ func (s *summary) text() string {
 		if s.Report != "" {
 			written += " and " + s.Report
 		}
-		fmt.Fprintf(&b, "wrote %s in %.1f s (seed %d, %s, %s kernel%s)\n", written, s.Seconds, s.Seed, plural(s.Threads, "thread"), s.Kernel, stopped)
+		fmt.Fprintf(&b, "wrote %s in %.1f s (seed %d, %s, %s kernel%s)\n", written, s.Seconds, s.Seed, Plural(s.Threads, "thread"), s.Kernel, stopped)
 	}
 	return b.String()
 }
 
-func (v *verdict) write(b *strings.Builder, rules string) {
+func writeResult(b *strings.Builder, v *planstore.Result, rules string) {
 	if v.Set != "" {
 		fmt.Fprintf(b, "set %s: ", v.Set)
 	}
 	if !v.Valid {
-		fmt.Fprintf(b, "invalid under the %s rules: %s\n", rules, plural(v.ViolationCount, "violation"))
+		fmt.Fprintf(b, "invalid under the %s rules: %s\n", rules, Plural(v.ViolationCount, "violation"))
 		for _, violation := range v.Violations {
 			fmt.Fprintf(b, "  %v\n", violation)
 		}
@@ -57,17 +60,17 @@ func (v *verdict) write(b *strings.Builder, rules string) {
 		return
 	}
 	fmt.Fprintf(b, "valid under the %s rules\n", rules)
-	row := rowsOf(b)
-	row("fleet", "%s", describe(v.problem))
+	row := NewRows(b)
+	row("fleet", "%s", FleetSize(v.Problem))
 	row("cost", "%.6f", *v.Cost)
 	row("  machines", "%d", v.MachinesUsed)
-	row("  online excess", "%.6f", v.Parts.OnlineExcess)
-	row("  job excess", "%.6f", v.Parts.JobExcess)
+	row("  online excess", "%.6f", v.CostParts.OnlineExcess)
+	row("  job excess", "%.6f", v.CostParts.JobExcess)
 	if v.LowerBound != nil {
 		row("before", "%.6f", *v.CostBefore)
-		row("lower bound", "%s", v.gap())
+		row("lower bound", "%s", gap(v))
 	}
-	row("machines used", "%d of %d", v.MachinesUsed, len(v.problem.Machines))
+	row("machines used", "%d of %d", v.MachinesUsed, len(v.Problem.Machines))
 	var rounds []string
 	for k, moves := range v.MovesPerRound {
 		rounds = append(rounds, fmt.Sprintf("%d in round %d", moves, k+1))
@@ -89,43 +92,9 @@ func (v *verdict) write(b *strings.Builder, rules string) {
 	}
 }
 
-// rows writes a line with a label.
-type rows func(label, format string, args ...any)
-
-func rowsOf(b *strings.Builder) rows {
-	return func(label, format string, args ...any) {
-		fmt.Fprintf(b, "  %-17s%s\n", label, fmt.Sprintf(format, args...))
-	}
-}
-
-// list adds the first few violations below the line.
-func (row rows) list(label string, violations []score.Violation, format string, args ...any) {
-	const shown = 5
-	row(label, format, args...)
-	for _, v := range violations[:min(len(violations), shown)] {
-		row("", "%v", v)
-	}
-}
-
-func (v *verdict) gap() string {
+func gap(v *planstore.Result) string {
 	if *v.LowerBound == 0 && *v.Cost > 0 {
 		return "0"
 	}
 	return fmt.Sprintf("%s (the cost is at most %.2f%% above optimal)", roundDown(*v.LowerBound), score.Gap(*v.Cost, *v.LowerBound))
-}
-
-func roundDown(bound float64) string { return fmt.Sprintf("%.2f", score.RoundDown(bound)) }
-
-func describe(p *model.Problem) string {
-	return strings.Join([]string{
-		plural(len(p.Machines), "machine"), plural(len(p.Instances), "instance"), plural(len(p.Apps), "app"),
-		plural(len(p.Rules), "rule"), plural(len(p.Tasks), "task"),
-	}, ", ")
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

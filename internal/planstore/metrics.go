@@ -1,4 +1,4 @@
-package main
+package planstore
 
 import (
 	"bytes"
@@ -12,26 +12,26 @@ import (
 )
 
 // checkMetrics clears the metrics' path if it is refused, so that the failure is not written there.
-func (f *planFlags) checkMetrics(inputs []string) error {
-	if output.Stream(f.metrics) != nil {
+func (p *Publisher) checkMetrics(inputs []string) error {
+	if output.Stream(p.MetricsPath) != nil {
 		return nil
 	}
-	err := checkSideOutput(f.metrics, f.output, inputs)
+	err := checkSideOutput(p.MetricsPath, p.PlanPath, inputs)
 	if err != nil {
-		f.metrics = ""
+		p.MetricsPath = ""
 	}
 	return err
 }
 
 // writeMetrics writes a file for the node exporter's textfile collector, if one is wanted.
-func (f *planFlags) writeMetrics(s *summary) error {
-	if f.metrics == "" {
+func (p *Publisher) writeMetrics(s *Summary) error {
+	if p.MetricsPath == "" {
 		return nil
 	}
-	file := output.File{Path: f.metrics, Data: metricsText(s, f.output)}
-	if stream := output.Stream(f.metrics); stream != nil {
+	file := output.File{Path: p.MetricsPath, Data: metricsText(s, p.PlanPath)}
+	if stream := output.Stream(p.MetricsPath); stream != nil {
 		if _, err := stream.Write(file.Data); err != nil {
-			return output.CannotWrite(f.metrics, err)
+			return output.CannotWrite(p.MetricsPath, err)
 		}
 		return nil
 	}
@@ -43,7 +43,7 @@ func (f *planFlags) writeMetrics(s *summary) error {
 	return err
 }
 
-func metricsText(s *summary, plan string) []byte {
+func metricsText(s *Summary, plan string) []byte {
 	// The folder tells apart fleets whose plans have the same name. Links are not resolved: a target that changes nightly would start a new series.
 	folder, _ := filepath.Abs(filepath.Dir(plan))
 	labels := prometheus.Labels{"plan": strings.ToValidUTF8(plan, "?"), "folder": strings.ToValidUTF8(folder, "?")}
@@ -54,7 +54,7 @@ func metricsText(s *summary, plan string) []byte {
 		registry.MustRegister(g)
 	}
 	success := 0.0
-	if s.Status == statusOK {
+	if s.Status == StatusOK {
 		success = 1
 		gauge("cost_before", "Cost of the fleet before the plan.", *s.CostBefore)
 		gauge("cost_after", "Cost of the fleet after the plan.", *s.Cost)

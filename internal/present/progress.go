@@ -1,4 +1,4 @@
-package main
+package present
 
 import (
 	"fmt"
@@ -20,9 +20,9 @@ const (
 	linesPerSet = 10
 )
 
-// display shows a search's progress: a bar on a terminal, and plain lines elsewhere.
-type display struct {
-	mu       sync.Mutex // signals speak from another goroutine
+// Progress shows a search's progress: a bar on a terminal, and plain lines elsewhere.
+type Progress struct {
+	mu       sync.Mutex // signal handlers call Say from another goroutine
 	out      io.Writer
 	terminal bool
 	bar      *progressbar.ProgressBar
@@ -38,12 +38,14 @@ type display struct {
 	phases map[solver.Phase]bool
 }
 
-func newDisplay(out io.Writer) *display {
+// NewProgress returns a Progress that writes to out.
+func NewProgress(out io.Writer) *Progress {
 	file, isFile := out.(*os.File)
-	return &display{out: out, terminal: isFile && term.IsTerminal(int(file.Fd()))}
+	return &Progress{out: out, terminal: isFile && term.IsTerminal(int(file.Fd()))}
 }
 
-func (d *display) begin(set string, deadline time.Time, limit time.Duration, steps int64) {
+// Begin starts a set, whose budget is limit, or steps if limit is 0.
+func (d *Progress) Begin(set string, deadline time.Time, limit time.Duration, steps int64) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.started, d.deadline, d.time, d.steps = time.Now(), deadline, limit, steps
@@ -58,7 +60,8 @@ func (d *display) begin(set string, deadline time.Time, limit time.Duration, ste
 	}
 }
 
-func (d *display) update(p solver.Progress) {
+// Update shows the state of the search, if a redraw or a new line is due.
+func (d *Progress) Update(p solver.Progress) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	spent, left := d.spent(p.Steps)
@@ -71,7 +74,7 @@ func (d *display) update(p solver.Progress) {
 
 	text := d.prefix + string(p.Phase)
 	if p.Cost > 0 {
-		text += fmt.Sprintf(", cost %.2f on %s", p.Cost, plural(p.Machines, "machine"))
+		text += fmt.Sprintf(", cost %.2f on %s", p.Cost, Plural(p.Machines, "machine"))
 	}
 	if left >= 0 {
 		text += fmt.Sprintf(", %v left", left.Round(time.Second))
@@ -85,7 +88,7 @@ func (d *display) update(p solver.Progress) {
 }
 
 // spent is the part of the budget used, and the time left, which is negative if it is not known yet.
-func (d *display) spent(steps int64) (float64, time.Duration) {
+func (d *Progress) spent(steps int64) (float64, time.Duration) {
 	if d.time > 0 {
 		left := max(0, time.Until(d.deadline))
 		return 1 - left.Seconds()/d.time.Seconds(), left
@@ -97,7 +100,8 @@ func (d *display) spent(steps int64) (float64, time.Duration) {
 	return spent, time.Duration(float64(time.Since(d.started)) * (1 - spent) / spent)
 }
 
-func (d *display) end() {
+// End clears the bar.
+func (d *Progress) End() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.bar != nil {
@@ -106,7 +110,8 @@ func (d *display) end() {
 	}
 }
 
-func (d *display) say(message string) {
+// Say prints a message on a line of its own.
+func (d *Progress) Say(message string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.bar != nil {

@@ -1,4 +1,4 @@
-package main
+package present
 
 import (
 	"cmp"
@@ -11,7 +11,7 @@ import (
 	"place/score"
 )
 
-func (row rows) machine(m *explain.Machine) {
+func (row Rows) machine(m *explain.Machine) {
 	if m.InUse {
 		row("cost", "%.6f (1, online excess %.6f, job excess %.6f); %.6f before", m.Cost, m.OnlineExcess, m.JobExcess, m.CostBefore)
 		for _, peak := range m.Peaks {
@@ -26,7 +26,7 @@ func (row rows) machine(m *explain.Machine) {
 	row.journeys("leaving", m.Leaving)
 	row.journeys("parking", m.Parking)
 	listRows(row, "tasks", m.Tasks, 10, func(s explain.Share) string {
-		return fmt.Sprintf("%s: %s in minutes %d to %d", s.Task, plural(s.Pieces, "piece"), s.Start, s.End)
+		return fmt.Sprintf("%s: %s in minutes %d to %d", s.Task, Plural(s.Pieces, "piece"), s.Start, s.End)
 	})
 }
 
@@ -41,9 +41,9 @@ func describePeak(p explain.Peak) string {
 	return text
 }
 
-func (row rows) emptying(e *explain.Emptying) {
+func (row Rows) emptying(e *explain.Emptying) {
 	const label = "why not emptied"
-	others := plural(e.Others, "other machine") + " in use"
+	others := Plural(e.Others, "other machine") + " in use"
 	if e.Tried < e.Others {
 		others = fmt.Sprintf("%d tried of the %s", e.Tried, others)
 	}
@@ -57,9 +57,9 @@ func (row rows) emptying(e *explain.Emptying) {
 		}
 	default:
 		row(label, "with its contents on the %s, the plan would cost %s", others, moreOrLess(t.CostChange))
-		if row.dues(t) && t.Valid {
+		if row.gainRequired(t) && t.Valid {
 			row("", "nothing prevents that, but other machines' contents may need the same room")
-		} else if !t.Valid && tidy(t.CostChange) < 0 {
+		} else if !t.Valid && roundChange(t.CostChange) < 0 {
 			row.trial("", t)
 		}
 	}

@@ -1,15 +1,16 @@
-package main
+package present
 
 import (
 	"fmt"
 	"strings"
 
+	"place/internal/input"
 	"place/model"
 	"place/score"
 )
 
-// profiles is the result of check, and the shape of its --json.
-type profiles struct {
+// Profiles is the result of check, and the shape of its --json.
+type Profiles struct {
 	*Profile            // for one set
 	Sets     []*Profile `json:"sets,omitempty"`
 	Rules    string     `json:"rules"`
@@ -41,25 +42,27 @@ type Profile struct {
 	Breaches       []score.Violation `json:"breaches,omitempty"`
 	Reasons        []string          `json:"reasons,omitempty"` // why no plan exists
 
-	fleet string
-	line  float64
+	fleet     string
+	targetCPU float64
 }
 
-func newProfile(f fleet, rules model.RuleSet) *Profile {
+// NewProfile measures a fleet as it stands at the start.
+func NewProfile(f input.Fleet, rules model.RuleSet) *Profile {
 	start, uses := score.Start(f.Problem, rules), f.Uses(rules)
 	return &Profile{
-		Set: f.set, Machines: len(f.Machines), Shapes: len(f.Shapes()), Instances: len(f.Instances), Unplaced: f.Unplaced(), Apps: len(f.Apps),
+		Set: f.Set, Machines: len(f.Machines), Shapes: len(f.Shapes()), Instances: len(f.Instances), Unplaced: f.Unplaced(), Apps: len(f.Apps),
 		Rules: len(f.Rules), Tasks: len(f.Tasks), Pieces: f.Pieces(), Slots: f.Slots, SlotMinutes: f.KnownSlotMinutes(),
 		Uses: uses, Binding: model.Binding(uses).Resource,
 		MachinesUsed: start.Cost.Machines, Cost: start.Cost.Total(), ViolationCount: start.ViolationCount, Violations: start.Violations,
 		BreachCount: start.BreachCount, Breaches: start.Breaches,
-		fleet: describe(f.Problem), line: rules.TargetCPU,
+		fleet: FleetSize(f.Problem), targetCPU: rules.TargetCPU,
 	}
 }
 
-func (p *profiles) text() string {
+// Text is the result for people.
+func (p *Profiles) Text() string {
 	if p.Profile != nil {
-		return p.Profile.text(p.Rules)
+		return p.text(p.Rules)
 	}
 	var texts []string
 	for _, set := range p.Sets {
@@ -74,13 +77,13 @@ func (p *Profile) text(rules string) string {
 		fmt.Fprintf(&b, "set %s: ", p.Set)
 	}
 	fmt.Fprintf(&b, "read under the %s rules\n", rules)
-	row := rowsOf(&b)
+	row := NewRows(&b)
 	row("fleet", "%s", p.fleet)
-	row("", "%s, %s", plural(p.Shapes, "machine shape"), plural(p.Pieces, "task piece"))
+	row("", "%s, %s", Plural(p.Shapes, "machine shape"), Plural(p.Pieces, "task piece"))
 	if p.SlotMinutes == 0 {
-		row("day", "%s of unknown length", plural(p.Slots, "slot"))
+		row("day", "%s of unknown length", Plural(p.Slots, "slot"))
 	} else {
-		row("day", "%s of %s: %s", plural(p.Slots, "slot"), plural(p.SlotMinutes, "minute"), plural(p.Slots*p.SlotMinutes, "minute"))
+		row("day", "%s of %s: %s", Plural(p.Slots, "slot"), Plural(p.SlotMinutes, "minute"), Plural(p.Slots*p.SlotMinutes, "minute"))
 	}
 	row("use", "%14s %7s %7s %7s", "capacity", "peak", "mean", "jobs")
 	for _, u := range p.Uses {
@@ -88,14 +91,14 @@ func (p *Profile) text(rules string) string {
 	}
 	of := "the capacity"
 	if p.Binding == model.CPU {
-		of = fmt.Sprintf("what lies under the %.4g%% line", 100*p.line)
+		of = fmt.Sprintf("what lies under the %.4g%% line", 100*p.targetCPU)
 	}
 	if binding := p.Uses[p.Binding]; binding.Capacity == 0 {
 		row("binding resource", "%v, which no machine has", p.Binding)
 	} else {
 		row("binding resource", "%v, which needs %.1f%% of %s", p.Binding, 100*binding.Tightness, of)
 	}
-	row("start", "%s in use, at a cost of %.6f without jobs", plural(p.MachinesUsed, "machine"), p.Cost)
+	row("start", "%s in use, at a cost of %.6f without jobs", Plural(p.MachinesUsed, "machine"), p.Cost)
 	row("  unplaced", "%d", p.Unplaced)
 	row.list("  violations", p.Violations, "%d", p.ViolationCount)
 	if p.BreachCount > 0 {

@@ -1,4 +1,4 @@
-package main
+package present
 
 import (
 	"cmp"
@@ -12,9 +12,21 @@ import (
 	"place/score"
 )
 
-func (e explanation) text() string {
+// Explanation is the result of explain, and the shape of its --json.
+type Explanation struct {
+	*explain.Answer
+	Valid        bool    `json:"valid"`
+	Cost         float64 `json:"cost"`
+	MachinesUsed int     `json:"machines_used"`
+	Moves        int     `json:"moves"`
+	Rules        string  `json:"rules"`
+	Version      string  `json:"version"`
+}
+
+// Text is the result for people.
+func (e Explanation) Text() string {
 	var b strings.Builder
-	row := rowsOf(&b)
+	row := NewRows(&b)
 	if inst := e.Instance; inst != nil {
 		fmt.Fprintf(&b, "instance %s of app %s\n", inst.ID, inst.App)
 		row.instance(inst)
@@ -24,7 +36,7 @@ func (e explanation) text() string {
 		row.machine(m)
 	}
 	if t := e.Task; t != nil {
-		fmt.Fprintf(&b, "task %s: %s of %s, each with %v cpu and %v memory\n", t.ID, plural(t.Pieces, "piece"), plural(t.Minutes, "minute"), t.CPU, t.Memory)
+		fmt.Fprintf(&b, "task %s: %s of %s, each with %v cpu and %v memory\n", t.ID, Plural(t.Pieces, "piece"), Plural(t.Minutes, "minute"), t.CPU, t.Memory)
 		row.task(t)
 	}
 	if app := e.App; app != nil {
@@ -35,9 +47,9 @@ func (e explanation) text() string {
 	return b.String()
 }
 
-// dues names what the policy asks of a change that saves something, and reports whether it is worth making.
-func (row rows) dues(t *explain.Trial) bool {
-	switch saving := -tidy(t.CostChange); {
+// gainRequired says if a change saves less than move-cost or min-gain requires, and reports whether it saves enough.
+func (row Rows) gainRequired(t *explain.Trial) bool {
+	switch saving := -roundChange(t.CostChange); {
 	case saving <= 0:
 	case saving < t.MoveCost:
 		row("", "that is less than the %.6f that move-cost asks of the further moves", t.MoveCost)
@@ -50,7 +62,7 @@ func (row rows) dues(t *explain.Trial) bool {
 }
 
 // trial says whether a change is valid, or what stands in its way.
-func (row rows) trial(label string, t *explain.Trial) {
+func (row Rows) trial(label string, t *explain.Trial) {
 	var way explain.Way
 	if len(t.Ways) > 0 {
 		way = t.Ways[len(t.Ways)-1]
@@ -75,7 +87,7 @@ func (row rows) trial(label string, t *explain.Trial) {
 	}
 }
 
-func (row rows) ways(ways []explain.Way) {
+func (row Rows) ways(ways []explain.Way) {
 	sameCause := func(a, b score.Violation) bool { return a.Message == b.Message }
 	if len(ways) > 1 && len(slices.CompactFunc(slices.Clone(ways), func(a, b explain.Way) bool { return slices.EqualFunc(a.Obstacles, b.Obstacles, sameCause) })) == 1 {
 		row.obstacles("  at any time", ways[0].Obstacles)
@@ -86,7 +98,7 @@ func (row rows) ways(ways []explain.Way) {
 	}
 }
 
-func (row rows) obstacles(label string, violations []score.Violation) {
+func (row Rows) obstacles(label string, violations []score.Violation) {
 	const shown = 4
 	for _, v := range violations[:min(len(violations), shown)] {
 		if v.Slot != nil {
@@ -100,7 +112,7 @@ func (row rows) obstacles(label string, violations []score.Violation) {
 	}
 }
 
-func (row rows) journeys(label string, journeys []explain.Journey) {
+func (row Rows) journeys(label string, journeys []explain.Journey) {
 	listRows(row, label, journeys, 50, func(j explain.Journey) string {
 		stops := []string{cmp.Or(j.Start, "unplaced")}
 		for _, hop := range j.Route {
@@ -114,7 +126,7 @@ func (row rows) journeys(label string, journeys []explain.Journey) {
 }
 
 // listRows prints how many items there are, if any, and the first few.
-func listRows[T any](row rows, label string, items []T, shown int, describe func(T) string) {
+func listRows[T any](row Rows, label string, items []T, shown int, describe func(T) string) {
 	if len(items) > 0 {
 		row(label, "%d", len(items))
 	}
@@ -137,11 +149,11 @@ func when(round, line int) string {
 	return "at the end"
 }
 
-// tidy rounds a change in cost to the digits shown, so that noise has no sign.
-func tidy(change float64) float64 { return math.Round(change*1e6) / 1e6 }
+// roundChange rounds a change in cost to the digits shown, so that noise has no sign.
+func roundChange(change float64) float64 { return math.Round(change*1e6) / 1e6 }
 
 func moreOrLess(change float64) string {
-	switch change = tidy(change); {
+	switch change := roundChange(change); {
 	case change > 0:
 		return fmt.Sprintf("%.6f more", change)
 	case change < 0:
