@@ -77,7 +77,8 @@ func (r *replay) checkSpreads() {
 		for k, spread := range r.p.Apps[inst.App].Spreads {
 			if inst.Home != model.NoMachine {
 				d := domain{inst.App, k, spread.Label.Of[inst.Home]}
-				if before[d]++; before[d] == spread.In(d.value)+1 {
+				before[d]++
+				if before[d] == spread.In(d.value)+1 {
 					r.breaches.atStart++
 				}
 			}
@@ -99,7 +100,8 @@ func (r *replay) checkSpreads() {
 		}
 		v := Violation{Kind: Spread, App: app.Name, By: count(n - most)}
 		message := fmt.Sprintf("%s has %d instances %s, and its spread allows %d", app.Name, n, where, most)
-		if r.breaches.size += float64(n - most); n > before[d] {
+		r.breaches.size += float64(n - most)
+		if n > before[d] {
 			r.report(v, "%s; the start had %d", message, before[d])
 		} else {
 			r.breaches.report(v, "%s", message)

@@ -35,23 +35,27 @@ func (h *host) excess(loads []model.Amount) float64 {
 
 // loadByMinute is good until the next call.
 func (h *host) loadByMinute(resource model.Resource, batches []*model.Batch) []model.Amount {
-	load := h.minutes
-	clear(load)
+	return LoadByMinute(h.minutes, h.p, resource, h.load[resource], batches)
+}
+
+// LoadByMinute adds batches to a machine's load of CPU or memory by slot. The result lies in the buffer, which needs a day and one more minute.
+func LoadByMinute(buffer []model.Amount, p *model.Problem, resource model.Resource, bySlot []model.Amount, batches []*model.Batch) []model.Amount {
+	clear(buffer)
 	for _, b := range batches { // first the change in each minute
-		task := &h.p.Tasks[b.Task]
+		task := &p.Tasks[b.Task]
 		each := need(task, resource)
-		load[b.Start] += each * model.Amount(b.Count)
-		load[b.Start+task.Minutes] -= each * model.Amount(b.Count)
+		buffer[b.Start] += each * model.Amount(b.Count)
+		buffer[b.Start+task.Minutes] -= each * model.Amount(b.Count)
 	}
 	var running model.Amount
-	for slot, online := range h.load[resource] {
-		minutes := load[slot*h.p.SlotMinutes:][:h.p.SlotMinutes]
+	for slot, online := range bySlot {
+		minutes := buffer[slot*p.SlotMinutes:][:p.SlotMinutes]
 		for k, change := range minutes {
 			running += change
 			minutes[k] = running + online
 		}
 	}
-	return load[:h.p.Minutes()]
+	return buffer[:p.Minutes()]
 }
 
 // need is what one piece takes of CPU or of memory.

@@ -24,7 +24,6 @@ type host struct {
 	blamed    map[limit]bool
 	minutes   []model.Amount // scratch: a day and one more minute
 	apps      []model.AppID  // of each event
-	fetched   int            // keeps the compiler from dropping fetch's reads
 }
 
 func newHost(p *model.Problem, rules model.RuleSet, rulesOf [][]model.Rule) *host {
@@ -50,7 +49,6 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 	for _, e := range events {
 		h.apps = append(h.apps, h.p.Instances[e.instance].App)
 	}
-	h.fetch()
 	for _, e := range events {
 		inst := &h.p.Instances[e.instance]
 		if e.kind == departure {
@@ -78,27 +76,6 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 		h.copies[app] = 0 // its rules are done with, so the next machine can start clean
 	}
 	return h.runDay(batches)
-}
-
-// fetch reads a word of each cache line that the events will need. A large fleet's
-// apps are not in the cache, and this waits for all of them at once, not for each in turn.
-func (h *host) fetch() {
-	const perLine = 8
-	sum := 0
-	for _, app := range h.apps {
-		demand := &h.p.Apps[app].Demand
-		sum += int(demand[model.CPU][0] + demand[model.Memory][0] + demand[model.Disk][0] + demand[model.PM][0])
-		if rules := h.rulesOf[app]; len(rules) > 0 {
-			sum += rules[0].K + rules[len(rules)-1].K
-		}
-	}
-	for _, app := range h.apps {
-		demand := &h.p.Apps[app].Demand
-		for slot := perLine; slot < h.p.Slots; slot += perLine {
-			sum += int(demand[model.CPU][slot] + demand[model.Memory][slot])
-		}
-	}
-	h.fetched = sum
 }
 
 func (h *host) add(app model.AppID, n int) {

@@ -28,7 +28,8 @@ func (r *replay) checkMove(move model.Move) {
 	}
 	if key := (appRound{inst.App, move.Round}); app.PerRound.Set && !r.rules.Sequential() {
 		most := app.InRound(move.Round).Most
-		if r.restarts[key]++; r.restarts[key] == most+1 {
+		r.restarts[key]++
+		if r.restarts[key] == most+1 {
 			r.report(blame(PerRound), "%s is move %d of %s in round %d, and max-per-round allows %d",
 				inst.Name, r.restarts[key], app.Name, move.Round, most)
 		}

@@ -65,7 +65,8 @@ func plants(t *rapid.T, p *model.Problem, rules model.RuleSet, plan *model.Plan,
 	inUse := false
 	for i, other := range p.Instances {
 		if other.App == inst.App {
-			if end[racks.Of[after.Instances[i].Home]]++; other.Home != model.NoMachine {
+			end[racks.Of[after.Instances[i].Home]]++
+			if other.Home != model.NoMachine {
 				before[racks.Of[other.Home]]++
 			}
 		}

@@ -62,6 +62,15 @@ func (t *Trace) InUse(m model.MachineID) bool { return len(t.held[m])+len(t.r.ba
 // RulesOf lists the interference rules that name an app, on either side.
 func (t *Trace) RulesOf(app model.AppID) []model.Rule { return t.r.rulesOf[app] }
 
+// CheckUnmoved checks one machine as if the plan left some instances at home. It
+// reports whether the machine's own limits then hold, and the size of the breaches that are left on it.
+func (t *Trace) CheckUnmoved(m model.MachineID, unmoved func(model.InstanceID) bool) (valid bool, breachSize float64) {
+	events := slices.DeleteFunc(slices.Clone(t.r.events[m]), func(e event) bool { return e.kind != present && unmoved(e.instance) })
+	t.h.findings, t.h.breaches = findings{}, breaches{}
+	t.h.check(m, events, t.r.batches[m])
+	return t.h.total == 0, t.h.breaches.size
+}
+
 // Run sums up a task's batches.
 type Run struct {
 	Start, End        int // the first one's start and the last one's end

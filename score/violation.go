@@ -82,7 +82,8 @@ func (f *findings) report(v Violation, format string, args ...any) {
 
 func (f *findings) merge(other findings) {
 	f.total += other.total
-	if f.kept = append(f.kept, other.kept...); len(f.kept) > 10*MaxViolations {
+	f.kept = append(f.kept, other.kept...)
+	if len(f.kept) > 10*MaxViolations {
 		f.kept = f.first()
 	}
 }

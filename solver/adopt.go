@@ -20,10 +20,10 @@ func Adopt(ctx context.Context, p *model.Problem, rules model.RuleSet, plan *mod
 		_ = s.planFirst(ctx) // the plan shows that one exists; without a first one, the jobs are left out of Before
 	}
 	cost := checked.Cost.Total()
-	if !checked.Valid() || p.Policy.MinGain > 0 && s.best != nil && len(plan.Moves) > len(s.best.plan.Moves) && s.best.cost-cost < p.Policy.MinGain {
+	if !checked.Valid() || p.Policy.MinGain > 0 && s.best != nil && len(plan.Moves) > len(s.best.plan.Moves) && s.objective.Unit*s.best.cost-cost < p.Policy.MinGain {
 		return Solve(ctx, p, rules, options)
 	}
-	options.Deadline = budget.Within(s.Deadline, boundShare)
+	options.Deadline = budget.Within(s.Deadline, s.params.Search.BoundShare)
 	bound, err := Bound(ctx, p, rules, options)
-	return &Result{Plan: plan, Checked: checked, Cost: cost, Bound: bound, Before: s.before + s.jobsBefore}, err
+	return &Result{Plan: plan, Checked: checked, Cost: cost, Bound: bound, Before: s.costBefore()}, err
 }

@@ -65,7 +65,8 @@ func cheapestEndState(p *model.Problem, rules model.RuleSet) float64 {
 			alone := *p
 			alone.Machines, alone.Instances = p.Machines[m:m+1], nil
 			for i, inst := range p.Instances {
-				if inst.Home = 0; set>>i&1 == 1 {
+				inst.Home = 0
+				if set>>i&1 == 1 {
 					alone.Instances = append(alone.Instances, inst)
 				}
 			}

@@ -31,7 +31,7 @@ func TestUnpaidMovesThatMadeRoomForBatchesGoWithoutBreakingThePlan(t *testing.T)
 	result, err := s.result(s.verify(), 0)
 	require.NoError(t, err)
 	assert.Equal(t, &model.Plan{Batches: []model.Batch{{Machine: 1, Count: 1}}}, result.Plan)
-	assert.True(t, score.Check(s.p, s.rules, result.Plan).Valid())
+	assert.True(t, score.Check(s.p, s.objective.RuleSet, result.Plan).Valid())
 }
 
 func TestAnInvalidPlanIsNeverReturned(t *testing.T) {
@@ -59,8 +59,8 @@ func TestAQuickJobPassLeavesTheTimeKeptForASlowOne(t *testing.T) {
 	f.Instance(1, 1, f.Machine(10, 10))
 	f.Task(1, 1, 10)
 	s := ending(t, &f.Problem, &model.Plan{}, Options{Deadline: time.Now().Add(time.Hour)})
-	require.True(t, s.hasBudget(t.Context()))
-	s.passTime = time.Hour
+	require.True(t, s.clock.hasBudget(t.Context()))
+	s.clock.passTime = time.Hour
 	s.planSeed(t.Context(), t.Context())
-	assert.False(t, s.hasBudget(t.Context()))
+	assert.False(t, s.clock.hasBudget(t.Context()))
 }

@@ -55,7 +55,8 @@ func obstacles(shard *migrate.Shard, p *model.Problem, rules model.RuleSet, i mo
 	machines := map[string]int{}
 	for _, m := range p.MachineIDs() {
 		cause := obstacle(shard, p, rules, i, m)
-		if machines[cause]++; machines[cause] == 1 {
+		machines[cause]++
+		if machines[cause] == 1 {
 			causes = append(causes, cause)
 		}
 	}

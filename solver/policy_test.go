@@ -73,7 +73,8 @@ func TestABudgetBuysMoreThanGreedMakesOfIt(t *testing.T) {
 		p, rules := proptest.Under(t, p, model.Semifinal(), fmt.Sprint("max-moves = ", budgets[k]))
 		cost := solve(t.Context(), t, p, rules, solver.Options{Steps: 3_000_000, Threads: 2}).Cost.Total()
 		assert.Less(t, cost, min(last, 1.01*point.Cost))
-		if last = cost; k > 0 {
+		last = cost
+		if k > 0 {
 			assert.Less(t, cost, point.Cost)
 		}
 	}

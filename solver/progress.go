@@ -1,7 +1,5 @@
 package solver
 
-import "time"
-
 // Phase is a stage of the search.
 type Phase string
 
@@ -24,24 +22,10 @@ type Progress struct {
 	Steps    int64
 }
 
-// stopwatch adds up the time of each phase.
-type stopwatch struct {
-	times map[Phase]time.Duration
-	phase Phase
-	since time.Time
-}
-
-func (w *stopwatch) enter(phase Phase) {
-	if w.times == nil {
-		w.times = map[Phase]time.Duration{}
-	} else {
-		w.times[w.phase] += time.Since(w.since)
-	}
-	w.phase, w.since = phase, time.Now()
-}
-
+// report enters a phase, and tells the caller.
 func (s *search) report(phase Phase, cost float64, machines int) {
-	if s.watch.enter(phase); s.Progress != nil {
-		s.Progress(Progress{Phase: phase, Cost: cost, Machines: machines, Steps: s.steps})
+	s.clock.enter(phase)
+	if s.Progress != nil {
+		s.Progress(Progress{Phase: phase, Cost: s.objective.Unit * cost, Machines: machines, Steps: s.clock.steps})
 	}
 }

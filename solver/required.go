@@ -19,7 +19,8 @@ func requiredMoves(p *model.Problem, rules model.RuleSet) (reasons []string) {
 			continue
 		}
 		app, must := &p.Apps[inst.App], fmt.Sprintf("%s (%s)", inst.Name, whyMove(p, inst))
-		if all = append(all, must); inst.Home != model.NoMachine {
+		all = append(all, must)
+		if inst.Home != model.NoMachine {
 			restarts[inst.App] = append(restarts[inst.App], must)
 		}
 		if inst.Pinned && inst.Home != model.NoMachine {

@@ -7,19 +7,30 @@ import (
 	"place/internal/budget"
 	"place/migrate"
 	"place/model"
+	"place/solver/internal/jobs"
 )
 
-// keepForJobs keeps more machines free of instances, if a task found no
-// room: the least useful that can run it. Their number doubles with each failure.
-func (s *search) keepForJobs() {
-	if s.noRoom == nil {
+// jobReserve is the machines that are kept free of instances, because tasks found no other room.
+type jobReserve struct {
+	machines map[model.MachineID]bool
+	failure  *jobs.NoRoomError // why the last placement gave no plan, if it gave none
+}
+
+func (r *jobReserve) has(m model.MachineID) bool { return r.machines[m] }
+
+// reserveForJobs doubles the reserve if a task has just found no room, with the lowest-ranked machines that can run it.
+func (s *search) reserveForJobs() {
+	r := &s.jobReserve
+	if r.failure == nil {
 		return
 	}
-	task, kept := &s.p.Tasks[s.noRoom.Task], s.isForJobs()
-	wanted := min(2*len(s.forJobs)+1, len(s.order)-1)
+	if r.machines == nil {
+		r.machines = map[model.MachineID]bool{}
+	}
+	task, wanted := &s.p.Tasks[r.failure.Task], min(2*len(r.machines)+1, len(s.order)-1)
 	for _, m := range slices.Backward(s.order) {
-		if len(s.forJobs) < wanted && !kept(m) && s.p.Machines[m].Status == model.Available && s.p.Machines[m].CanRun(task) && !s.holdsPinned(m) {
-			s.forJobs = append(s.forJobs, m)
+		if len(r.machines) < wanted && s.p.Machines[m].Status == model.Available && s.p.Machines[m].CanRun(task) && !s.holdsPinned(m) {
+			r.machines[m] = true
 		}
 	}
 }
@@ -28,32 +39,27 @@ func (s *search) holdsPinned(m model.MachineID) bool {
 	return slices.ContainsFunc(s.seeded.Residents(nil, m), func(r migrate.Resident) bool { return s.seeded.Fixed(r.Instance) })
 }
 
-func (s *search) isForJobs() func(model.MachineID) bool {
-	kept := make([]bool, len(s.p.Machines))
-	for _, m := range s.forJobs {
-		kept[m] = true
-	}
-	return func(m model.MachineID) bool { return kept[m] }
-}
-
-// unmendIfStuck goes on from the start's breaches, if the jobs have found room only with those: the jobs are required, and mending is not.
-func (s *search) unmendIfStuck(ctx, lastChance context.Context) {
-	if s.best != nil || s.unmended == nil {
+// keepBreachesIfJobsNeedThem goes back to the seed before its breaches were repaired, if the
+// jobs find room only there. The jobs are required, and the repair is not.
+func (s *search) keepBreachesIfJobsNeedThem(ctx, graceCtx context.Context) {
+	if s.best != nil || s.unrepaired == nil {
 		return
 	}
-	mended, noRoom := s.seeded, s.noRoom
-	s.seeded = s.unmended
-	if s.planRequired(ctx, lastChance); s.best == nil {
-		s.seeded, s.noRoom = mended, noRoom
+	repaired, failure := s.seeded, s.jobReserve.failure
+	s.seeded = s.unrepaired
+	s.planRequired(ctx, graceCtx)
+	if s.best == nil {
+		s.seeded, s.jobReserve.failure = repaired, failure
 	}
 }
 
-// makeRoomForJobs goes beyond the budget, which ended before any placement had room for the jobs.
-func (s *search) makeRoomForJobs(lastChance context.Context) {
-	const stepsPerInstance = 200 // enough to empty a few machines
-	s.forJobs = nil
-	s.keepForJobs()
-	for tries := 0; tries < mostScouts && s.best == nil && lastChance.Err() == nil; tries++ {
-		s.scout(lastChance, lastChance, budget.Budget{Steps: max(leastSteps, stepsPerInstance*int64(len(s.p.Instances)))}, false)
+// makeRoomForJobs goes on past the budget, which ended before any placement had room for the jobs.
+func (s *search) makeRoomForJobs(graceCtx context.Context) {
+	tunables := &s.params.Search
+	steps := max(tunables.MinCycleSteps, tunables.RescueStepsPerInstance*int64(len(s.p.Instances)))
+	clear(s.jobReserve.machines)
+	s.reserveForJobs()
+	for probes := 0; probes < tunables.MaxProbes && s.best == nil && graceCtx.Err() == nil; probes++ {
+		s.probe(graceCtx, graceCtx, s.incremental(), budget.Budget{Steps: steps})
 	}
 }

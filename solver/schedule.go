@@ -7,24 +7,13 @@ import (
 	"time"
 
 	"place/internal/budget"
-	"place/migrate"
 	"place/model"
 	"place/solver/internal/anneal"
 	"place/solver/internal/jobs"
 	"place/solver/internal/repack"
 )
 
-const (
-	// The jobs get up to mostJobShare of a cycle, and half of that if they have evenPieces for each instance.
-	mostJobShare, evenPieces = 0.55, 1.0
-
-	// Before it is repacked, a list schedule is tuned for up to mostPasses, in up to passShare of the jobs' budget.
-	mostPasses, passShare = 40, 0.05
-	// A pass takes about as long as so many steps for each batch.
-	stepsPerBatch = 32
-)
-
-func (s *search) hasJobs() bool { return s.rules.Jobs && len(s.p.Tasks) > 0 }
+func (s *search) hasJobs() bool { return s.objective.Jobs && len(s.p.Tasks) > 0 }
 
 // pieces is how many there are to repack.
 func (s *search) pieces() int64 {
@@ -40,51 +29,54 @@ func (s *search) jobShare() float64 {
 		return 0
 	}
 	pieces := float64(s.pieces())
-	return max(passShare, mostJobShare*pieces/(pieces+evenPieces*float64(len(s.p.Instances))+1))
+	return max(s.params.Search.PassShare, s.params.Search.MaxJobShare*pieces/(pieces+float64(len(s.p.Instances))+1))
 }
 
-// complete makes a plan of a placement, spends a budget on its jobs, and keeps it if it is the best.
-func (s *search) complete(ctx, lastChance context.Context, l *migrate.Ledger, state anneal.State, b budget.Budget) bool {
-	c := &candidate{ledger: l, plan: &model.Plan{Moves: l.Moves()}, cost: state.Cost}
-	var schedules *jobs.Search
-	apart := 0.0
-	if s.hasJobs() {
-		s.report(Scheduling, state.Cost, state.Machines)
-		started := time.Now()
-		var err error
-		schedules, err = jobs.First(lastChance, l, s.rules, s.order)
-		// A pass in which the jobs do not fit is far slower than the others, and the next may be such a pass.
-		s.passTime = max(s.passTime, time.Since(started))
-		if s.noRoom, _ = errors.AsType[*jobs.NoRoomError](err); err != nil {
-			return false
-		}
-		apart = anneal.MeasureOnly(l, s.rules, slices.DeleteFunc(s.p.MachineIDs(), func(m model.MachineID) bool { return jobs.Takes(l, m) })).Cost
-		c.plan.Batches, c.cost = schedules.Best.Batches, schedules.Best.Cost+apart
+// complete makes a plan of a placement, spends a budget on its jobs, and reports whether it is the new best.
+func (s *search) complete(ctx, graceCtx context.Context, placed placement, b budget.Budget) bool {
+	l := placed.ledger
+	c := &candidate{ledger: l, plan: &model.Plan{Moves: l.Moves()}, cost: placed.state.Cost}
+	if !s.hasJobs() {
+		return s.savesEnough(c, s.objective) && s.offer(c, s.objective)
 	}
-	if !s.pays(c) { // the jobs' budget still serves the placement that stands
-		return s.hasJobs() && b.Steps > 0 && s.complete(ctx, lastChance, s.best.ledger, anneal.Measure(s.best.ledger, s.rules), b)
-	}
-	if s.hasJobs() && b.Steps > 0 {
-		s.tune(ctx, schedules, b)
-		best := s.repack(ctx, schedules, b)
-		c.plan.Batches, c.cost = best.Batches, best.Cost+apart
-	}
-	if !c.beats(s.best, s.p.Policy.MoveCost) {
+	schedules, err := s.listSchedule(graceCtx, placed)
+	s.jobReserve.failure, _ = errors.AsType[*jobs.NoRoomError](err)
+	if err != nil {
 		return false
 	}
-	s.best = c
-	return true
+	withoutJobs := slices.DeleteFunc(s.p.MachineIDs(), func(m model.MachineID) bool { return jobs.Takes(l, m) })
+	otherCost := anneal.MeasureOnly(l, s.objective, withoutJobs).Cost
+	c.plan.Batches, c.cost = schedules.Best.Batches, schedules.Best.Cost+otherCost
+	if !s.savesEnough(c, s.objective) { // the jobs' budget then goes to the best placement
+		return b.Steps > 0 && s.complete(ctx, graceCtx, s.measured(s.best.ledger), b)
+	}
+	if b.Steps > 0 {
+		s.tuneSchedule(ctx, schedules, b)
+		best := s.repack(ctx, schedules, b)
+		c.plan.Batches, c.cost = best.Batches, best.Cost+otherCost
+	}
+	return s.offer(c, s.objective)
 }
 
-// tune improves the list schedule where its passes are cheap, or where nothing else can.
-func (s *search) tune(ctx context.Context, schedules *jobs.Search, b budget.Budget) {
-	passes := int64(mostPasses)
+func (s *search) listSchedule(graceCtx context.Context, placed placement) (*jobs.Search, error) {
+	s.report(Scheduling, placed.state.Cost, placed.state.Machines)
+	started := time.Now()
+	schedules, err := jobs.First(graceCtx, placed.ledger, s.objective.RuleSet, s.order)
+	// A pass in which the jobs do not fit is far slower than the others, and the next may be such a pass.
+	s.clock.passTime = max(s.clock.passTime, time.Since(started))
+	return schedules, err
+}
+
+// tuneSchedule improves the list schedule where its passes are cheap, or where there is no repacking.
+func (s *search) tuneSchedule(ctx context.Context, schedules *jobs.Search, b budget.Budget) {
+	tunables := &s.params.Search
+	passes := tunables.MaxPasses
 	if s.pieces() > 0 {
-		b = b.Part(passShare)
+		b = b.Part(tunables.PassShare)
 		if !b.Deadline.IsZero() {
-			passes = min(passes, int64(time.Until(b.Deadline)/(s.passTime+1)))
-		} else if batches := int64(len(schedules.Best.Batches)); batches*stepsPerBatch > leastSteps {
-			passes = min(passes, b.Steps/(batches*stepsPerBatch))
+			passes = min(passes, int64(time.Until(b.Deadline)/(s.clock.passTime+1)))
+		} else if stepsPerPass := int64(len(schedules.Best.Batches)) * tunables.StepsPerBatch; stepsPerPass > tunables.MinCycleSteps {
+			passes = min(passes, b.Steps/stepsPerPass)
 		}
 	}
 	ctx, cancel := until(ctx, b.Deadline)
@@ -93,12 +85,12 @@ func (s *search) tune(ctx context.Context, schedules *jobs.Search, b budget.Budg
 }
 
 func (s *search) repack(ctx context.Context, schedules *jobs.Search, b budget.Budget) *jobs.Schedule {
-	before := s.steps
+	before := s.clock.steps
 	b.Steps = min(b.Steps, repack.Saturation(s.pieces()))
 	return repack.Run(ctx, schedules.Site, schedules.Best, repack.Config{
 		Budget: b, Threads: s.Threads, Price: s.guide.JobPrice,
 		Report: func(steps int64) {
-			s.steps = before + steps
+			s.clock.steps = before + steps
 			s.report(Repacking, 0, 0)
 		},
 	}, &s.random)

@@ -2,207 +2,182 @@ package solver
 
 import (
 	"context"
-	"math"
 	"slices"
 	"time"
 
 	"place/internal/budget"
 	"place/internal/kernel"
+	"place/internal/objective"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
+	"place/score"
 	"place/solver/internal/anneal"
 	"place/solver/internal/bound"
-	"place/solver/internal/jobs"
+	"place/solver/internal/params"
+	"place/solver/internal/trim"
 )
 
-const (
-	// A scout is a short cycle that tries whether a draft can be routed and the jobs
-	// fit on it, while there is still time to do something about it.
-	// It also leaves a good plan to fall back on.
-	scoutShare = 0.1 // of the placement's budget
-	mostScouts = 10
-
-	// A cycle stops paying after about this many steps for each instance and
-	// machine. A large fleet never gets there; a small one gets many cycles.
-	stepsPerPair = 2000
-	leastSteps   = 100_000
-	// patience is how many cycles in a row may find nothing better before the search ends early.
-	patience = 60
-)
-
-// search runs cycles of annealing and scheduling.
+// search is one call of the solver. Its costs are in the objective's Unit.
+//
+// Its stages take two contexts. The search ends with ctx. graceCtx ends a little
+// later, and bounds the work that it still takes to make a whole plan of what was found.
 type search struct {
+	// These do not change.
 	Options
-	p        *model.Problem
-	rules    model.RuleSet
-	kernel   kernel.Kernel
-	random   random.Stream
-	order    []model.MachineID // all machines, best first
-	seeded   *migrate.Ledger
-	unmended *migrate.Ledger // seeded before its breaches were mended, if jobs could need that
-	guide    *bound.Guide
+	p         *model.Problem
+	objective *objective.Objective
+	params    *params.Params
+	kernel    kernel.Kernel
+	order     []model.MachineID // the machines in service, best first
+	startCost float64           // of the instances where they start, in the fleet's unit
 
-	forJobs    []model.MachineID // kept free of instances, because tasks found no other room
-	noRoom     *jobs.NoRoomError // why the last placement gave no plan, if it gave none
-	unroutable bool              // the last draft could not be reached
-	nearby     bool              // a search near the start has done better than a draft
-	best       *candidate
+	// These are set once, by seed and findGuide.
+	seeded     *migrate.Ledger // the first valid migration
+	unrepaired *migrate.Ledger // the same before its breaches were repaired, if the jobs could need that
+	guide      *bound.Guide
 
-	required   *candidate // has only the moves that are; nil if the jobs found no room on it
-	before     float64    // the instances' cost at the start
-	jobsBefore float64    // what they added there
-	mostGain   float64    // of any candidate over that one
-
-	steps               int64
-	seedTime, routeTime time.Duration
-	passTime            time.Duration // the longest that a first list schedule has taken
-	startCheckTime      time.Duration
-	watch               stopwatch
+	incumbent
+	strategy   strategy // the best so far, which a cycle follows unless it is perturbed
+	jobReserve jobReserve
+	operators  []anneal.OperatorStats
+	clock      clock
+	random     random.Stream
 }
 
-// candidate is a whole plan.
-type candidate struct {
-	ledger *migrate.Ledger
-	plan   *model.Plan
-	cost   float64
-}
-
-// beats takes costs within rounding as equal, and then prefers fewer moves.
-func (c *candidate) beats(other *candidate, moveCost float64) bool {
-	if other == nil {
-		return true
+func newSearch(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) (*search, error) {
+	p, k, err := options.prepare(ctx, p, rules)
+	if err != nil {
+		return nil, err
 	}
-	noise, more := 1e-6*other.cost, len(c.plan.Moves)-len(other.plan.Moves)
-	cost := c.cost + moveCost*float64(more)
-	return cost < other.cost-noise || cost <= other.cost+noise && more < 0
+	s := &search{Options: options, p: p, objective: objective.New(p, rules), params: params.Default(), kernel: k, random: random.New(options.Seed)}
+	started := time.Now()
+	s.startCost = score.Start(p, rules).Cost.Total()
+	s.clock = newClock(options, time.Since(started), s.objective.RequiredGain(1) > 0)
+	s.order = rankMachines(p, s.objective, heldAtStart(p))
+	return s, nil
 }
 
-// run searches until ctx or the budget ends. lastChance bounds the work that a whole plan still needs after that.
-func (s *search) run(ctx, lastChance context.Context) error {
-	s.planRequired(ctx, lastChance)
-	for scouts := 0; scouts < mostScouts && s.hasBudget(ctx); scouts++ {
-		if s.scout(ctx, lastChance, s.scoutBudget(), s.shouldDraft()); s.noRoom == nil {
-			break
-		}
-	}
-	s.unmendIfStuck(ctx, lastChance)
-	s.chooseReach(ctx, lastChance)
-	for cycles, idle := 0, 0; idle < patience && s.hasBudget(ctx); cycles++ {
-		if idle++; s.cycle(ctx, lastChance, cycles > 0) {
-			idle = 0
+// run is the search from the seed to the best plan.
+func (s *search) run(ctx, graceCtx context.Context) error {
+	s.planRequired(ctx, graceCtx)
+	s.chooseStrategy(ctx, graceCtx)
+	for cycles, failures := 0, 0; failures < s.params.Search.Patience && s.clock.hasBudget(ctx); cycles++ {
+		failures++
+		if s.cycle(ctx, graceCtx, cycles > 0) {
+			failures = 0
 		}
 	}
 	if s.best == nil {
-		s.makeRoomForJobs(lastChance)
+		s.makeRoomForJobs(graceCtx)
 	}
 	if s.best == nil {
-		return explainNoRoom(s.p, s.noRoom)
+		return explainNoRoom(s.p, s.jobReserve.failure)
 	}
-	s.report(Trimming, 0, 0)
 	s.trim()
-	s.watch.enter("")
 	return nil
 }
 
-// canDraft is false with one round, in which nothing can make way for another, and where there is no time to route.
-func (s *search) canDraft() bool {
-	return s.seeded.Rounds() > 1 && s.mayGoFar() && s.hasTimeToRoute()
+// trim goes on after an interrupt, since it is quick and saves moves.
+func (s *search) trim() {
+	s.report(Trimming, 0, 0)
+	ctx, cancel := until(context.Background(), s.clock.lastMomentToCheck())
+	defer cancel()
+	s.best.cost += trim.Run(ctx, s.best.ledger, s.objective, s.best.plan)
 }
 
-func (s *search) shouldDraft() bool { return s.canDraft() && !s.unroutable && !s.nearby }
-
-func (s *search) hasBudget(ctx context.Context) bool {
-	if s.Deadline.IsZero() {
-		return ctx.Err() == nil && s.steps < s.Steps
+// chooseStrategy makes short probe runs, while there is still time to act on what they show: whether a target
+// assignment can be routed, whether the jobs fit, and under limited moves whether a warm start does better.
+// They also leave a good plan to fall back on.
+func (s *search) chooseStrategy(ctx, graceCtx context.Context) {
+	s.strategy = assignThenRoute
+	for probes := 0; probes < s.params.Search.MaxProbes && s.clock.hasBudget(ctx); probes++ {
+		s.probe(ctx, graceCtx, s.feasible(s.strategy), s.probeBudget())
+		if s.jobReserve.failure == nil {
+			break
+		}
 	}
-	return ctx.Err() == nil && time.Until(s.left().Deadline) > s.passTime
-}
-
-// checkTime is about what the check of a whole plan takes. It is estimated
-// from the check of the start, for the moves, and from a pass of the job scheduler, for the batches.
-func (s *search) checkTime() time.Duration {
-	once := 3*s.startCheckTime + s.passTime/2
-	if s.p.Policy.Due(1) > 0 { // and again without the moves
-		return 2 * once
-	}
-	return once
-}
-
-// left is the budget that remains, less the time to tidy a placement and to finish, trim and check a plan.
-// Those go over the fleet about as the seed and a pass of the jobs did.
-func (s *search) left() budget.Budget {
-	if s.Deadline.IsZero() {
-		return budget.Budget{Steps: max(0, s.Steps-s.steps)}
-	}
-	return budget.Budget{Steps: math.MaxInt64 / 2, Deadline: s.Deadline}.Sooner(s.seedTime*2 + s.passTime*3/2 + s.checkTime())
-}
-
-func (s *search) saturation() int64 {
-	return max(leastSteps, stepsPerPair*int64(len(s.p.Instances))*int64(len(s.p.Machines)))
-}
-
-// plain opens the machines that the guide wants.
-func (s *search) plain(b budget.Budget) anneal.Config {
-	order, open := chooseOpen(s.p, s.guide, slices.DeleteFunc(rankMachines(s.p, s.rules, s.start().Count), s.isForJobs()))
-	b.Steps = max(1, min(b.Steps, s.saturation()))
-	return anneal.Config{
-		Rules: s.rules, Budget: b, Threads: s.Threads, Heat: 1, Order: order, Open: open, Guide: s.guide,
-		Spare: len(s.forJobs),
+	s.keepBreachesIfJobsNeedThem(ctx, graceCtx)
+	if s.seeded.MoveLimited && s.feasible(s.strategy) == assignThenRoute && s.clock.hasBudget(ctx) {
+		assignmentLeads := s.best != nil && s.best.ledger != s.seeded && s.best != s.required
+		warmStartLeads := s.probe(ctx, graceCtx, warmStart, s.probeBudget())
+		if warmStartLeads || !assignmentLeads {
+			s.strategy = warmStart
+		}
 	}
 }
 
-// vary makes a cycle differ from the best so far in which machines are open, and how many.
-func (s *search) vary(c *anneal.Config) {
-	start := s.start()
-	usedFirst(start.Count, c.Order)
-	for range s.random.Below(3) {
-		a, b := s.random.Below(len(c.Order)), s.random.Below(len(c.Order))
-		c.Order[a], c.Order[b] = c.Order[b], c.Order[a]
-	}
-	used := anneal.Measure(start, s.rules).Machines
-	reach := 1 + used/50
-	c.Open = max(1, min(used-reach+s.random.Below(2*reach+1), len(c.Order)))
-	c.Venture = true
-	// A few coarse instances make steps in cost that the usual heat never crosses.
-	c.Heat = []float64{1, 1, 4, 40}[s.random.Below(4)]
+func (s *search) probeBudget() budget.Budget {
+	return s.clock.left().Part(s.params.Search.ProbeShare * (1 - s.jobShare()))
 }
 
-func (s *search) start() *migrate.Ledger {
+// probe makes a placement, and only a list schedule for it. It reports whether that is the best plan.
+func (s *search) probe(ctx, graceCtx context.Context, how strategy, b budget.Budget) bool {
+	defer s.reserveForJobs()
+	return s.complete(ctx, graceCtx, s.place(ctx, graceCtx, how, s.annealConfig(b)), budget.Budget{})
+}
+
+// cycle makes a placement and schedules the jobs on it, with up to all the budget that is left. It reports whether that gave a better plan.
+func (s *search) cycle(ctx, graceCtx context.Context, perturbed bool) bool {
+	defer s.reserveForJobs()
+	config, how := s.annealConfig(s.clock.left().Part(1-s.jobShare())), s.feasible(s.strategy)
+	if perturbed {
+		how = s.perturb(&config)
+	}
+	before := s.clock.steps
+	placed := s.place(ctx, graceCtx, how, config)
+	if s.clock.steps-before < s.cycleSteps() { // the budget has ended it, so it is the last
+		return s.complete(ctx, graceCtx, placed, s.clock.left())
+	}
+	// More cycles will follow, so the jobs get a long search only on a placement that leads after a brief one.
+	brief := s.clock.left().Part(0.5)
+	brief.Steps = min(brief.Steps, s.cycleSteps())
+	better := s.complete(ctx, graceCtx, placed, brief)
+	if s.hasJobs() && (better || !perturbed) {
+		better = s.complete(ctx, graceCtx, placed, s.clock.left().Part(0.5)) || better
+	}
+	return better
+}
+
+// cycleSteps is the most that pay in one run of the annealer.
+func (s *search) cycleSteps() int64 {
+	return max(s.params.Search.MinCycleSteps, s.params.Search.StepsPerPair*int64(len(s.p.Instances))*int64(len(s.p.Machines)))
+}
+
+// startingPoint is the ledger that the next placement is made from. Limited moves are counted from the seed.
+func (s *search) startingPoint() *migrate.Ledger {
 	if s.best == nil || s.seeded.MoveLimited {
 		return s.seeded
 	}
 	return s.best.ledger
 }
 
-func (s *search) scoutBudget() budget.Budget { return s.left().Part(scoutShare * (1 - s.jobShare())) }
-
-// scout makes a placement, and only a list schedule for it. It reports whether that is the best plan.
-func (s *search) scout(ctx, lastChance context.Context, b budget.Budget, drafted bool) bool {
-	l, state := s.place(ctx, lastChance, s.plain(b), drafted)
-	defer s.keepForJobs()
-	return s.complete(ctx, lastChance, l, state, budget.Budget{})
+// annealConfig opens the machines that the guide wants. It leaves the Strategy to the caller.
+func (s *search) annealConfig(b budget.Budget) anneal.Config {
+	ranked := slices.DeleteFunc(rankMachines(s.p, s.objective, s.startingPoint().Count), s.jobReserve.has)
+	order, open := chooseOpen(s.p, s.guide, ranked)
+	b.Steps = max(1, min(b.Steps, s.cycleSteps()))
+	return anneal.Config{
+		Params: &s.params.Anneal, Objective: s.objective, Guide: s.guide, Budget: b, Threads: s.Threads,
+		Order: order, Open: open, ForJobs: len(s.jobReserve.machines),
+	}
 }
 
-// cycle may use all the budget that is left, and reports whether it gave a better plan.
-func (s *search) cycle(ctx, lastChance context.Context, varied bool) bool {
-	config, drafted := s.plain(s.left().Part(1-s.jobShare())), s.shouldDraft()
-	if varied {
-		s.vary(&config)
-		drafted = s.canDraft() && s.random.Below(2) == 0
+// perturb makes a cycle differ from the best so far in which machines are open, how many, and how hot it starts. It draws the strategy too.
+func (s *search) perturb(c *anneal.Config) strategy {
+	start := s.startingPoint()
+	usedFirst(start.Count, c.Order)
+	for range s.random.Below(3) {
+		a, b := s.random.Below(len(c.Order)), s.random.Below(len(c.Order))
+		c.Order[a], c.Order[b] = c.Order[b], c.Order[a]
 	}
-	before := s.steps
-	l, state := s.place(ctx, lastChance, config, drafted)
-	defer s.keepForJobs()
-	if s.steps-before < s.saturation() {
-		return s.complete(ctx, lastChance, l, state, s.left())
+	used := start.MachinesUsed()
+	spread := 1 + used/50
+	c.Open = max(1, min(used-spread+s.random.Below(2*spread+1), len(c.Order)))
+	scales := s.params.Search.TemperatureScales
+	c.Perturbation = &anneal.Perturbation{TemperatureScale: scales[s.random.Below(len(scales))]}
+	if s.feasible(assignThenRoute) == assignThenRoute && s.random.Below(2) == 0 {
+		return assignThenRoute
 	}
-	// More cycles will follow, so the jobs get a long search only on a placement that leads after a brief one.
-	brief := s.left().Part(0.5)
-	brief.Steps = min(brief.Steps, s.saturation())
-	better := s.complete(ctx, lastChance, l, state, brief)
-	if s.hasJobs() && (better || !varied) {
-		better = s.complete(ctx, lastChance, l, state, s.left().Part(0.5)) || better
-	}
-	return better
+	return s.incremental()
 }

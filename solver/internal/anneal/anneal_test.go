@@ -11,6 +11,7 @@ import (
 	"place/internal/budget"
 	"place/internal/generate"
 	"place/internal/kernel"
+	"place/internal/objective"
 	"place/internal/proptest"
 	"place/internal/random"
 	"place/migrate"
@@ -19,6 +20,7 @@ import (
 	"place/solver/internal/anneal"
 	"place/solver/internal/bound"
 	"place/solver/internal/construct"
+	"place/solver/internal/params"
 )
 
 func guide(ctx context.Context, p *model.Problem, rules model.RuleSet, evaluations int) *bound.Guide {
@@ -30,14 +32,23 @@ func TestTheSumOfAllChangesIsTheCheckersCost(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		p, rules, stream := proptest.Fleet(t), proptest.RuleSet(t), random.New(1)
 		l := migrate.NewLedger(p, rules, rapid.SampledFrom(kernel.Supported()).Draw(t, "kernel"))
-		if l = construct.Run(proptest.Ended(ctx), l, rules, p.MachineIDs(), &stream); len(l.Waiting()) > 0 {
+		l = construct.Run(proptest.Ended(ctx), l, rules, p.MachineIDs(), &stream)
+		if len(l.Waiting()) > 0 {
 			return
 		}
 		checked++
 		state := anneal.Run(ctx, l, anneal.Config{
-			Rules: rules, Budget: budget.Budget{Steps: 20_000}, Threads: rapid.IntRange(1, 4).Draw(t, "threads"),
-			Heat: 40, Guide: guide(ctx, p, rules, 8), Order: p.MachineIDs(), Open: rapid.IntRange(1, len(p.Machines)).Draw(t, "open"),
+			Strategy: anneal.RouteEachMove, Params: &params.Default().Anneal, Objective: objective.New(p, rules),
+			Budget: budget.Budget{Steps: 20_000}, Threads: rapid.IntRange(1, 4).Draw(t, "threads"),
+			Perturbation: &anneal.Perturbation{TemperatureScale: 40},
+			Guide:        guide(ctx, p, rules, 8), Order: p.MachineIDs(), Open: rapid.IntRange(1, len(p.Machines)).Draw(t, "open"),
 		}, &stream)
+		var trials int64
+		for _, stats := range state.Operators {
+			trials += stats.Trials
+			require.LessOrEqual(t, stats.Accepted, stats.Trials)
+		}
+		require.LessOrEqual(t, trials, state.Steps)
 		p.Tasks = nil // they have only steered
 		result := score.Check(p, rules, &model.Plan{Moves: l.Moves()})
 		require.Empty(t, result.Violations)
@@ -52,7 +63,8 @@ func run(t testing.TB, p *model.Problem, open int, steps int64) anneal.State {
 	rules.Jobs = false
 	l := construct.Run(t.Context(), migrate.NewLedger(p, rules, kernel.Supported()[0]), rules, p.MachineIDs(), &stream)
 	return anneal.Run(t.Context(), l, anneal.Config{
-		Rules: rules, Budget: budget.Budget{Steps: steps}, Threads: 2, Heat: 1, Order: p.MachineIDs(), Open: open,
+		Strategy: anneal.RouteEachMove, Params: &params.Default().Anneal, Objective: objective.New(p, rules),
+		Budget: budget.Budget{Steps: steps}, Threads: 2, Order: p.MachineIDs(), Open: open,
 		Guide: guide(t.Context(), p, rules, bound.Rough),
 	}, &stream)
 }
@@ -63,8 +75,8 @@ func TestTooFewOpenMachinesAreMadeMore(t *testing.T) {
 	assert.Less(t, run(t, p, 70, steps).Cost, 1.25*run(t, p, 115, steps).Cost)
 }
 
-// Eight of either size fill a machine to the line, exactly or not, and a ninth costs more than it saves.
-func TestEqualInstancesFillMachinesToTheLine(t *testing.T) {
+// Eight of either size fill a machine to the CPU target, exactly or not, and a ninth costs more than it saves.
+func TestEqualInstancesFillMachinesToTheTarget(t *testing.T) {
 	for _, cpu := range []model.Amount{20, 19} {
 		f := proptest.NewFlat()
 		for range 200 {

@@ -6,7 +6,7 @@ import (
 	"place/model"
 )
 
-// tidy drops moves that buy nothing: annealing leaves instances wherever chance last put them.
+// tidy drops moves that save nothing: annealing leaves instances wherever a random move last put them.
 func (a *annealer) tidy() {
 	shard := a.l.Whole(a.random)
 	for k := range a.l.Problem.Instances {
@@ -24,21 +24,21 @@ func (a *annealer) tidy() {
 func (a *annealer) sendHomeIfFree(shard *migrate.Shard, i model.InstanceID) {
 	l := a.l
 	from, home := l.Route(i).To, l.Home(i)
-	opened := min(l.Count(from)-1, 1) - min(l.Count(home), 1)
-	if opened > 0 {
+	openedFrom, openedHome := opened(l.Count(from), l.Count(from)-1), opened(l.Count(home), l.Count(home)+1)
+	fixedCost := a.fixedCost(from, openedFrom, home, openedHome)
+	if fixedCost > 0 {
 		return
 	}
-	weight := func(instances int) float32 { return slotWeight(l, a.Rules, instances) }
 	trials := []kernel.Trial{
-		{WeightA: weight(l.Count(from)), WeightB: weight(l.Count(home))},
+		{WeightA: a.weight(from, l.Count(from)), WeightB: a.weight(home, l.Count(home))},
 		{
-			WeightA: weight(l.Count(from) - 1), WeightB: weight(l.Count(home) + 1), Cost: float32(opened),
-			Rows: shift(l, l.Problem.Instances[i].App),
+			WeightA: a.weight(from, l.Count(from)-1), WeightB: a.weight(home, l.Count(home)+1),
+			Cost: float32(fixedCost), Rows: a.shift(l.Problem.Instances[i].App),
 		},
 	}
-	price(l, a.Rules, shallows{}, from, home, trials)
+	a.price(fragmentation{}, from, home, trials)
 	if change := trials[1].Cost - trials[0].Cost; change <= 0 && shard.Move(migrate.Transfer{Instance: i, To: home}) {
 		a.state.Cost += float64(change)
-		a.state.Machines += opened
+		a.state.Machines += openedFrom + openedHome
 	}
 }

@@ -7,82 +7,88 @@ import (
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
+	"place/solver/internal/params"
 )
 
-const (
-	// blockSize is how many machines trade among themselves for a while. Few
-	// stay in the cache; many give each more partners.
-	blockSize = 64
-	// tries is how many of a batch's best trades are tried before it is given up.
-	tries = 3
-	// Above alikeFare, blocks trade alike less often: those trades gain little for their lines.
-	alikeFare = 0.05
-)
+// shared is what all workers read. It changes only between epochs, but for each worker's own machines.
+type shared struct {
+	pricer
+	params        *params.Anneal
+	operators     []operator
+	classes       *classes
+	fragmentation fragmentation
 
-// terms is what all workers share.
-type terms struct {
-	l        *migrate.Ledger
-	rules    model.RuleSet
-	open     []bool // by machine
-	sparing  bool   // of moves: those that gain little would use up the rounds' room
-	classes  *classes
-	shallows shallows
-	rents    []float32 // as in opening
-	tolled   bool      // moves have a fare, or the policy forbids some
-	weights  []float32 // by app
-	sizes    []float32 // by app
+	open           []bool    // by machine
+	fixedCostRates []float32 // by machine, as in opening
+	drainWeights   []float32 // by app
+	sizes          []float32 // by app
+	restricted     bool      // moves have a penalty, or the policy forbids some
 }
 
 // worker anneals one shard in each epoch.
 type worker struct {
-	terms
-	climate
+	shared
+	epochParams
 	shard  *migrate.Shard
 	random random.Stream
 
-	a, b   side
-	fair   fair
-	trials [max(trialsPerVisit+1, neighbours)]kernel.Trial
+	a, b       side
+	candidates candidateList
+	trials     [max(trialsPerPair+1, neighbours)]kernel.Trial
 
-	change State // in this epoch
+	change change          // in this epoch
+	stats  []OperatorStats // in the whole run, by operator
 }
 
-func (w *worker) begin(shard *migrate.Shard, c climate, stream random.Stream) {
-	w.shard, w.climate, w.random, w.change = shard, c, stream, State{}
+type change struct {
+	cost            float64
+	machines        int
+	steps, accepted int64
 }
 
-// work makes every kind of move on one block of machines after another, for about so many steps.
+func newWorker(inputs shared) *worker {
+	w := &worker{shared: inputs}
+	for _, op := range w.operators {
+		w.stats = append(w.stats, OperatorStats{Name: op.name})
+	}
+	return w
+}
+
+func (w *worker) begin(shard *migrate.Shard, e epochParams, stream random.Stream) {
+	w.shard, w.epochParams, w.random, w.change = shard, e, stream, change{}
+}
+
+// work applies every operator to one block of machines after another, until it has made the steps.
 func (w *worker) work(machines []model.MachineID, steps int64) {
 	if len(machines) < 2 {
-		w.change.Steps = steps
+		w.change.steps = steps
 	}
-	blocks := max(1, len(machines)/blockSize)
-	for k := 0; w.change.Steps < steps; k = (k + 1) % blocks {
+	blocks := max(1, len(machines)/w.params.Epochs.BlockSize)
+	for k := 0; w.change.steps < steps; k = (k + 1) % blocks {
 		block := machines[k*len(machines)/blocks : (k+1)*len(machines)/blocks]
-		w.drainClosed(block)
-		if !w.sparing && (w.fare == 0 || w.fare*float32(w.random.Float()) < alikeFare) {
-			w.tradeAlike(block)
-		}
-		w.tradeInPairs(block)
-		if w.fare > 0 {
-			w.tradeHomeward(block)
+		for n, op := range w.operators {
+			before, stats := w.change, &w.stats[n]
+			op.apply(w, block)
+			stats.Trials += w.change.steps - before.steps
+			stats.Accepted += w.change.accepted - before.accepted
+			stats.Gain += before.cost - w.change.cost
 		}
 	}
 }
 
-// makeBest offers the cheapest trials to trade, if chance lets them pass a cost of `now`, until it takes one.
-func (w *worker) makeBest(trials []kernel.Trial, now float32, trade func(*kernel.Trial) outcome) {
-	limit := now - float32(w.temperature*math.Log(w.random.Float()))
-	for left := tries; left > 0; {
+// acceptBest applies the cheapest trial that the ledger takes, of those that pass the Metropolis test against the current cost.
+func (w *worker) acceptBest(trials []kernel.Trial, current float32, apply func(*kernel.Trial) outcome) {
+	limit := current - float32(w.temperature*math.Log(w.random.Float()))
+	for left := w.params.Operators.Tries; left > 0; {
 		best := cheapest(trials, limit)
 		if best == nil {
 			return
 		}
-		if w.fare > 0 { // the trial's price has no parking in it
-			w.shard.Parks = int(min((limit-best.Cost)/w.fare, float32(len(best.Rows))))
+		if w.movePenalty > 0 { // each instance that parks adds a move that the trial has not paid for
+			w.shard.Parks = int(min((limit-best.Cost)/w.movePenalty, float32(len(best.Rows))))
 		}
-		switch trade(best) {
-		case made:
+		switch apply(best) {
+		case accepted:
 			return
 		case refused:
 			left--
@@ -105,12 +111,12 @@ func cheapest(trials []kernel.Trial, limit float32) *kernel.Trial {
 type outcome uint8
 
 const (
-	made    outcome = iota
-	noRoom          // which is quick to find
-	refused         // by a rule, or for want of a route
+	accepted outcome = iota
+	noRoom           // which is so quick to find that it does not count as a try
+	refused          // by a rule, or for want of a route
 )
 
-// exchange makes a priced trial between two machines, if its instances can be routed.
+// exchange applies a priced trial between two machines, if its instances can be routed.
 func (w *worker) exchange(a, b model.MachineID, t *kernel.Trial, transfers []migrate.Transfer) outcome {
 	l := w.l
 	countA, countB := l.Count(a), l.Count(b)
@@ -120,17 +126,15 @@ func (w *worker) exchange(a, b model.MachineID, t *kernel.Trial, transfers []mig
 	if !w.shard.Move(transfers...) {
 		return refused
 	}
-	opened := min(l.Count(a), 1) - min(countA, 1) + min(l.Count(b), 1) - min(countB, 1)
-	// The trial's price had steering in it, so the true change is priced apart, by trading back.
-	back := [...]kernel.Trial{
+	// The trial's cost includes penalties that only steer, so the true change comes from pricing the reverse trade.
+	reverse := [...]kernel.Trial{
 		{WeightA: t.WeightA, WeightB: t.WeightB},
-		{
-			WeightA: slotWeight(l, w.rules, countA), WeightB: slotWeight(l, w.rules, countB),
-			Rows: kernel.Exchange{t.Rows[2], t.Rows[3], t.Rows[0], t.Rows[1]},
-		},
+		{WeightA: w.weight(a, countA), WeightB: w.weight(b, countB), Rows: kernel.Exchange{t.Rows[2], t.Rows[3], t.Rows[0], t.Rows[1]}},
 	}
-	price(l, w.rules, shallows{}, a, b, back[:])
-	w.change.Cost += float64(back[0].Cost-back[1].Cost) + float64(opened)
-	w.change.Machines += opened
-	return made
+	w.price(fragmentation{}, a, b, reverse[:])
+	openedA, openedB := opened(countA, l.Count(a)), opened(countB, l.Count(b))
+	w.change.cost += float64(reverse[0].Cost-reverse[1].Cost) + w.fixedCost(a, openedA, b, openedB)
+	w.change.machines += openedA + openedB
+	w.change.accepted++
+	return accepted
 }

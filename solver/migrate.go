@@ -5,18 +5,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"place/internal/budget"
 	"place/migrate"
 	"place/migrate/route"
 	"place/model"
 	"place/score"
-	"place/solver/internal/anneal"
 )
-
-// routeAttempts is how often in a row Migrate may start over without bringing more instances to their targets.
-const routeAttempts = 32
 
 // Migrate returns a valid plan in which each instance ends on its target, or a *NoPlanError. The budget
 // that routing leaves goes to the jobs. The policy holds, but the moves need not save anything.
@@ -29,29 +24,28 @@ func Migrate(ctx context.Context, p *model.Problem, rules model.RuleSet, targets
 	if len(targets) != len(p.Instances) || slices.ContainsFunc(targets, func(m model.MachineID) bool { return m < 0 || int(m) >= len(p.Machines) }) {
 		return nil, fmt.Errorf("each of the %d instances needs one of the %d machines as its target", len(p.Instances), len(p.Machines))
 	}
-	lastChance, stop := withGrace(ctx, s.Deadline)
+	graceCtx, stop := s.withGrace(ctx)
 	defer stop()
 	s.report(Routing, 0, 0)
 	start := migrate.NewLedger(p, rules, s.kernel)
-	if draft := s.send(start.TargetAssignment(), targets); len(draft.Waiting()) > 0 {
-		return nil, s.explainMissed(draft, targets, true)
+	if end := s.send(start.TargetAssignment(), targets); len(end.Waiting()) > 0 {
+		return nil, s.explainMissed(end, targets, true)
 	}
-	if s.seeded = s.routeTo(lastChance, start, targets); len(s.seeded.Waiting()) > 0 {
+	s.seeded = s.routeTo(graceCtx, start, targets)
+	if len(s.seeded.Waiting()) > 0 {
 		return nil, s.explainMissed(s.seeded, targets, false)
 	}
-	relaxed := s.price(ctx)
-	state := anneal.Measure(s.seeded, rules)
-	if s.complete(ctx, lastChance, s.seeded, state, budget.Budget{}); s.best == nil {
-		return nil, explainNoRoom(p, s.noRoom)
+	lowerBound, routed := s.findGuide(ctx), s.measured(s.seeded)
+	if !s.complete(ctx, graceCtx, routed, budget.Budget{}) {
+		return nil, explainNoRoom(p, s.jobReserve.failure)
 	}
-	if s.hasJobs() && s.hasBudget(ctx) {
-		s.complete(ctx, lastChance, s.seeded, state, s.left())
+	if s.hasJobs() && s.clock.hasBudget(ctx) {
+		s.complete(ctx, graceCtx, routed, s.clock.left())
 	}
-	s.jobsBefore = s.best.cost - state.Cost
-	s.watch.enter("")
-	gainless := *p
-	gainless.Policy.MoveCost, gainless.Policy.MinGain = 0, 0
-	return s.result(score.Check(&gainless, rules, s.best.plan), relaxed)
+	s.jobCostBefore = s.best.cost - routed.state.Cost
+	anyGain := *p
+	anyGain.Policy.MoveCost, anyGain.Policy.MinGain = 0, 0
+	return s.result(score.Check(&anyGain, rules, s.best.plan), lowerBound)
 }
 
 // send moves each instance straight to its target, those that are there already first. Any that cannot is left Waiting.
@@ -72,19 +66,18 @@ func (s *search) routeTo(ctx context.Context, l *migrate.Ledger, targets []model
 	if l.Rounds() == 1 {
 		return s.send(l, targets)
 	}
-	for inVain := 0; inVain < routeAttempts; inVain++ {
-		started := time.Now()
+	for failures := 0; failures < s.params.Search.RouteAttempts; failures++ {
 		next := route.Exactly(ctx, l, targets, math.MaxInt64, &s.random)
 		if !next.MaxMoves.Allows(next.MoveCount()) { // a sequence has parked too many
 			break
 		}
 		if best == nil || len(next.Waiting()) < len(best.Waiting()) {
-			best, inVain = next, 0
+			best, failures = next, 0
 		}
-		if s.routeTime = time.Since(started); len(best.Waiting()) == 0 || ctx.Err() != nil {
+		if len(best.Waiting()) == 0 || ctx.Err() != nil {
 			break
 		}
-		if s.rules.Sequential() {
+		if s.objective.Sequential() {
 			l = next.Clone()
 			l.CommitFirstRound()
 		}
@@ -98,7 +91,7 @@ func (s *search) explainMissed(l *migrate.Ledger, targets []model.MachineID, pro
 	for _, i := range waiting {
 		inst := &s.p.Instances[i]
 		e.Reasons = append(e.Reasons, fmt.Sprintf("instance %s of %s cannot end on %s: %s",
-			inst.Name, s.p.Apps[inst.App].Name, s.p.Machines[targets[i]].Name, obstacle(shard, s.p, s.rules, i, targets[i])))
+			inst.Name, s.p.Apps[inst.App].Name, s.p.Machines[targets[i]].Name, obstacle(shard, s.p, s.objective.RuleSet, i, targets[i])))
 	}
 	return e
 }

@@ -9,18 +9,12 @@ import (
 	"place/solver/internal/bound"
 )
 
-// classes gives each machine a class of the bound's guide. The cheapest fleets part into hot
-// machines with a few large instances and cool ones with many, which annealing alone does not find.
+// classes gives each machine a class of the bound's guide. The cheapest fleets have machines
+// above the CPU target with a few large instances, and others below it with many, which annealing alone does not find.
 type classes struct {
 	guide *bound.Guide
 	of    []int32 // by machine
 }
-
-// A move pays firstPull times the regret that it adds. That fades until pullUntil,
-// because the guide knows nothing of whole instances.
-const firstPull, pullUntil = 3, 0.55
-
-func pullAt(spent float64) float32 { return float32(firstPull * max(0, 1-spent/pullUntil)) }
 
 // newClasses deals each shape's classes to its open machines, in the guide's proportions and by
 // how many instances they hold. The closed ones get the commonest, in case they are opened.
@@ -45,7 +39,8 @@ func newClasses(l *migrate.Ledger, guide *bound.Guide, opened []model.MachineID)
 		dealt, due := 0, 0.0
 		for k, class := range c.guide.Classes {
 			if class.Shape == s && class.Machines > 0 {
-				for due += class.Machines / total[s] * float64(len(machines)); float64(dealt)+0.5 < due; dealt++ {
+				due += class.Machines / total[s] * float64(len(machines))
+				for ; float64(dealt)+0.5 < due; dealt++ {
 					c.of[machines[dealt]] = int32(k)
 				}
 			}
@@ -54,35 +49,36 @@ func newClasses(l *migrate.Ledger, guide *bound.Guide, opened []model.MachineID)
 	return c
 }
 
-// guide tolls the offers of the pair in hand by their change in regret.
-// If the two would suit each other's class better, they swap classes first.
-func (w *worker) guide() {
+// addGuidance adds to each offer of the pair the guidance penalty for its change of class.
+// If the two machines' instances would suit each other's class better, the machines swap classes instead.
+func (w *worker) addGuidance() {
 	c := w.classes
 	classA, classB := &c.of[w.a.machine], &c.of[w.b.machine]
 	if *classA == *classB {
 		return
 	}
-	sum := w.toll(&w.a, *classA, *classB, w.pull) + w.toll(&w.b, *classB, *classA, w.pull)
+	sum := w.addRegrets(&w.a, *classA, *classB, w.guidanceWeight) + w.addRegrets(&w.b, *classB, *classA, w.guidanceWeight)
 	whole := len(w.a.residents) == int(w.a.count) && len(w.b.residents) == int(w.b.count)
-	if sum < 0 && (whole || !w.tolled) && c.guide.Classes[*classA].Shape == c.guide.Classes[*classB].Shape {
+	if sum < 0 && (whole || !w.restricted) && c.guide.Classes[*classA].Shape == c.guide.Classes[*classB].Shape {
 		*classA, *classB = *classB, *classA
-		w.toll(&w.a, *classA, *classB, 2*w.pull) // once to take back the first
-		w.toll(&w.b, *classB, *classA, 2*w.pull)
+		// Twice the weight takes back the first penalty, and adds the opposite one.
+		w.addRegrets(&w.a, *classA, *classB, 2*w.guidanceWeight)
+		w.addRegrets(&w.b, *classB, *classA, 2*w.guidanceWeight)
 	}
 }
 
-func (w *worker) toll(s *side, from, to int32, pull float32) (sum float32) {
+func (w *worker) addRegrets(s *side, from, to int32, weight float32) (sum float32) {
 	for k, r := range s.residents {
 		regrets := w.classes.guide.Regrets(r.App)
-		toll := pull * (regrets[to] - regrets[from])
-		s.offers[k].toll += toll
-		sum += toll
+		penalty := weight * (regrets[to] - regrets[from])
+		s.offers[k].penalty += penalty
+		sum += penalty
 	}
 	return sum
 }
 
-// regret is what a lot adds to the guide's regret by changing class.
-func (c *classes) regret(x *lot, from, to int32) (sum float32) {
+// regret is what a bundle adds to the guide's regret by changing class.
+func (c *classes) regret(x *bundle, from, to int32) (sum float32) {
 	for _, r := range x.residents[:x.count] {
 		regrets := c.guide.Regrets(r.App)
 		sum += regrets[to] - regrets[from]

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"place/internal/objective"
 	"place/model"
 	"place/solver/internal/bound"
 )
@@ -12,7 +13,7 @@ import (
 // rankMachines orders the machines by how much of the load each can carry,
 // since all cost the same. Among equals those that hold more come first, to save moves.
 // Cordoned ones come last, and those that are out of service not at all.
-func rankMachines(p *model.Problem, rules model.RuleSet, held func(model.MachineID) int) []model.MachineID {
+func rankMachines(p *model.Problem, o *objective.Objective, held func(model.MachineID) int) []model.MachineID {
 	// focus is how much more the tightest resources count than the others.
 	const focus = 4
 	worth := make([]float64, len(p.Machines))
@@ -23,7 +24,7 @@ func rankMachines(p *model.Problem, rules model.RuleSet, held func(model.Machine
 		}
 		use := slices.Max(p.TotalDemand(r)) / total
 		if r == model.CPU {
-			use /= rules.TargetCPU
+			use /= o.TargetCPU
 		}
 		weight := math.Pow(use, focus) / total
 		for m := range p.Machines {
@@ -35,6 +36,12 @@ func rankMachines(p *model.Problem, rules model.RuleSet, held func(model.Machine
 		return cmp.Or(cmp.Compare(p.Machines[a].Status, p.Machines[b].Status), cmp.Compare(worth[b], worth[a]), cmp.Compare(held(b), held(a)))
 	})
 	return order
+}
+
+// usedFirst sorts the machines that hold instances before the others, and keeps the order within each kind.
+func usedFirst(held func(model.MachineID) int, machines []model.MachineID) []model.MachineID {
+	slices.SortStableFunc(machines, func(a, b model.MachineID) int { return min(held(b), 1) - min(held(a), 1) })
+	return machines
 }
 
 // heldAtStart counts the instances whose home a machine is.
@@ -49,7 +56,7 @@ func heldAtStart(p *model.Problem) func(model.MachineID) int {
 }
 
 // chooseOpen ranks machines for holding instances, and says how many should: of each shape, as many as
-// the guide uses. Those of a shape with a low rent come next to that line, to be closed or opened first.
+// the guide uses. Shapes with a low supply dual are the marginal ones, so they come last of the open and first of the closed.
 // Those with pinned instances are open in any case.
 func chooseOpen(p *model.Problem, guide *bound.Guide, machines []model.MachineID) (order []model.MachineID, open int) {
 	shapeOf, wanted := guide.ShapeOf, make([]float64, len(guide.Shapes))
@@ -66,15 +73,16 @@ func chooseOpen(p *model.Problem, guide *bound.Guide, machines []model.MachineID
 	slices.SortStableFunc(machines, pinnedFirst)
 	var closed []model.MachineID
 	for _, m := range machines {
-		if wanted[shapeOf[m]]--; wanted[shapeOf[m]] > -0.5 || len(order) == 0 || pinned[m] > 0 {
+		wanted[shapeOf[m]]--
+		if wanted[shapeOf[m]] > -0.5 || len(order) == 0 || pinned[m] > 0 {
 			order = append(order, m)
 		} else {
 			closed = append(closed, m)
 		}
 	}
-	rent := func(m model.MachineID) float64 { return math.Round(10 * guide.SupplyDuals[shapeOf[m]]) } // finer differences are noise
-	byRent := func(a, b model.MachineID) int { return cmp.Compare(rent(a), rent(b)) }
-	slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Or(pinnedFirst(a, b), byRent(b, a)) })
-	slices.SortStableFunc(closed, byRent)
+	dual := func(m model.MachineID) float64 { return math.Round(10 * guide.SupplyDuals[shapeOf[m]]) } // finer differences are noise
+	byDual := func(a, b model.MachineID) int { return cmp.Compare(dual(a), dual(b)) }
+	slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Or(pinnedFirst(a, b), byDual(b, a)) })
+	slices.SortStableFunc(closed, byDual)
 	return append(order, closed...), len(order)
 }

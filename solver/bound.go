@@ -1,0 +1,52 @@
+package solver
+
+import (
+	"context"
+	"slices"
+
+	"place/internal/budget"
+	"place/internal/objective"
+	"place/model"
+	"place/solver/internal/bound"
+)
+
+// Bound is a cost that no valid plan goes below, or a *NoPlanError. It takes
+// the options' Deadline, Threads and Kernel, and is true however soon that or ctx ends it.
+func Bound(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) (float64, error) {
+	p, k, err := options.prepare(ctx, p, rules)
+	if err != nil {
+		return 0, err
+	}
+	ctx, cancel := until(ctx, options.Deadline)
+	defer cancel()
+	o := objective.New(p, rules)
+	return o.Unit * bound.Find(ctx, underCeiling(p, model.Memory, atHome(p)), o.RuleSet, bound.Options{
+		Evaluations: bound.Thorough, Deadline: options.Deadline, Threads: options.Threads, Kernel: k,
+	}).Value, nil
+}
+
+// findGuide solves the relaxation for the guide, and returns the bound. A valid plan may keep the
+// start's breaches, so the bound must allow for them. The guide need not allow for those that the seed has repaired.
+func (s *search) findGuide(ctx context.Context) float64 {
+	s.report(Bounding, 0, 0)
+	atStart := underCeiling(s.p, model.Memory, atHome(s.p))
+	repaired := underCeiling(s.p, model.Memory, func(i model.InstanceID) model.MachineID { return s.seeded.Route(i).To })
+	relaxed := s.relax(ctx, repaired)
+	s.guide = relaxed.Guide
+	if !slices.Equal(atStart.Machines, repaired.Machines) {
+		relaxed = s.relax(ctx, atStart)
+	}
+	return relaxed.Value
+}
+
+func (s *search) relax(ctx context.Context, p *model.Problem) *bound.Result {
+	tunables := &s.params.Search
+	options := bound.Options{Evaluations: bound.Thorough, Deadline: budget.Within(s.Deadline, tunables.BoundShare), Threads: s.Threads, Kernel: s.kernel}
+	if s.Deadline.IsZero() {
+		const overhead = 100 // an evaluation costs this many apps more than it has
+		options.Evaluations = int(min(bound.Rough+s.Steps/int64(tunables.BoundStepsPerApp*(len(s.p.Apps)+overhead)), bound.Thorough))
+	}
+	ctx, cancel := until(ctx, budget.Within(s.Deadline, tunables.MaxBoundShare))
+	defer cancel()
+	return bound.Find(ctx, p, s.objective.RuleSet, options)
+}

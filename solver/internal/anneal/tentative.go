@@ -1,0 +1,168 @@
+package anneal
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"place/internal/random"
+	"place/model"
+	"place/solver/internal/bound"
+)
+
+// tentativeOpening revises the open machines in a warm start.
+//
+// A machine that is tentatively open or closed charges each instance on it a share of its fixed cost, in
+// proportion to the instance's worth to the guide. So one in use empties only if its instances can go
+// elsewhere for less, move penalties included, and an empty one fills only if they cannot.
+type tentativeOpening struct {
+	*opening
+	guide     *bound.Guide
+	random    *random.Stream
+	perturbed bool
+
+	worth    []float64 // by tentatively closed machine: that of its instances at the last revision
+	failures []int     // by machine: how often it would not empty
+	fresh    []bool    // by machine: it was opened in this run
+}
+
+func newTentativeOpening(o *opening, c Config, stream *random.Stream) *tentativeOpening {
+	clear(o.open)
+	used := slices.DeleteFunc(slices.Clone(o.order), func(m model.MachineID) bool { return o.l.Count(m) == 0 })
+	slices.SortStableFunc(used, func(a, b model.MachineID) int { return cmp.Compare(o.l.Count(b), o.l.Count(a)) })
+	for _, m := range used[:min(len(used), o.maxOpen)] {
+		o.open[m] = true
+	}
+	o.due = 0
+	return &tentativeOpening{
+		opening: o, guide: c.Guide, random: stream, perturbed: c.Perturbation != nil,
+		worth: make([]float64, len(o.open)), fresh: make([]bool, len(o.open)), failures: make([]int, len(o.open)),
+	}
+}
+
+func (o *tentativeOpening) revise(progress float64) {
+	if progress < o.due {
+		return
+	}
+	o.due = progress + o.params.ReviseEvery
+	closed := o.decide(progress >= o.params.SettleFrom)
+	batch := int(o.params.CloseRate * float64(o.l.MachinesUsed()))
+	if progress < o.params.SettleFrom-o.params.ReviseEvery {
+		o.tryClosing(1 + max(2*closed, batch))
+	}
+	if progress < o.params.OpenUntil {
+		o.tryOpening()
+		o.tryReopening(1 + batch)
+	}
+}
+
+// decide makes each tentative machine open or closed by whether it holds instances,
+// unless it is still emptying and this is not the last revision. It counts those that have emptied.
+func (o *tentativeOpening) decide(last bool) (closed int) {
+	for _, m := range o.order {
+		was, now := o.worth[m], o.worthOf(m)
+		switch {
+		case o.fixedCostRates[m] == 0:
+			o.open[m] = o.open[m] && now > 0
+			continue
+		case 0 < now && now < was && !last:
+			o.closeTentatively(m, now)
+			continue
+		case was > 0 && now == 0:
+			closed++
+		case was > 0:
+			o.failures[m]++
+		}
+		o.open[m], o.fixedCostRates[m], o.worth[m] = now > 0, 0, 0
+	}
+	return closed
+}
+
+func (o *tentativeOpening) closeTentatively(m model.MachineID, worth float64) {
+	o.open[m], o.worth[m] = false, worth
+	o.chargeFixedCost(m, worth)
+}
+
+// chargeFixedCost spreads m's fixed cost over instances of this total worth.
+func (o *tentativeOpening) chargeFixedCost(m model.MachineID, worth float64) {
+	const aboveZero = 1e-12 // a rate of 0 would mean that a free machine must be left
+	o.fixedCostRates[m] = float32(max(o.objective.Price(m), aboveZero) / max(worth, aboveZero))
+}
+
+func (o *tentativeOpening) worthOf(m model.MachineID) (worth float64) {
+	for _, r := range o.l.Residents(nil, m) {
+		worth += float64(o.guide.Worth[r.App])
+	}
+	return worth
+}
+
+// tryClosing tentatively closes the n machines that take the fewest moves to empty for
+// their price, of the shapes that the guide wants fewer of, or among those opened in this run.
+func (o *tentativeOpening) tryClosing(n int) {
+	surplus := make([]float64, len(o.guide.Shapes))
+	for _, class := range o.guide.Classes {
+		surplus[class.Shape] -= class.Machines
+	}
+	open, effort := o.ranked(true), make([]float64, len(o.open))
+	for _, m := range open {
+		surplus[o.guide.ShapeOf[m]]++
+		effort[m] = (o.movesToEmpty(m) + o.random.Float()) * float64(1+o.failures[m]) / o.objective.Price(m)
+	}
+	slices.SortStableFunc(open, func(a, b model.MachineID) int { return cmp.Compare(effort[a], effort[b]) })
+	for _, m := range open {
+		left := &surplus[o.guide.ShapeOf[m]]
+		if n > 0 && !math.IsInf(effort[m], 1) && (*left > 0 || o.fresh[m] || o.perturbs()) {
+			o.closeTentatively(m, o.worthOf(m))
+			n, *left = n-1, *left-1
+		}
+	}
+}
+
+// movesToEmpty is the moves that emptying m would add. It is infinite if an instance cannot leave.
+func (o *tentativeOpening) movesToEmpty(m model.MachineID) (moves float64) {
+	for _, r := range o.l.Residents(nil, m) {
+		if o.l.Fixed(r.Instance) {
+			return math.Inf(1)
+		}
+		moves += float64(1 - min(o.l.MovesOf(r.Instance), 1))
+	}
+	return moves
+}
+
+// tryReopening tentatively opens up to n emptied machines whose instances now pay more in move penalties than the machine costs.
+func (o *tentativeOpening) tryReopening(n int) {
+	penalties, worth := make([]float64, len(o.open)), make([]float64, len(o.open))
+	for k, inst := range o.l.Problem.Instances {
+		if i := model.InstanceID(k); o.l.Home(i) != model.NoMachine {
+			penalties[o.l.Home(i)] += o.movePenalty.now * float64(o.l.MovesOf(i))
+			worth[o.l.Home(i)] += float64(o.guide.Worth[inst.App])
+		}
+	}
+	gain := func(m model.MachineID) float64 { return penalties[m] - o.objective.Price(m) }
+	emptied := slices.DeleteFunc(o.ranked(false), func(m model.MachineID) bool { return o.l.Count(m) > 0 || gain(m) <= 0 })
+	slices.SortStableFunc(emptied, func(a, b model.MachineID) int { return cmp.Compare(gain(b), gain(a)) })
+	for _, m := range emptied[:min(len(emptied), n)] {
+		// At this rate only its own instances come, because they get their move penalties back.
+		o.chargeFixedCost(m, worth[m])
+	}
+}
+
+// tryOpening tentatively opens the empty machines that are estimated to pay.
+func (o *tentativeOpening) tryOpening() {
+	empty := slices.DeleteFunc(o.ranked(false), func(m model.MachineID) bool { return o.l.Count(m) > 0 })
+	for _, m := range o.worthOpening(empty, o.params.OpenRate) {
+		// To the guide, a full machine's instances are worth its price plus its shape's supply dual.
+		o.chargeFixedCost(m, o.objective.Price(m)+o.guide.SupplyDuals[o.guide.ShapeOf[m]])
+		o.fresh[m] = true
+	}
+	if len(empty) > 0 && o.l.MachinesUsed() < o.maxOpen && o.perturbs() {
+		m := empty[o.random.Below(len(empty))]
+		o.open[m], o.fixedCostRates[m], o.fresh[m] = true, 0, true
+	}
+}
+
+// perturbs draws whether to act against the estimates. They miss a machine that
+// would replace another, and the few coarse instances of a small fleet.
+func (o *tentativeOpening) perturbs() bool {
+	return o.perturbed && o.random.Below(o.params.PerturbOneIn) == 0
+}

@@ -1,0 +1,145 @@
+package solver
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"place/internal/budget"
+	"place/migrate"
+	"place/migrate/route"
+	"place/model"
+	"place/solver/internal/anneal"
+	"place/solver/internal/construct"
+)
+
+// strategy is a way to make a placement.
+type strategy uint8
+
+const (
+	// assignThenRoute anneals a target assignment with no thought of the rounds, and then routes to it. It is fastest, and reaches furthest.
+	assignThenRoute strategy = iota
+	// routeEachMove routes every move as it makes it, which also works where there is little room to migrate.
+	routeEachMove
+	// warmStart does the same where moves are limited or priced, and stays near the start.
+	warmStart
+)
+
+// placement is a valid migration, with the annealer's account of it.
+type placement struct {
+	ledger *migrate.Ledger
+	state  anneal.State
+}
+
+func (s *search) measured(l *migrate.Ledger) placement {
+	return placement{l, anneal.Measure(l, s.objective)}
+}
+
+// place makes a placement from the startingPoint, which it leaves as it is.
+func (s *search) place(ctx, graceCtx context.Context, how strategy, config anneal.Config) placement {
+	switch how {
+	case assignThenRoute:
+		return s.assignThenRoute(ctx, graceCtx, config)
+	case routeEachMove:
+		return s.anneal(ctx, s.startingPoint().Clone(), anneal.RouteEachMove, config)
+	default:
+		return s.anneal(ctx, s.startingPoint().Clone(), anneal.WarmStart, config)
+	}
+}
+
+// incremental is the strategy that routes each move, for this policy.
+func (s *search) incremental() strategy {
+	if s.seeded.MoveLimited {
+		return warmStart
+	}
+	return routeEachMove
+}
+
+// feasible is the strategy wanted, unless that is assignThenRoute and it cannot work. It needs a
+// second round, in which one instance can make way for another, enough moves, and the time to route.
+func (s *search) feasible(wanted strategy) strategy {
+	if wanted == assignThenRoute && s.seeded.Rounds() > 1 && s.hasMovesToAssign() && s.clock.hasTimeToRoute(&s.params.Search) {
+		return wanted
+	}
+	return s.incremental()
+}
+
+func (s *search) anneal(ctx context.Context, l *migrate.Ledger, how anneal.Strategy, config anneal.Config) placement {
+	before := s.clock.steps
+	config.Strategy = how
+	config.Report = func(state anneal.State) {
+		s.clock.steps = before + state.Steps
+		s.report(Annealing, state.Cost, state.Machines)
+	}
+	s.clock.enter(Annealing)
+	state := anneal.Run(ctx, l, config, &s.random)
+	s.operators = anneal.AddStats(s.operators, state.Operators)
+	return placement{l, state}
+}
+
+func (s *search) assignThenRoute(ctx, graceCtx context.Context, config anneal.Config) placement {
+	whole, target := config.Budget, s.startingPoint().TargetAssignment()
+	config.Budget = whole.Part(s.params.Search.AssignShare)
+	if latest := s.clock.left().Sooner(s.clock.routeReserve(&s.params.Search)).Deadline; latest.Before(config.Budget.Deadline) {
+		config.Budget.Deadline = latest
+	}
+	target.MaxMoves = s.assignmentMoves()
+	assigned := s.anneal(ctx, target, anneal.Assign, config).state
+
+	s.report(Routing, assigned.Cost, assigned.Machines)
+	routed, reached := s.route(graceCtx, target, assigned.Steps)
+	if !reached {
+		s.strategy = s.incremental()
+	}
+
+	config.Budget = budget.Budget{Steps: whole.Steps - config.Budget.Steps, Deadline: whole.Deadline}
+	config.MovePenalty = assigned.MovePenalty
+	return s.anneal(ctx, routed, anneal.Polish, config)
+}
+
+// route returns a valid migration, and whether it reaches the target. Instances that cannot be brought
+// to their targets go wherever they first fit. If some fit nowhere, it is a copy of the startingPoint.
+func (s *search) route(graceCtx context.Context, target *migrate.Ledger, annealSteps int64) (l *migrate.Ledger, reached bool) {
+	started := time.Now()
+	ctx, cancel := until(graceCtx, s.clock.left().Deadline)
+	defer cancel()
+	tries := s.params.Search.RouteTries + int64(len(s.p.Instances)) + annealSteps/s.params.Search.StepsPerRouteTry
+	l = route.Reach(ctx, s.startingPoint(), target, tries, &s.random)
+	reached = len(l.Waiting()) == 0
+	if !reached {
+		cancel() // that leaves first fit; evictions would take as long again
+		l = construct.Run(ctx, l, s.objective.RuleSet, usedFirst(l.Count, slices.Clone(s.order)), &s.random)
+	}
+	s.clock.routeTime = time.Since(started)
+	if len(l.Waiting()) > 0 {
+		return s.startingPoint().Clone(), false
+	}
+	return l, reached
+}
+
+// hasMovesToAssign reports whether max-moves is enough for a target assignment, and well above what it takes to empty the machines that it would close.
+func (s *search) hasMovesToAssign() bool {
+	limit, tunables := s.p.Policy.MaxMoves, &s.params.Search
+	if !limit.Set {
+		return true
+	}
+	config, displaced := s.annealConfig(budget.Budget{}), 0
+	for _, m := range config.Order[config.Open:] {
+		displaced += s.seeded.Count(m)
+	}
+	needed := max(tunables.AssignMovesPerInstance*float64(len(s.p.Instances)), tunables.AssignMovesPerDisplaced*float64(displaced))
+	return limit.Allows(s.seeded.MoveCount() + int(needed))
+}
+
+// assignmentMoves is the limit on a target assignment's moves.
+func (s *search) assignmentMoves() model.Limit {
+	if !s.seeded.MoveLimited {
+		return model.Limit{}
+	}
+	required, tunables := s.seeded.MoveCount(), &s.params.Search
+	optional := tunables.MaxAssignedShare * float64(max(0, len(s.p.Instances)-required))
+	if limit := s.p.Policy.MaxMoves; limit.Set {
+		optional = min(optional, tunables.AssignBudgetShare*float64(limit.Most-required))
+	}
+	return model.AtMost(required + int(optional))
+}
