@@ -17,6 +17,9 @@ func (l *Ledger) TargetAssignment() *Ledger {
 // Rounds is how many rounds the ledger tracks: 0 in a TargetAssignment.
 func (l *Ledger) Rounds() int { return l.end }
 
+// Sequential reports whether the rounds stand for a sequence of moves, so that they may be committed.
+func (l *Ledger) Sequential() bool { return l.sequential }
+
 // Aim returns a ledger with l's homes, whose instances end on the machines given. That
 // must be a valid end state, and l must have at least two rounds. Those that move are Unscheduled.
 func (l *Ledger) Aim(targets []model.MachineID) *Ledger {

@@ -6,6 +6,7 @@ import (
 
 	"place/internal/budget"
 	"place/internal/objective"
+	"place/internal/params"
 	"place/model"
 	"place/solver/internal/bound"
 )
@@ -19,13 +20,14 @@ func Bound(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	}
 	ctx, cancel := until(ctx, options.Deadline)
 	defer cancel()
-	o := objective.New(p, rules)
-	return o.Unit * bound.Find(ctx, underCeiling(p, model.Memory, atHome(p)), o.RuleSet, bound.Options{
-		Evaluations: bound.Thorough, Deadline: options.Deadline, Threads: options.Threads, Kernel: k,
+	tunables := &params.Default().Bound
+	return bound.Find(ctx, underCeiling(p, model.Memory, atHome(p)), objective.New(p, rules), bound.Options{
+		Params: tunables, Evaluations: tunables.Thorough, Deadline: options.Deadline, Threads: options.Threads, Kernel: k,
 	}).Value, nil
 }
 
-// findGuide solves the relaxation for the guide, and returns the bound. A valid plan may keep the
+// findGuide solves the relaxation for the guide, and returns the bound in the fleet's unit.
+// A valid plan may keep the
 // start's breaches, so the bound must allow for them. The guide need not allow for those that the seed has repaired.
 func (s *search) findGuide(ctx context.Context) float64 {
 	s.report(Bounding, 0, 0)
@@ -41,12 +43,15 @@ func (s *search) findGuide(ctx context.Context) float64 {
 
 func (s *search) relax(ctx context.Context, p *model.Problem) *bound.Result {
 	tunables := &s.params.Search
-	options := bound.Options{Evaluations: bound.Thorough, Deadline: budget.Within(s.Deadline, tunables.BoundShare), Threads: s.Threads, Kernel: s.kernel}
+	options := bound.Options{
+		Params: &s.params.Bound, Evaluations: s.params.Bound.Thorough,
+		Deadline: budget.Within(s.Deadline, tunables.BoundShare), Threads: s.Threads, Kernel: s.kernel,
+	}
 	if s.Deadline.IsZero() {
 		const overhead = 100 // an evaluation costs this many apps more than it has
-		options.Evaluations = int(min(bound.Rough+s.Steps/int64(tunables.BoundStepsPerApp*(len(s.p.Apps)+overhead)), bound.Thorough))
+		options.Evaluations = min(options.Evaluations, s.params.Bound.Rough()+int(s.Steps/int64(tunables.BoundStepsPerApp*(len(s.p.Apps)+overhead))))
 	}
 	ctx, cancel := until(ctx, budget.Within(s.Deadline, tunables.MaxBoundShare))
 	defer cancel()
-	return bound.Find(ctx, p, s.objective.RuleSet, options)
+	return bound.Find(ctx, p, s.objective, options)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"place/internal/budget"
-	"place/solver/internal/params"
+	"place/internal/params"
 )
 
 // clock keeps a search's budget. It times the stages, to know how much to keep back for finishing a plan.

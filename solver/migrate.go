@@ -67,7 +67,7 @@ func (s *search) routeTo(ctx context.Context, l *migrate.Ledger, targets []model
 		return s.send(l, targets)
 	}
 	for failures := 0; failures < s.params.Search.RouteAttempts; failures++ {
-		next := route.Exactly(ctx, l, targets, math.MaxInt64, &s.random)
+		next := route.Exactly(ctx, l, targets, math.MaxInt64, &s.params.Route, &s.random)
 		if !next.MaxMoves.Allows(next.MoveCount()) { // a sequence has parked too many
 			break
 		}

@@ -61,7 +61,7 @@ func (s *search) complete(ctx, graceCtx context.Context, placed placement, b bud
 func (s *search) listSchedule(graceCtx context.Context, placed placement) (*jobs.Search, error) {
 	s.report(Scheduling, placed.state.Cost, placed.state.Machines)
 	started := time.Now()
-	schedules, err := jobs.First(graceCtx, placed.ledger, s.objective.RuleSet, s.order)
+	schedules, err := jobs.First(graceCtx, placed.ledger, s.objective, s.order, &s.params.ListSchedule)
 	// A pass in which the jobs do not fit is far slower than the others, and the next may be such a pass.
 	s.clock.passTime = max(s.clock.passTime, time.Since(started))
 	return schedules, err
@@ -86,9 +86,9 @@ func (s *search) tuneSchedule(ctx context.Context, schedules *jobs.Search, b bud
 
 func (s *search) repack(ctx context.Context, schedules *jobs.Search, b budget.Budget) *jobs.Schedule {
 	before := s.clock.steps
-	b.Steps = min(b.Steps, repack.Saturation(s.pieces()))
+	b.Steps = min(b.Steps, repack.Saturation(s.pieces(), &s.params.Repack))
 	return repack.Run(ctx, schedules.Site, schedules.Best, repack.Config{
-		Budget: b, Threads: s.Threads, Price: s.guide.JobPrice,
+		Params: &s.params.Repack, Budget: b, Threads: s.Threads, Price: s.guide.JobPrice,
 		Report: func(steps int64) {
 			s.clock.steps = before + steps
 			s.report(Repacking, 0, 0)

@@ -8,13 +8,13 @@ import (
 	"place/internal/budget"
 	"place/internal/kernel"
 	"place/internal/objective"
+	"place/internal/params"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
 	"place/score"
 	"place/solver/internal/anneal"
 	"place/solver/internal/bound"
-	"place/solver/internal/params"
 	"place/solver/internal/trim"
 )
 

@@ -52,7 +52,7 @@ func (s *search) construct(ctx context.Context) (*migrate.Ledger, []model.Machin
 	if l.MoveLimited {
 		order = usedFirst(heldAtStart(s.p), slices.Clone(order))
 	}
-	l = construct.Run(ctx, l, s.objective.RuleSet, order, &s.random)
+	l = construct.Run(ctx, l, order, &s.params.Construct, &s.random)
 	if len(l.Waiting()) > 0 {
 		return nil, nil, explainWaiting(l, s.objective.RuleSet)
 	}
@@ -76,7 +76,7 @@ func (s *search) seed(ctx, graceCtx context.Context) error {
 	}
 	ctx, cancel := until(ctx, budget.Within(s.clock.left().Deadline, tunables.RepairShare))
 	defer cancel()
-	construct.RepairBreaches(ctx, l, s.objective.RuleSet, order, steps, &s.random)
+	construct.RepairBreaches(ctx, l, s.objective, order, steps, &s.params.Construct, &s.random)
 	return nil
 }
 

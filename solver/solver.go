@@ -88,7 +88,7 @@ func (s *search) result(checked *score.Result, lowerBound float64) (*Result, err
 	}
 	unit := s.objective.Unit
 	result := &Result{
-		Plan: s.best.plan, Checked: checked, Cost: unit * s.best.cost, Bound: unit * lowerBound, Before: s.costBefore(),
+		Plan: s.best.plan, Checked: checked, Cost: unit * s.best.cost, Bound: lowerBound, Before: s.costBefore(),
 		Steps: s.clock.steps, Times: s.clock.stop(),
 	}
 	if gain, forgone := s.forgoneGain(s.objective); forgone {

@@ -104,11 +104,11 @@ func (s *search) route(graceCtx context.Context, target *migrate.Ledger, annealS
 	ctx, cancel := until(graceCtx, s.clock.left().Deadline)
 	defer cancel()
 	tries := s.params.Search.RouteTries + int64(len(s.p.Instances)) + annealSteps/s.params.Search.StepsPerRouteTry
-	l = route.Reach(ctx, s.startingPoint(), target, tries, &s.random)
+	l = route.Reach(ctx, s.startingPoint(), target, tries, &s.params.Route, &s.random)
 	reached = len(l.Waiting()) == 0
 	if !reached {
 		cancel() // that leaves first fit; evictions would take as long again
-		l = construct.Run(ctx, l, s.objective.RuleSet, usedFirst(l.Count, slices.Clone(s.order)), &s.random)
+		l = construct.Run(ctx, l, usedFirst(l.Count, slices.Clone(s.order)), &s.params.Construct, &s.random)
 	}
 	s.clock.routeTime = time.Since(started)
 	if len(l.Waiting()) > 0 {

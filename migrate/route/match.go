@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"place/internal/params"
 	"place/migrate"
 	"place/model"
 )
@@ -12,25 +13,18 @@ import (
 // In a target assignment, machines of one kind are interchangeable, and so are an app's instances.
 // The matching permutes both, so that many instances stay home and the rest have room to move.
 
-// homesConsidered is how many of an app's homes are candidates for one machine's contents. More keep more instances at home.
-const homesConsidered = 64
-
-// crowding weighs the penalty for giving full contents to a machine that starts full, which leaves no room to migrate:
-//
-//	score = size of the instances kept home − crowding · fullness at the end · fullness at the start
-const crowding = 1
-
 type matcher struct {
-	sizes []float64           // by app
-	homes [][]model.MachineID // by app: one for each instance, sorted; taken machines are dropped lazily
-	start []float64           // by machine: how full it is at first
-	kinds []int               // by machine
-	taken []bool              // by machine: whether it has been given contents
-	kept  []float64           // by machine: the size of the instances that would stay home if it got the current contents
+	params *params.Route
+	sizes  []float64           // by app
+	homes  [][]model.MachineID // by app: one for each instance, sorted; taken machines are dropped lazily
+	start  []float64           // by machine: how full it is at first
+	kinds  []int               // by machine
+	taken  []bool              // by machine: whether it has been given contents
+	kept   []float64           // by machine: the size of the instances that would stay home if it got the current contents
 }
 
 // match is the machine that each instance should end on, in an end state that costs the same as target.
-func match(l, target *migrate.Ledger) []model.MachineID {
+func match(l, target *migrate.Ledger, tunables *params.Route) []model.MachineID {
 	p := l.Problem
 	if l.MoveLimited { // target was found under a move penalty, so it is already near the homes
 		places := make([][]model.MachineID, len(p.Apps))
@@ -40,7 +34,7 @@ func match(l, target *migrate.Ledger) []model.MachineID {
 		return assign(l, places)
 	}
 	m := &matcher{
-		sizes: p.AppShares(), homes: make([][]model.MachineID, len(p.Apps)),
+		params: tunables, sizes: p.AppShares(), homes: make([][]model.MachineID, len(p.Apps)),
 		kinds: kinds(l), taken: make([]bool, len(p.Machines)), kept: make([]float64, len(p.Machines)),
 	}
 	first, last := make([][]model.AppID, len(p.Machines)), make([][]model.AppID, len(p.Machines))
@@ -83,7 +77,7 @@ func (m *matcher) choose(apps []model.AppID, full float64, best model.MachineID)
 	slices.Sort(apps)
 	for app, wanted := range runs(apps) {
 		homes := m.homes[app]
-		near := homes[:min(len(homes), homesConsidered)]
+		near := homes[:min(len(homes), m.params.HomesConsidered)]
 		free := slices.DeleteFunc(slices.Clone(near), func(home model.MachineID) bool { return m.taken[home] })
 		m.homes[app] = homes[len(near)-len(free):]
 		copy(m.homes[app], free)
@@ -92,7 +86,7 @@ func (m *matcher) choose(apps []model.AppID, full float64, best model.MachineID)
 			candidates = append(candidates, home)
 		}
 	}
-	score := func(home model.MachineID) float64 { return m.kept[home] - crowding*full*m.start[home] }
+	score := func(home model.MachineID) float64 { return m.kept[home] - m.params.Crowding*full*m.start[home] }
 	for _, home := range candidates {
 		if score(home) > score(best) && m.kinds[home] == m.kinds[best] {
 			best = home

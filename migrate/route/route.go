@@ -7,26 +7,17 @@ import (
 	"math"
 	"slices"
 
+	"place/internal/params"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
-)
-
-const (
-	// An instance without a route first tries to swap targets with swapTries others of its app, and parkTries machines to park on.
-	swapTries = 4
-	parkTries = 8
-	// For every parkAfter of its conflict weight, it also considers displacing others from one machine to park on. Parking adds a move.
-	parkAfter = 4
-	// The search gives up after basePatience + patiencePerInstance·instances tries in which the queue reaches no new minimum.
-	basePatience        = 1000
-	patiencePerInstance = 4
 )
 
 type router struct {
 	l           *migrate.Ledger
 	shard       *migrate.Shard
 	blockers    *migrate.Blockers
+	params      *params.Route
 	random      *random.Stream
 	siblings    [][]model.InstanceID // by app: the instances that may swap targets
 	unscheduled []model.InstanceID
@@ -34,21 +25,21 @@ type router struct {
 
 // Reach returns a ledger from l's homes to target's end state, up to a permutation of interchangeable machines.
 // Instances that still have no route after `tries` attempts, or at the end of ctx, are Waiting.
-func Reach(ctx context.Context, l, target *migrate.Ledger, tries int64, stream *random.Stream) *migrate.Ledger {
+func Reach(ctx context.Context, l, target *migrate.Ledger, tries int64, tunables *params.Route, stream *random.Stream) *migrate.Ledger {
 	siblings := make([][]model.InstanceID, len(l.Problem.Apps))
 	for i, inst := range l.Problem.Instances {
 		siblings[inst.App] = append(siblings[inst.App], model.InstanceID(i))
 	}
-	return find(ctx, l.Aim(match(l, target)), siblings, tries, stream)
+	return find(ctx, l.Aim(match(l, target, tunables)), siblings, tries, tunables, stream)
 }
 
 // Exactly is Reach without permutations: instance i must end on targets[i]. That must be a valid end state.
-func Exactly(ctx context.Context, l *migrate.Ledger, targets []model.MachineID, tries int64, stream *random.Stream) *migrate.Ledger {
-	return find(ctx, l.Aim(targets), make([][]model.InstanceID, len(l.Problem.Apps)), tries, stream)
+func Exactly(ctx context.Context, l *migrate.Ledger, targets []model.MachineID, tries int64, tunables *params.Route, stream *random.Stream) *migrate.Ledger {
+	return find(ctx, l.Aim(targets), make([][]model.InstanceID, len(l.Problem.Apps)), tries, tunables, stream)
 }
 
-func find(ctx context.Context, l *migrate.Ledger, siblings [][]model.InstanceID, tries int64, stream *random.Stream) *migrate.Ledger {
-	r := &router{l: l, shard: l.Whole(stream), blockers: migrate.NewBlockers(l), random: stream, siblings: siblings}
+func find(ctx context.Context, l *migrate.Ledger, siblings [][]model.InstanceID, tries int64, tunables *params.Route, stream *random.Stream) *migrate.Ledger {
+	r := &router{l: l, shard: l.Whole(stream), blockers: migrate.NewBlockers(l), params: tunables, random: stream, siblings: siblings}
 	for k := range l.Problem.Instances {
 		if i := model.InstanceID(k); l.Route(i).Unscheduled() {
 			r.unscheduled = append(r.unscheduled, i)
@@ -59,8 +50,8 @@ func find(ctx context.Context, l *migrate.Ledger, siblings [][]model.InstanceID,
 	r.shard.ParkTries = 0 // most instances have a direct route
 	r.unscheduled = slices.DeleteFunc(r.unscheduled, r.move)
 
-	r.shard.ParkTries = parkTries
-	patience := basePatience + patiencePerInstance*len(l.Problem.Instances)
+	r.shard.ParkTries = r.params.ParkTries
+	patience := r.params.Patience + r.params.PatiencePerInstance*len(l.Problem.Instances)
 	for shortest, stuck := len(r.unscheduled), 0; len(r.unscheduled) > 0 && stuck < patience && tries > 0 && ctx.Err() == nil; stuck++ {
 		tries--
 		r.scheduleOne()
@@ -94,7 +85,7 @@ func (r *router) scheduleOne() {
 
 func (r *router) swapTargets(i model.InstanceID) bool {
 	siblings := r.siblings[r.app(i)]
-	for range min(swapTries, len(siblings)-1) {
+	for range min(r.params.SwapTries, len(siblings)-1) {
 		j := siblings[r.random.Below(len(siblings))]
 		mine, theirs := r.l.Route(i).To, r.l.Route(j).To
 		if mine != theirs && r.shard.Move(migrate.Transfer{Instance: i, To: theirs}, migrate.Transfer{Instance: j, To: mine}) {
@@ -135,7 +126,7 @@ func (r *router) routes(i model.InstanceID) []migrate.Route {
 	for round := range rounds {
 		routes = append(routes, migrate.Route{To: to, Park: model.NoMachine, Leave: round, Arrive: round})
 	}
-	for range min(r.blockers.ConflictWeights[i]/parkAfter, parkTries) {
+	for range min(r.blockers.ConflictWeights[i]/r.params.ParkAfter, r.params.ParkTries) {
 		park := model.MachineID(r.random.Below(len(r.l.Problem.Machines)))
 		leave := int8(r.random.Below(int(rounds - 1)))
 		arrive := leave + 1 + int8(r.random.Below(int(rounds-1-leave)))

@@ -13,11 +13,11 @@ import (
 
 	"place/internal/budget"
 	"place/internal/objective"
+	"place/internal/params"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
 	"place/solver/internal/bound"
-	"place/solver/internal/params"
 )
 
 // Config describes a run.

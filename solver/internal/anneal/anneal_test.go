@@ -12,6 +12,7 @@ import (
 	"place/internal/generate"
 	"place/internal/kernel"
 	"place/internal/objective"
+	"place/internal/params"
 	"place/internal/proptest"
 	"place/internal/random"
 	"place/migrate"
@@ -20,11 +21,10 @@ import (
 	"place/solver/internal/anneal"
 	"place/solver/internal/bound"
 	"place/solver/internal/construct"
-	"place/solver/internal/params"
 )
 
 func guide(ctx context.Context, p *model.Problem, rules model.RuleSet, evaluations int) *bound.Guide {
-	return bound.Find(ctx, p, rules, bound.Options{Evaluations: evaluations, Threads: 1, Kernel: kernel.Supported()[0]}).Guide
+	return bound.Find(ctx, p, objective.New(p, rules), bound.Options{Params: &params.Default().Bound, Evaluations: evaluations, Threads: 1, Kernel: kernel.Supported()[0]}).Guide
 }
 
 func TestTheSumOfAllChangesIsTheCheckersCost(t *testing.T) {
@@ -32,7 +32,7 @@ func TestTheSumOfAllChangesIsTheCheckersCost(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		p, rules, stream := proptest.Fleet(t), proptest.RuleSet(t), random.New(1)
 		l := migrate.NewLedger(p, rules, rapid.SampledFrom(kernel.Supported()).Draw(t, "kernel"))
-		l = construct.Run(proptest.Ended(ctx), l, rules, p.MachineIDs(), &stream)
+		l = construct.Run(proptest.Ended(ctx), l, p.MachineIDs(), &params.Default().Construct, &stream)
 		if len(l.Waiting()) > 0 {
 			return
 		}
@@ -61,11 +61,11 @@ func TestTheSumOfAllChangesIsTheCheckersCost(t *testing.T) {
 func run(t testing.TB, p *model.Problem, open int, steps int64) anneal.State {
 	rules, stream := model.Semifinal(), random.New(1)
 	rules.Jobs = false
-	l := construct.Run(t.Context(), migrate.NewLedger(p, rules, kernel.Supported()[0]), rules, p.MachineIDs(), &stream)
+	l := construct.Run(t.Context(), migrate.NewLedger(p, rules, kernel.Supported()[0]), p.MachineIDs(), &params.Default().Construct, &stream)
 	return anneal.Run(t.Context(), l, anneal.Config{
 		Strategy: anneal.RouteEachMove, Params: &params.Default().Anneal, Objective: objective.New(p, rules),
 		Budget: budget.Budget{Steps: steps}, Threads: 2, Order: p.MachineIDs(), Open: open,
-		Guide: guide(t.Context(), p, rules, bound.Rough),
+		Guide: guide(t.Context(), p, rules, params.Default().Bound.Rough()),
 	}, &stream)
 }
 

@@ -3,8 +3,8 @@ package anneal
 import (
 	"math"
 
+	"place/internal/params"
 	"place/migrate"
-	"place/solver/internal/params"
 )
 
 // movePenalty is what the search pays for each move of the plan: the policy's move cost, or as much more as

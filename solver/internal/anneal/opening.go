@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"place/internal/params"
 	"place/model"
-	"place/solver/internal/params"
 )
 
 // opening is the choice of machines to keep in use. No useful temperature crosses a machine's

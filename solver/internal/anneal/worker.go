@@ -4,10 +4,10 @@ import (
 	"math"
 
 	"place/internal/kernel"
+	"place/internal/params"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
-	"place/solver/internal/params"
 )
 
 // shared is what all workers read. It changes only between epochs, but for each worker's own machines.

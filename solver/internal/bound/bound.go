@@ -11,10 +11,10 @@
 // The rest separates by machine and by instance. A machine of class c and shape s chooses its utilization u
 // in each row. Its surplus, the negative of its reduced cost, is credited to its instances:
 //
-//	surplus[c] = Σ_j part[j] · max_u (π[c,j]·capacity[s,j]·u − Weight(least[c])·Excess(u)) − 1 − μ[s]
+//	surplus[c] = Σ_j part[j] · max_u (π[c,j]·capacity[s,j]·u − Weight(price[s], least[c])·Excess(u)) − price[s] − μ[s]
 //	credit[c]  = max(surplus[c]/least[c], surplus[c]/most[c])
 //
-// Here part[j] is the row's share of the day, 1 is the machine's fixed cost, and only CPU rows have the Excess term.
+// Here part[j] is the row's share of the day, and only CPU rows have the Excess term.
 // μ[s] is kept so high that a machine that runs only jobs has no surplus. Each of the n[a] instances of app a,
 // with mean demand d[a,j], then chooses the cheapest class that it fits (the pricing subproblem):
 //
@@ -31,69 +31,53 @@ import (
 
 	"place/internal/budget"
 	"place/internal/kernel"
+	"place/internal/objective"
+	"place/internal/params"
 	"place/model"
 )
 
 // Options limit the work spent on raising the bound. It is valid whenever that stops.
 type Options struct {
+	Params      *params.Bound
 	Evaluations int       // the most evaluations of the dual function
 	Deadline    time.Time // none if zero; the first Rough evaluations ignore it, and stop only with ctx
 	Threads     int       // at least 1
 	Kernel      kernel.Kernel
 }
 
-const (
-	// Rough is the fewest evaluations that give a useful guide.
-	Rough = leastStages * rough
-	// Thorough is the number of evaluations beyond which the bound rises very little.
-	Thorough = 3000
-)
-
 // Result is a lower bound, and what its prices say about a good plan.
 type Result struct {
-	Value float64
+	Value float64 // in the unit of the fleet's prices
 	Guide *Guide
 }
 
-// The fit starts on a very smooth problem, which is quick to solve, and sharpens it in stages.
-const (
-	firstSoftness = 0.1 // the smoothing width, in machine costs, for an instance that fills a machine
-	sharpening    = 0.3 // multiplies the width at each stage
-	leastStages   = 4
-	mostStages    = 7
-	// leastPerStage is the fewest evaluations in which a stage converges enough for the next to be useful.
-	leastPerStage = 100
-	// guideStage is the stage whose prices become the guide. Later stages raise the bound, but guide no better.
-	guideStage = 2
-)
-
 // Find raises the bound until the options' limits, or the end of ctx. Every instance must fit some machine.
-func Find(ctx context.Context, p *model.Problem, rules model.RuleSet, options Options) *Result {
-	x := relax(p, rules)
+func Find(ctx context.Context, p *model.Problem, o *objective.Objective, options Options) *Result {
+	x := relax(p, o, options.Params)
 	f := newFit(x, newSubproblem(x, options.Kernel, options.Threads))
-	f.evaluate(firstSoftness)
+	f.evaluate(x.params.FirstSoftness)
 	evaluations := options.Evaluations
 	if !options.Deadline.IsZero() {
 		started := time.Now()
-		f.evaluate(firstSoftness) // again, now that its memory is mapped
+		f.evaluate(x.params.FirstSoftness) // again, now that its memory is mapped
 		evaluations = min(evaluations, int(time.Until(options.Deadline)/(1+time.Since(started))))
 	}
 
-	result := &Result{Value: x.leastMachines()}
-	stages := max(leastStages, min(evaluations/leastPerStage, mostStages))
+	result := &Result{Value: x.wholeMachines().Float()}
+	stages := max(x.params.MinStages, min(evaluations/x.params.StageEvaluations, x.params.MaxStages))
 	jobs := x.jobLoad[model.CPU]
 	for stage := range stages {
 		deadline := budget.Within(options.Deadline, 1/float64(stages-stage))
 		x.jobLoad[model.CPU] = jobs
-		if stage > 0 && stage <= guideStage {
+		if stage > 0 && stage <= x.params.GuideStage {
 			x.jobLoad[model.CPU] += f.waste(jobs)
 		}
-		f.improve(ctx, firstSoftness*math.Pow(sharpening, float64(stage)), options.Evaluations/stages, deadline)
-		if stage == guideStage {
+		f.improve(ctx, x.params.FirstSoftness*math.Pow(x.params.Sharpening, float64(stage)), options.Evaluations/stages, deadline)
+		if stage == x.params.GuideStage {
 			result.Guide = f.guide()
 		}
 	}
-	if proven := x.certify(f.duals); proven > result.Value {
+	if proven := o.Unit * x.certify(f.duals); proven > result.Value {
 		result.Value = proven
 	}
 	return result

@@ -10,13 +10,15 @@ import (
 
 	"place/internal/generate"
 	"place/internal/kernel"
+	"place/internal/objective"
+	"place/internal/params"
 	"place/internal/proptest"
 	"place/model"
 	"place/solver/internal/bound"
 )
 
 func find(ctx context.Context, p *model.Problem, rules model.RuleSet) *bound.Result {
-	return bound.Find(ctx, p, rules, bound.Options{Evaluations: 500, Threads: 2, Kernel: kernel.Supported()[0]})
+	return bound.Find(ctx, p, objective.New(p, rules), bound.Options{Params: &params.Default().Bound, Evaluations: 500, Threads: 2, Kernel: kernel.Supported()[0]})
 }
 
 // even has machines of 100 cores, and instances of 10.
@@ -40,7 +42,7 @@ func assertMeets(t *testing.T, optimum, bound float64) {
 func TestMeetsTheOptimumOfAnEvenFleet(t *testing.T) {
 	for _, rules := range []model.RuleSet{model.Semifinal(), model.Preliminary()} {
 		assertMeets(t, 20, find(t.Context(), &even(30, 100).Problem, rules).Value)
-		assertMeets(t, 10*(1+rules.Weight(7)*math.Expm1(0.2)), find(t.Context(), &even(10, 70).Problem, rules).Value)
+		assertMeets(t, 10*(1+(rules.Penalty+7*rules.PerInstance)*math.Expm1(0.2)), find(t.Context(), &even(10, 70).Problem, rules).Value)
 	}
 }
 
@@ -124,8 +126,8 @@ func TestThreadsShareOutTheApps(t *testing.T) {
 		f.Instance(5+k%20, 20+k%7, model.NoMachine)
 	}
 	value := func(threads int) float64 {
-		options := bound.Options{Evaluations: bound.Rough, Threads: threads, Kernel: kernel.Supported()[0]}
-		return bound.Find(t.Context(), &f.Problem, model.Semifinal(), options).Value
+		options := bound.Options{Params: &params.Default().Bound, Evaluations: params.Default().Bound.Rough(), Threads: threads, Kernel: kernel.Supported()[0]}
+		return bound.Find(t.Context(), &f.Problem, objective.New(&f.Problem, model.Semifinal()), options).Value
 	}
 	assert.InEpsilon(t, value(1), value(2), 0.005)
 }

@@ -17,7 +17,7 @@ func (x *relaxation) certify(d duals) float64 {
 	x.setPrices(p, d, 0)
 	value, magnitude := x.rest(p), 0.0
 	for s := range x.shapes {
-		magnitude += (1 + p.shapes[s].supplyDual) * float64(len(x.shapes[s].Machines))
+		magnitude += (x.shapes[s].price + p.shapes[s].supplyDual) * float64(len(x.shapes[s].Machines))
 	}
 	costs := make([]float64, len(x.classes))
 	for _, a := range x.apps {
@@ -39,10 +39,13 @@ func (x *relaxation) classCosts(costs []float64, p *prices, a *app) {
 	}
 }
 
-// leastMachines is how many of the largest machines it takes to hold the peak
-// of each resource, or the instances of an app that limits itself.
-// On a small fleet that can be the better bound, because it is an integer.
-func (x *relaxation) leastMachines() float64 {
+// wholeMachines is the price of the cheapest leastMachines. On a small fleet that can be the better bound, because it is not fractional.
+func (x *relaxation) wholeMachines() model.Amount {
+	return model.Amount(x.leastMachines()) * model.One
+}
+
+// leastMachines is how many of the largest machines it takes to hold the peak of each resource, or the instances of an app that limits itself.
+func (x *relaxation) leastMachines() int {
 	const rounding = 1 - 1e-9
 	least := min(1, len(x.apps))
 	for r := range model.Resources {
@@ -58,5 +61,5 @@ func (x *relaxation) leastMachines() float64 {
 			least = max(least, (population[rule.A]+rule.K)/rule.Allowed())
 		}
 	}
-	return float64(least)
+	return least
 }

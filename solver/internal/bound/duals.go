@@ -54,19 +54,20 @@ func (x *relaxation) setPrices(p *prices, d duals, soft float64) {
 	}
 	for s := range x.shapes {
 		cores := x.shapes[s].Capacity[model.CPU].Float()
-		value, use := x.bestUse(p.job[model.CPU]*cores, x.rules.Weight(0))
-		surplus, opens := positivePart(value+p.job[model.Memory]*x.shapes[s].Capacity[model.Memory].Float()-1, soft)
+		value, use := x.objective.BestUse(p.job[model.CPU]*cores, x.objective.Weight(x.shapes[s].price, 0))
+		surplus, opens := positivePart(value+p.job[model.Memory]*x.shapes[s].Capacity[model.Memory].Float()-x.shapes[s].price, soft)
 		p.shapes[s] = shapePrices{supplyDual: supplies[s] + surplus, jobCores: use * cores, jobOnly: opens}
 	}
 	for c, class := range x.classes {
-		cp, weight := &p.class[c], x.rules.Weight(class.least)
-		surplus := -1 - p.shapes[class.shape].supplyDual
+		price := x.shapes[class.shape].price
+		cp, weight := &p.class[c], x.objective.Weight(price, class.least)
+		surplus := -price - p.shapes[class.shape].supplyDual
 		for j, row := range x.rows {
 			capacity := x.shapes[class.shape].Capacity[row.resource].Float()
 			cp.unit[j] = p.job[row.resource] + rows[c*len(x.rows)+j]*inverse(capacity)
 			value, use := cp.unit[j]*capacity, 1.0
 			if row.resource == model.CPU {
-				value, use = x.bestUse(value, weight)
+				value, use = x.objective.BestUse(value, weight)
 			}
 			surplus += row.part * value
 			cp.provided[j] = row.part * use * capacity
@@ -76,19 +77,6 @@ func (x *relaxation) setPrices(p *prices, d duals, soft float64) {
 		fewest, most := 1/float64(class.least), 1/float64(class.most)
 		cp.credit, cp.machines = surplus*most+gain*(fewest-most), most+slope*(fewest-most)
 	}
-}
-
-// bestUse maximizes price·use − weight·Excess(use) over 0 ≤ use ≤ 1. price is that of a machine's whole CPU.
-func (x *relaxation) bestUse(price, weight float64) (value, use float64) {
-	if price <= weight {
-		return price * x.rules.TargetCPU, x.rules.TargetCPU
-	}
-	// The derivative is 0 where weight·exp(use − TargetCPU) = price.
-	use = x.rules.TargetCPU + math.Log(price/weight)
-	if use < 1 {
-		return price*use - (price - weight), use
-	}
-	return price - weight*x.rules.Excess(1), 1
 }
 
 // rest is the terms of the bound outside the pricing subproblem: Σ θ·J − Σ μ·N.

@@ -11,17 +11,6 @@ import (
 	"place/model"
 )
 
-const (
-	// usualSteps is the span of the moving average in fit.usual.
-	usualSteps = 16
-	// remembered is how many steps L-BFGS learns the curvature from. More take better steps, more slowly.
-	remembered = 15
-	// A stage ends once `remembered` steps raise the bound by less than this share of it.
-	convergence = 1e-6
-	// rough is the fewest evaluations after which a stage's machine counts are meaningful.
-	rough = 70
-)
-
 // fit maximizes the smoothed bound over the duals.
 type fit struct {
 	x          *relaxation
@@ -46,15 +35,25 @@ func newFit(x *relaxation, m *subproblem) *fit {
 		f.duals[k] = 0.05
 	}
 	rows, supplies, jobs := x.parts(f.duals)
-	// An outsize machine starts at the unit prices of a large one, or every instance would choose it.
-	large := x.large[model.CPU].Float()
-	relativeSize := func(shape int) float64 { return max(1, x.shapes[shape].Capacity[model.CPU].Float()/large) }
+	// A machine that is outsize or cheap for its size starts at the unit prices of a large one, or every instance would choose it.
+	large, largePrice := x.large[model.CPU], math.Inf(1)
+	for _, shape := range x.shapes {
+		if shape.Capacity[model.CPU] >= large {
+			largePrice = min(largePrice, shape.price)
+		}
+	}
+	if math.IsInf(largePrice, 1) { // the large machines are all out of service
+		largePrice = 1
+	}
+	worth := func(shape int) float64 {
+		return max(x.shapes[shape].price, largePrice*x.shapes[shape].Capacity[model.CPU].Float()/large.Float())
+	}
 	for s := range supplies {
-		supplies[s] += relativeSize(s) - 1
+		supplies[s] += worth(s) - x.shapes[s].price
 	}
 	for k := range rows {
 		if x.rows[k%len(x.rows)].resource == model.CPU {
-			rows[k] = relativeSize(x.classes[k/len(x.rows)].shape) / x.rules.TargetCPU
+			rows[k] = worth(x.classes[k/len(x.rows)].shape) / x.objective.TargetCPU
 		}
 	}
 	jobs[model.CPU] = 1
@@ -114,7 +113,7 @@ func (f *fit) scales() []float64 {
 	return scales
 }
 
-// improve runs L-BFGS for the given evaluations, or until the deadline once it has made `rough` of them.
+// improve runs L-BFGS for the given evaluations, or until the deadline once it has made MinStageEvaluations of them.
 // Each dual is the scaled square of a free variable, which keeps it from going below 0.
 func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadline time.Time) {
 	f.evaluate(soft)
@@ -137,7 +136,7 @@ func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadli
 				most = value
 				copy(best, f.duals)
 				for c, n := range f.machines {
-					f.usual[c] += (n - f.usual[c]) / usualSteps
+					f.usual[c] += (n - f.usual[c]) / f.x.params.AverageOver
 				}
 			}
 			return -value
@@ -148,16 +147,16 @@ func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadli
 			}
 		},
 		Status: func() (optimize.Status, error) {
-			if made >= rough && !deadline.IsZero() && time.Now().After(deadline) {
+			if made >= f.x.params.MinStageEvaluations && !deadline.IsZero() && time.Now().After(deadline) {
 				return optimize.RuntimeLimit, nil
 			}
 			return optimize.NotTerminated, ctx.Err()
 		},
 	}
-	settings := &optimize.Settings{FuncEvaluations: evaluations, Converger: &optimize.FunctionConverge{Relative: convergence, Iterations: remembered}}
+	settings := &optimize.Settings{FuncEvaluations: evaluations, Converger: &optimize.FunctionConverge{Relative: f.x.params.Convergence, Iterations: f.x.params.Memory}}
 	// An error says only that ctx has ended, or that rounding hides any further gain.
 	_, _ = optimize.Minimize(problem, start, settings,
-		&optimize.LBFGS{Store: remembered, Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4, CurvatureFactor: 0.9}})
+		&optimize.LBFGS{Store: f.x.params.Memory, Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4, CurvatureFactor: 0.9}})
 	f.duals = best
 	f.evaluate(soft)
 }

@@ -32,24 +32,15 @@ func (g *Guide) Regrets(app model.AppID) []float32 {
 	return g.regrets[int(app)*len(g.Classes):][:len(g.Classes)]
 }
 
-// On each machine in use, tasks leave unused about machineWaste of its CPU plus taskWaste of a typical task's.
-const machineWaste, taskWaste = 0.0015, 0.03
-
 // waste is the CPU under the target that the jobs will not fill. The guide is fitted as if they needed that too.
 func (f *fit) waste(load float64) float64 {
 	x, waste := f.x, 0.0
 	task := x.p.TypicalTaskCPU()
 	for c, class := range x.classes {
-		waste += f.usual[c] * (machineWaste*x.shapes[class.shape].Capacity[model.CPU].Float() + taskWaste*task)
+		waste += f.usual[c] * (x.params.MachineWaste*x.shapes[class.shape].Capacity[model.CPU].Float() + x.params.TaskWaste*task)
 	}
 	return min(waste, load/2)
 }
-
-// mostRegret stands in for classes that an app does not fit, and keeps sums of regrets precise.
-const mostRegret = 4
-
-// leastWorth is the Worth of an instance that needs almost nothing.
-const leastWorth = 0.002
 
 func (f *fit) guide() *Guide {
 	x := f.x
@@ -69,9 +60,9 @@ func (f *fit) guide() *Guide {
 	for _, a := range x.apps {
 		x.classCosts(costs, f.prices, &a)
 		least, regrets := slices.Min(costs), g.Regrets(a.id)
-		g.Worth[a.id] = float32(max(least, leastWorth))
+		g.Worth[a.id] = float32(max(least, x.params.MinWorth))
 		for c := range costs {
-			regrets[c] = float32(min(costs[c]-least, mostRegret))
+			regrets[c] = float32(min(costs[c]-least, x.params.MaxRegret))
 		}
 	}
 	return g

@@ -4,20 +4,23 @@ import (
 	"cmp"
 	"slices"
 
+	"place/internal/objective"
+	"place/internal/params"
 	"place/model"
 )
 
 // relaxation is the problem without interference rules, routes or the jobs' precedence, in which
 // the machines of a class may share their load freely.
 type relaxation struct {
-	p       *model.Problem
-	rules   model.RuleSet
-	shapes  []Shape
-	classes []class
-	rows    []row
-	apps    []app                         // those that have instances
-	jobLoad [model.Resources]float64      // means over the day
-	large   [model.Resources]model.Amount // the machine that sets the scale of prices
+	p         *model.Problem
+	objective *objective.Objective
+	params    *params.Bound
+	shapes    []Shape
+	classes   []class
+	rows      []row
+	apps      []app                         // those that have instances
+	jobLoad   [model.Resources]float64      // means over the day
+	large     [model.Resources]model.Amount // the machine that sets the scale of prices
 	// jobScale turns the jobs' dual for a resource into the price of one unit.
 	jobScale [model.Memory + 1]float64
 }
@@ -42,19 +45,9 @@ type app struct {
 	fits  []bool    // by shape
 }
 
-// mostRows caps the rows of each resource; a longer curve is averaged in blocks. More give a tighter bound, more slowly.
-var mostRows = [model.Resources]int{model.CPU: 144, model.Memory: 9, model.Disk: 1, model.P: 1, model.M: 1, model.PM: 1}
-
-// classGrowth is the share by which a class's largest count may exceed its least. The excess weight is taken
-// at the least, which loses little: machines with many instances stay under the CPU target.
-const classGrowth = 0.09
-
-// mostClasses, of all shapes together, bounds the work. More are tighter in the end, and take longer to get there.
-const mostClasses = 300
-
-func relax(p *model.Problem, rules model.RuleSet) *relaxation {
-	x := &relaxation{p: p, rules: rules, shapes: groupShapes(p, rules)}
-	if rules.Jobs {
+func relax(p *model.Problem, o *objective.Objective, tunables *params.Bound) *relaxation {
+	x := &relaxation{p: p, objective: o, params: tunables, shapes: groupShapes(p, o, tunables)}
+	if o.Jobs {
 		x.jobLoad[model.CPU], x.jobLoad[model.Memory] = p.JobLoad()
 	}
 	for r := range model.Resources {
@@ -66,8 +59,11 @@ func relax(p *model.Problem, rules model.RuleSet) *relaxation {
 		}
 	}
 	for r := range model.Resources {
-		points := p.Points(r)
-		for k, blocks := 0, min(points, mostRows[r]); k < blocks; k++ {
+		points, maxRows := p.Points(r), tunables.MaxOtherRows
+		if r == model.CPU {
+			maxRows = tunables.MaxCPURows
+		}
+		for k, blocks := 0, min(points, maxRows); k < blocks; k++ {
 			from, to := k*points/blocks, (k+1)*points/blocks
 			x.rows = append(x.rows, row{r, from, to, float64(to-from) / float64(points)})
 		}
@@ -78,20 +74,20 @@ func relax(p *model.Problem, rules model.RuleSet) *relaxation {
 		}
 	}
 	most := x.mostInstances()
-	x.classes = newClasses(most, 0)
-	for coarse := 1e-4; len(x.classes) > mostClasses; coarse *= 1.2 {
-		x.classes = newClasses(most, coarse)
+	x.classes = x.newClasses(most, 0)
+	for coarse := 1e-4; len(x.classes) > x.params.MaxClasses; coarse *= 1.2 {
+		x.classes = x.newClasses(most, coarse)
 	}
 	return x
 }
 
 // newClasses covers, for each shape, the counts from 1 to its most. A higher `coarse` widens the classes of
 // high counts first, because only machines with few instances go above the CPU target.
-func newClasses(most []int, coarse float64) (classes []class) {
+func (x *relaxation) newClasses(most []int, coarse float64) (classes []class) {
 	for s := range most {
 		for least := 1; least <= most[s]; {
 			n := float64(least)
-			c := class{s, least, min(most[s], least+int(classGrowth*n+coarse*n*n*n))}
+			c := class{s, least, min(most[s], least+int(x.params.ClassGrowth*n+coarse*n*n*n))}
 			classes, least = append(classes, c), c.most+1
 		}
 	}

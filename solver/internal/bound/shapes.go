@@ -4,15 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"place/internal/objective"
+	"place/internal/params"
 	"place/model"
-)
-
-const (
-	// mostShapes bounds the work. More keep the bound tight on a fleet with many kinds of machine.
-	mostShapes = 64
-	// On a fleet of more than fewShapes shapes, a split must remove at least leastGain of overstated
-	// capacity, as a share of the scarcest resource, to be worth its extra duals.
-	fewShapes, leastGain = 12, 0.002
 )
 
 // Shape is machines that the relaxation takes as equal. Its capacity is their
@@ -20,21 +14,22 @@ const (
 type Shape struct {
 	model.Machine
 	Machines []model.MachineID
+	price    float64
 	split    split // the best way to split it
 }
 
 // groupShapes starts from one shape, and keeps splitting the one whose capacity overstates its machines most.
-func groupShapes(p *model.Problem, rules model.RuleSet) []Shape {
+func groupShapes(p *model.Problem, o *objective.Objective, tunables *params.Bound) []Shape {
 	var weights [model.Resources]float64 // a resource that is plentiful hardly matters
-	uses := p.Uses(rules)
+	uses := p.Uses(o.RuleSet)
 	for r, u := range uses {
 		weights[r] = math.Pow(1e-3+u.Tightness/max(model.Binding(uses).Tightness, 1e-9), 2) / max(u.Capacity, 1e-9)
 	}
 	shapes, least := []Shape{newShape(p, p.InService(), &weights)}, 0.0
-	if len(p.Shapes()) > fewShapes {
-		least = leastGain
+	if len(p.Shapes()) > tunables.FewShapes {
+		least = tunables.MinSplitGain
 	}
-	for len(shapes) < mostShapes {
+	for len(shapes) < tunables.MaxShapes {
 		k := 0
 		for s := range shapes {
 			if shapes[s].split.gain > shapes[k].split.gain {
@@ -60,7 +55,7 @@ func groupShapes(p *model.Problem, rules model.RuleSet) []Shape {
 }
 
 func newShape(p *model.Problem, machines []model.MachineID, weights *[model.Resources]float64) Shape {
-	s, sizes := Shape{Machines: machines}, make([]model.Amount, len(machines))
+	s, sizes := Shape{Machines: machines, price: 1}, make([]model.Amount, len(machines))
 	for r := range model.Resources {
 		for k, m := range machines {
 			sizes[k] = p.Machines[m].Capacity[r]

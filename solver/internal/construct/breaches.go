@@ -7,27 +7,19 @@ import (
 	"slices"
 
 	"place/internal/kernel"
+	"place/internal/objective"
+	"place/internal/params"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
 )
 
-const (
-	// swapPartners is how many machines are tried for a swap, if none can simply take the instance.
-	swapPartners = 32
-	// stepsPerSwap is how many trials of a shift take as long as one of a swap.
-	stepsPerSwap = 5
-	// grade is the step, as a share of a machine, to which breaches are rounded up for sorting.
-	// Within a grade, the machines with the highest excess cost are repaired first.
-	grade = 0.101
-)
-
 // RepairBreaches reduces the breaches of ceilings and spreads that l has from its start, the worst first, as far as the
 // policy allows. It stops early at the end of ctx, or after about `steps` trials of a shift. l never allows a repaired breach again.
-func RepairBreaches(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID, steps int64, stream *random.Stream) {
+func RepairBreaches(ctx context.Context, l *migrate.Ledger, o *objective.Objective, order []model.MachineID, steps int64, tunables *params.Construct, stream *random.Stream) {
 	for repaired := true; repaired && l.Breaches() > 0; {
 		l.Ratchet()
-		rp := &repairer{seeder: newSeeder(l, slices.DeleteFunc(slices.Clone(order), l.Tolerates), stream), rules: rules, noRoom: map[model.AppID]bool{}, steps: steps}
+		rp := &repairer{seeder: newSeeder(l, slices.DeleteFunc(slices.Clone(order), l.Tolerates), tunables, stream), objective: o, noRoom: map[model.AppID]bool{}, steps: steps}
 		rp.shard.Parks = 0
 		repaired = rp.repairCeilings(ctx, order)
 		repaired = rp.repairSpreads(ctx) || repaired
@@ -38,10 +30,10 @@ func RepairBreaches(ctx context.Context, l *migrate.Ledger, rules model.RuleSet,
 // repairer makes one pass over the breaches. Its order has only the machines within their ceilings, since no other may receive instances.
 type repairer struct {
 	*seeder
-	rules  model.RuleSet
-	noRoom map[model.AppID]bool
-	steps  int64              // the remaining budget
-	others []migrate.Resident // scratch
+	objective *objective.Objective
+	noRoom    map[model.AppID]bool
+	steps     int64              // the remaining budget
+	others    []migrate.Resident // scratch
 }
 
 func (rp *repairer) hasBudget(ctx context.Context) bool { return rp.steps > 0 && ctx.Err() == nil }
@@ -60,7 +52,7 @@ func (rp *repairer) repairCeilings(ctx context.Context, machines []model.Machine
 	for _, machine := range machines {
 		if rp.l.Tolerates(machine) && rp.hasBudget(ctx) {
 			breached = append(breached, machine)
-			over[machine], cost[machine] = math.Ceil(rp.loadsOf(machine).over(nil, nil)/grade), rp.excess(machine, rp.l.Load(machine, model.CPU), nil)
+			over[machine], cost[machine] = math.Ceil(rp.loadsOf(machine).over(nil, nil)/rp.params.Grade), rp.excess(machine, rp.l.Load(machine, model.CPU), nil)
 		}
 	}
 	slices.SortStableFunc(breached, func(a, b model.MachineID) int {
@@ -105,9 +97,9 @@ func (rp *repairer) excess(machine model.MachineID, cpu []model.Amount, app *mod
 		if app != nil {
 			load -= app.Demand[model.CPU][slot]
 		}
-		sum += rp.rules.Excess(float64(load) / float64(rp.l.Problem.Machines[machine].Capacity[model.CPU]))
+		sum += rp.objective.Excess(float64(load) / float64(rp.l.Problem.Machines[machine].Capacity[model.CPU]))
 	}
-	return sum * rp.rules.Weight(rp.l.Count(machine))
+	return sum * rp.objective.Weight(rp.objective.Price(machine), rp.l.Count(machine))
 }
 
 func (rp *repairer) mayMove(i model.InstanceID) bool {
@@ -120,11 +112,11 @@ func (rp *repairer) swap(r migrate.Resident, from model.MachineID, loads loads, 
 		return false
 	}
 	apps, first := rp.l.Problem.Apps, rp.random.Below(len(rp.order))
-	for k := range min(swapPartners, len(rp.order)) {
+	for k := range min(rp.params.SwapPartners, len(rp.order)) {
 		to := rp.order[(first+k)%len(rp.order)]
 		rp.others = rp.l.Residents(rp.others[:0], to)
 		for _, other := range rp.others {
-			rp.steps -= stepsPerSwap
+			rp.steps -= rp.params.StepsPerSwap
 			if rp.l.MayTrade(from, to, &kernel.Exchange{0: rp.l.Table.Row(r.App), 2: rp.l.Table.Row(other.App)}) &&
 				loads.over(&apps[r.App], &apps[other.App]) < now &&
 				rp.shard.Move(migrate.Transfer{Instance: r.Instance, To: to}, migrate.Transfer{Instance: other.Instance, To: from}) {
@@ -144,7 +136,7 @@ func (rp *repairer) repairSpreads(ctx context.Context) (repaired bool) {
 			continue
 		}
 		moved := rp.shift(i, func(to model.MachineID) bool { return rp.l.Crowding(i, to) < now })
-		repaired, stuck[rp.app(i)] = repaired || moved, !moved && len(rp.order) > swapPartners
+		repaired, stuck[rp.app(i)] = repaired || moved, !moved && len(rp.order) > rp.params.SwapPartners
 	}
 	return repaired
 }

@@ -7,30 +7,19 @@ import (
 	"math"
 	"slices"
 
+	"place/internal/params"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
 )
 
-const (
-	// attempts is how many restarts in a row may bring no improvement before Run gives up.
-	attempts = 24
-	// An attempt ends after basePatience + patiencePerInstance·instances evictions in which the
-	// queue reaches no new minimum. More find tighter packings; fewer give up sooner.
-	basePatience        = 2000
-	patiencePerInstance = 2
-	// While the queue is not shrinking, one in outOfTurn instances is drawn from it at random,
-	// so that two which evict each other cannot hold up the rest.
-	outOfTurn = 3
-)
-
 // Run returns a copy of l in which every Waiting instance has a route, or else
 // the attempt that left the fewest Waiting. Machines are tried in the order
 // given. The end of ctx stops evictions, but not first fit.
-func Run(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID, stream *random.Stream) *migrate.Ledger {
+func Run(ctx context.Context, l *migrate.Ledger, order []model.MachineID, tunables *params.Construct, stream *random.Stream) *migrate.Ledger {
 	var best *migrate.Ledger
-	for attempt, fruitless := 0, 0; fruitless < attempts; attempt++ {
-		s := newSeeder(l.Clone(), order, stream)
+	for attempt, fruitless := 0, 0; fruitless < tunables.Attempts; attempt++ {
+		s := newSeeder(l.Clone(), order, tunables, stream)
 		s.keepHome(attempt)
 		if attempt > 1 && l.Problem.Policy.MaxMachines.Set { // first fit decides which machines are used
 			s.order = slices.Clone(order)
@@ -44,7 +33,7 @@ func Run(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []mo
 		if len(s.queue) == 0 || ctx.Err() != nil {
 			break
 		}
-		if rules.Sequential() && attempt > 0 { // perhaps the repair takes a longer chain of moves
+		if l.Sequential() && attempt > 0 { // perhaps the repair takes a longer chain of moves
 			l = s.l.Clone()
 			l.CommitFirstRound()
 		}
@@ -52,14 +41,12 @@ func Run(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []mo
 	return best
 }
 
-// parkTries is higher than the annealer's: a move that must happen is worth the search.
-const parkTries = 64
-
 type seeder struct {
 	l      *migrate.Ledger
 	shard  *migrate.Shard
 	order  []model.MachineID
 	sizes  []float64 // by app
+	params *params.Construct
 	random *random.Stream
 
 	queue           []model.InstanceID // the instances to place; taken from the back
@@ -70,12 +57,12 @@ type seeder struct {
 	scanned map[model.AppID]int // for each app that a full scan found no room for: only freed[scanned[app]:] can have some now
 }
 
-func newSeeder(l *migrate.Ledger, order []model.MachineID, stream *random.Stream) *seeder {
+func newSeeder(l *migrate.Ledger, order []model.MachineID, tunables *params.Construct, stream *random.Stream) *seeder {
 	s := &seeder{
-		l: l, shard: l.Whole(stream), order: order, sizes: l.Problem.AppShares(), random: stream,
+		l: l, shard: l.Whole(stream), order: order, sizes: l.Problem.AppShares(), params: tunables, random: stream,
 		conflictWeights: make([]int, len(l.Problem.Instances)), scanned: map[model.AppID]int{},
 	}
-	s.shard.ParkTries = parkTries
+	s.shard.ParkTries = s.params.ParkTries
 	return s
 }
 
@@ -83,11 +70,11 @@ func (s *seeder) app(i model.InstanceID) model.AppID { return s.l.Problem.Instan
 
 // placeQueued places the queue by first fit and, where that fails, by ejection chains.
 func (s *seeder) placeQueued(ctx context.Context) {
-	patience := basePatience + patiencePerInstance*len(s.conflictWeights)
+	patience := s.params.Patience + s.params.PatiencePerInstance*len(s.conflictWeights)
 	shortest, stuck := len(s.queue), 0
 	for len(s.queue) > 0 && stuck < patience && (stuck > 0 || s.l.MaxMoves.Allows(s.l.MoveCount()+1)) {
 		last := len(s.queue) - 1
-		if stuck > 0 && s.random.Below(outOfTurn) == 0 {
+		if stuck > 0 && s.random.Below(s.params.OutOfTurn) == 0 {
 			k := s.random.Below(len(s.queue))
 			s.queue[k], s.queue[last] = s.queue[last], s.queue[k]
 		}
@@ -129,9 +116,6 @@ func (s *seeder) place(i model.InstanceID) bool {
 	return s.anywhere(i)
 }
 
-// shortScan is the fleet size up to which failed scans are not cached: rescanning is cheap, and varies the result.
-const shortScan = 100
-
 // anywhere is first fit. Once a scan has found no room for an app, it looks only at machines freed since.
 func (s *seeder) anywhere(i model.InstanceID) bool {
 	app := s.app(i)
@@ -152,7 +136,7 @@ func (s *seeder) anywhere(i model.InstanceID) bool {
 		fitted = fitted || s.l.Fits(m, app)
 		return fitted
 	})
-	if !fitted && len(s.order) > shortScan {
+	if !fitted && len(s.order) > s.params.ShortScan {
 		s.scanned[app] = len(s.freed)
 	}
 	return placed

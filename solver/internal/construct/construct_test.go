@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"place/internal/kernel"
+	"place/internal/objective"
+	"place/internal/params"
 	"place/internal/proptest"
 	"place/internal/random"
 	"place/migrate"
@@ -19,7 +21,7 @@ import (
 
 // repair returns the moves, and whether they place every instance.
 func repair(t *testing.T, p *model.Problem, rules model.RuleSet) ([]model.Move, bool) {
-	l := construct.Run(t.Context(), migrate.NewLedger(p, rules, kernel.Supported()[0]), rules, p.MachineIDs(), new(random.New(1)))
+	l := construct.Run(t.Context(), migrate.NewLedger(p, rules, kernel.Supported()[0]), p.MachineIDs(), &params.Default().Construct, new(random.New(1)))
 	if len(l.Waiting()) > 0 {
 		return nil, false
 	}
@@ -140,8 +142,8 @@ func TestRepairEndsWithItsSteps(t *testing.T) {
 	f.Policy.Ceiling[model.Memory] = 9 * model.One / 10
 	left := func(steps int64) int {
 		rules, stream := model.Semifinal(), new(random.New(1))
-		l := construct.Run(t.Context(), migrate.NewLedger(&f.Problem, rules, kernel.Supported()[0]), rules, f.MachineIDs(), stream)
-		construct.RepairBreaches(t.Context(), l, rules, f.MachineIDs(), steps, stream)
+		l := construct.Run(t.Context(), migrate.NewLedger(&f.Problem, rules, kernel.Supported()[0]), f.MachineIDs(), &params.Default().Construct, stream)
+		construct.RepairBreaches(t.Context(), l, objective.New(&f.Problem, rules), f.MachineIDs(), steps, &params.Default().Construct, stream)
 		verdict := score.Check(&f.Problem, rules, &model.Plan{Moves: l.Moves()})
 		require.Empty(t, verdict.Violations)
 		return verdict.BreachCount

@@ -10,16 +10,13 @@ import (
 	"place/model"
 )
 
-// evictChoices is how many machines are compared. More evict fewer instances, at more time for each.
-const evictChoices = 24
-
 // evictFor makes room for i by sending others to the queue. It prefers those of low
 // conflict weight, so instances that are hard to place end up keeping their places.
 func (s *seeder) evictFor(i model.InstanceID) {
 	s.conflictWeights[i]++
 	target, victims, least := model.NoMachine, []model.InstanceID(nil), math.MaxInt
 	first := s.random.Below(len(s.order))
-	for k, choices := 0, 0; k < len(s.order) && choices < evictChoices; k++ {
+	for k, choices := 0, 0; k < len(s.order) && choices < s.params.EvictChoices; k++ {
 		m := s.order[(first+k)%len(s.order)]
 		if !s.l.Problem.Machines[m].CanHold(&s.l.Problem.Apps[s.app(i)]) || s.l.Forbids(i, m) != migrate.None {
 			continue

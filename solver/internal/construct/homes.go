@@ -59,7 +59,7 @@ func (s *seeder) keptHomes(attempt int) []bool {
 		slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Compare(score(b), score(a)) })
 	}
 	most := p.Policy.MaxMachines.Most
-	most -= (most*(attempt/3) + attempts - 1) / attempts
+	most -= (most*(attempt/3) + s.params.Attempts - 1) / s.params.Attempts
 	kept, left, leaving := make([]bool, len(p.Machines)), len(order), make([]int, len(p.Apps))
 	for _, m := range slices.Backward(order) {
 		kept[m] = left <= most || !s.mayLeave(held[m], leaving)

@@ -8,6 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"place/internal/kernel"
+	"place/internal/objective"
+	"place/internal/params"
 	"place/internal/proptest"
 	"place/internal/random"
 	"place/migrate"
@@ -24,7 +26,7 @@ func TestRoutingReachesATargetAssignmentAtItsCost(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		p, rules, stream := proptest.Fleet(t), proptest.RuleSet(t), random.New(1)
 		p.Tasks = nil
-		l := construct.Run(proptest.Ended(ctx), migrate.NewLedger(p, rules, kernel.Portable), rules, p.MachineIDs(), &stream)
+		l := construct.Run(proptest.Ended(ctx), migrate.NewLedger(p, rules, kernel.Portable), p.MachineIDs(), &params.Default().Construct, &stream)
 		if len(l.Waiting()) > 0 || l.Rounds() < 2 {
 			return
 		}
@@ -33,16 +35,16 @@ func TestRoutingReachesATargetAssignmentAtItsCost(t *testing.T) {
 		for range 5 * len(p.Instances) {
 			shard.Move(migrate.Transfer{Instance: model.InstanceID(stream.Below(len(p.Instances))), To: model.MachineID(stream.Below(len(p.Machines)))})
 		}
-		l = route.Reach(ctx, l, target, 10_000, &stream)
+		l = route.Reach(ctx, l, target, 10_000, &params.Default().Route, &stream)
 		whole := len(l.Waiting()) == 0
-		l = construct.Run(proptest.Ended(ctx), l, rules, p.MachineIDs(), &stream)
+		l = construct.Run(proptest.Ended(ctx), l, p.MachineIDs(), &params.Default().Construct, &stream)
 		if len(l.Waiting()) > 0 {
 			return
 		}
 		verdict := score.Check(p, rules, &model.Plan{Moves: l.Moves()})
 		require.Empty(t, verdict.Violations)
 		if whole {
-			require.InDelta(t, anneal.Measure(target, rules).Cost, verdict.Cost.Total(), 1e-3*verdict.Cost.Total())
+			require.InDelta(t, anneal.Measure(target, objective.New(p, rules)).Cost, verdict.Cost.Total(), 1e-3*verdict.Cost.Total())
 			reached++
 		}
 	})

@@ -9,19 +9,13 @@ import (
 	"place/model"
 )
 
-// force first samples about max(leastCandidates, candidatesPerPiece·pieces) hosts. More find cheaper room, more slowly.
-const (
-	leastCandidates    = 1024
-	candidatesPerPiece = 4
-)
-
 // force starts the rest of a task that has reached its latest start, above the levels or on
 // new hosts, wherever that costs least. It reports whether there was room.
 func (p *pass) force(id model.TaskID) bool {
 	if p.left[id] == 0 {
 		return true
 	}
-	wanted := max(leastCandidates, candidatesPerPiece*p.left[id])
+	wanted := max(p.params.MinCandidates, p.params.CandidatesPerPiece*p.left[id])
 	if skip := len(p.Hosts) / wanted; skip > 1 {
 		p.insertCheapest(id, skip)
 	}
@@ -53,7 +47,7 @@ func (p *pass) insertCheapest(id model.TaskID, skip int) {
 			p.misses = p.misses[:0]
 		}
 		// The marginal cost rises as a host fills, so it takes a few pieces at a time.
-		n := min(p.candidates[0].pieces, 1+left/(candidatesPerPiece*len(p.Hosts)))
+		n := min(p.candidates[0].pieces, 1+left/(p.params.CandidatesPerPiece*len(p.Hosts)))
 		p.take(k, p.slots(t), t, n)
 		p.used[k] = true
 		placed[k], left = placed[k]+n, left-n
@@ -88,7 +82,7 @@ func (p *pass) evaluate(k int, t *task, wanted int) candidate {
 	}
 	c.cost *= float32(t.minutes) / float32(slots*p.Problem.Minutes())
 	if !p.used[k] {
-		c.cost += 1 / float32(c.pieces)
+		c.cost += float32(p.Hosts[k].Price) / float32(c.pieces)
 	}
 	return c
 }

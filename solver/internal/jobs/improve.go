@@ -6,14 +6,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-const (
-	// The search's steps, as shares of the jobs' mean load.
-	firstStep = 1.0 / 16
-	lastStep  = 1.0 / 512
-)
-
 // Improve is a pattern search for the cheapest supply. It halves its step when no neighbour is better, and ends
-// when the step is below lastStep, after `passes` passes, or with ctx. It calls report after each step.
+// when the step is below LastStep, after `passes` passes, or with ctx. It calls report after each step.
 func (s *Search) Improve(ctx context.Context, threads, passes int, report func()) {
 	tried := map[supply]bool{s.supply: true}
 	try := func(candidates ...supply) bool {
@@ -28,9 +22,9 @@ func (s *Search) Improve(ctx context.Context, threads, passes int, report func()
 		return s.try(ctx, fresh, threads)
 	}
 	// Small steps never empty a machine that the first guess opened for a few pieces.
-	guess, step := s.supply.spare+s.supply.overTarget, s.load*firstStep
+	guess, step := s.supply.spare+s.supply.overTarget, s.load*s.params.FirstStep
 	try(supply{overTarget: guess}, supply{spare: 2*guess + step})
-	for step = max(step, guess/4); step > s.load*lastStep && passes > 0 && ctx.Err() == nil; {
+	for step = max(step, guess/4); step > s.load*s.params.LastStep && passes > 0 && ctx.Err() == nil; {
 		spare, overTarget := s.supply.spare, s.supply.overTarget
 		if !try(supply{spare + step, overTarget}, supply{spare - step, overTarget}) && !try(supply{spare, overTarget + step}, supply{spare, overTarget - step}) {
 			step /= 2

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	"place/internal/objective"
+	"place/internal/params"
 	"place/migrate"
 	"place/model"
 )
@@ -34,14 +36,12 @@ type supply struct {
 	overTarget float64 // above the CPU target, on machines with instances
 }
 
-// valleyYield is the share of the available room that tasks are expected to fill.
-const valleyYield = 0.95
-
 // Search holds the best schedule found for one placement.
 type Search struct {
 	Best *Schedule
 	Site *Site
 
+	params   *params.ListSchedule
 	priority []float64 // by task; lower goes first
 	supply   supply    // that gave Best
 	most     supply    // the largest possible
@@ -50,21 +50,21 @@ type Search struct {
 
 // First finds a schedule, usually in one pass. order ranks the machines that may be opened.
 // The error is a *NoRoomError. The end of ctx only cuts short the retries.
-func First(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) (*Search, error) {
-	site := newSite(l, rules, order)
-	s := &Search{Site: site, priority: make([]float64, len(site.tasks))}
+func First(ctx context.Context, l *migrate.Ledger, o *objective.Objective, order []model.MachineID, tunables *params.ListSchedule) (*Search, error) {
+	site := newSite(l, o, order, tunables)
+	s := &Search{Site: site, params: tunables, priority: make([]float64, len(site.tasks))}
 	for id, t := range site.tasks {
 		s.priority[id] = t.due - t.headStart
 	}
 	s.most = supply{cores(site.Hosts[site.Online:]), cores(site.Hosts[:site.Online]) * site.above}
 	cpu, memory := l.Problem.JobLoad()
-	short, forMemory := cpu/valleyYield-site.valley(), site.coresToHold(memory/valleyYield)
+	short, forMemory := cpu/s.params.Yield-site.valley(), site.coresToHold(memory/s.params.Yield)
 	s.load = max(cpu, forMemory)
 	s.supply = s.clamp(supply{max(short, forMemory), short - s.most.spare})
 
 	s.Best, _ = runPass(context.WithoutCancel(ctx), site, s.supply, s.priority) // nil if it fails
-	for more, raises := s.supply, 0; raises < mostRaises && s.wasUndersupplied(); raises++ {
-		more = s.clamp(supply{1.5*more.spare + s.load*firstStep, more.overTarget})
+	for more, raises := s.supply, 0; raises < s.params.MaxRaises && s.wasUndersupplied(); raises++ {
+		more = s.clamp(supply{1.5*more.spare + s.load*s.params.FirstStep, more.overTarget})
 		s.try(ctx, []supply{more}, 1)
 	}
 	if s.Best == nil {
@@ -72,9 +72,6 @@ func First(ctx context.Context, l *migrate.Ledger, rules model.RuleSet, order []
 	}
 	return s, nil
 }
-
-// mostRaises is how often a first guess that proves far too low is raised by half.
-const mostRaises = 3
 
 // wasUndersupplied reports whether tasks at their latest start found no room, or opened far more machines than the supply did.
 func (s *Search) wasUndersupplied() bool {
@@ -85,9 +82,6 @@ func (s *Search) wasUndersupplied() bool {
 	return s.Best == nil || float64(s.Best.Machines) > 1.25*planned+1
 }
 
-// fallbackPasses is how many passes fallBack makes before it gives up.
-const fallbackPasses = 12
-
 // fallBack seeks any valid schedule, whatever it costs: it fills all machines to capacity, as early as the
 // tasks can start, and promotes each task that finds no room.
 func (s *Search) fallBack(ctx context.Context) (err error) {
@@ -95,7 +89,7 @@ func (s *Search) fallBack(ctx context.Context) (err error) {
 	for id, t := range s.Site.tasks {
 		s.priority[id] = t.due
 	}
-	for range fallbackPasses {
+	for range s.params.FallbackPasses {
 		s.Best, err = runPass(context.WithoutCancel(ctx), s.Site, s.supply, s.priority)
 		noRoom, failed := errors.AsType[*NoRoomError](err)
 		if !failed || ctx.Err() != nil {

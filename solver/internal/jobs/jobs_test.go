@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"place/internal/kernel"
+	"place/internal/objective"
+	"place/internal/params"
 	"place/internal/proptest"
 	"place/internal/random"
 	"place/migrate"
@@ -18,8 +20,8 @@ import (
 
 func first(t *testing.T, f *proptest.Flat) *jobs.Search {
 	p, rules := &f.Problem, model.Semifinal()
-	l := construct.Run(t.Context(), migrate.NewLedger(p, rules, kernel.Portable), rules, p.MachineIDs(), new(random.New(1)))
-	search, err := jobs.First(t.Context(), l, rules, p.MachineIDs())
+	l := construct.Run(t.Context(), migrate.NewLedger(p, rules, kernel.Portable), p.MachineIDs(), &params.Default().Construct, new(random.New(1)))
+	search, err := jobs.First(t.Context(), l, objective.New(p, rules), p.MachineIDs(), &params.Default().ListSchedule)
 	require.NoError(t, err)
 	return search
 }

@@ -53,10 +53,10 @@ func runPass(ctx context.Context, s *Site, supply supply, priority []float64) (*
 		}
 		schedule.Cost += p.minuteCost()
 	}
-	for _, used := range p.used {
+	for k, used := range p.used {
 		if used {
 			schedule.Machines++
-			schedule.Cost++
+			schedule.Cost += p.Hosts[k].Price
 		}
 	}
 	schedule.Batches = p.batches

@@ -6,17 +6,20 @@ import (
 
 	"place/internal/kernel"
 	"place/internal/lanes"
+	"place/internal/objective"
+	"place/internal/params"
 	"place/migrate"
 	"place/model"
 )
 
 // Site is what every pass starts from: the tasks, and the room that the instances leave.
 type Site struct {
-	Problem *model.Problem
-	Rules   model.RuleSet
-	Kernel  kernel.Kernel
-	tasks   []task
-	above   float64 // the share of a machine's CPU between the target and the ceiling, or 0
+	Problem   *model.Problem
+	Objective *objective.Objective
+	Kernel    kernel.Kernel
+	params    *params.ListSchedule
+	tasks     []task
+	above     float64 // the share of a machine's CPU between the target and the ceiling, or 0
 
 	Hosts  []Host // those with instances, then the spare ones in the order to open them
 	Online int    // how many have instances
@@ -30,25 +33,26 @@ type Site struct {
 type Host struct {
 	Machine  model.MachineID
 	Share    float32 // the share of the CPU capacity that one unit of room stands for
+	Price    float64
 	Weight   float32 // multiplies its excess
 	Headroom int32   // the room above the CPU target
 	Top      float32 // the use, less the CPU target, at which no room is left; negative under a low ceiling
 	Cores    float64
 }
 
-func newSite(l *migrate.Ledger, rules model.RuleSet, order []model.MachineID) *Site {
+func newSite(l *migrate.Ledger, o *objective.Objective, order []model.MachineID, tunables *params.ListSchedule) *Site {
 	p, unit := l.Problem, memoryUnit(l.Problem)
-	s := &Site{Problem: p, Rules: rules, Kernel: l.Kernel, tasks: newTasks(l, unit)}
-	s.above = max(0, cmp.Or(p.Policy.Ceiling[model.CPU], model.One).Float()-rules.TargetCPU)
+	s := &Site{Problem: p, Objective: o, Kernel: l.Kernel, params: tunables, tasks: newTasks(l, unit, tunables.HeadStart)}
+	s.above = max(0, cmp.Or(p.Policy.Ceiling[model.CPU], model.One).Float()-o.TargetCPU)
 	var spare []Host
 	for _, m := range order {
 		if !Takes(l, m) {
 			continue
 		}
 		h := Host{
-			Machine: m, Share: l.Table.Share(m), Weight: float32(rules.Weight(l.Count(m))),
+			Machine: m, Share: l.Table.Share(m), Price: o.Price(m), Weight: float32(o.Weight(o.Price(m), l.Count(m))),
 			Headroom: int32(float64(l.Table.Capacity(m, model.CPU)) * s.above),
-			Top:      float32(1-rules.TargetCPU) - float32(aboveCeiling(l, m))*l.Table.Share(m),
+			Top:      o.Headroom() - float32(aboveCeiling(l, m))*l.Table.Share(m),
 			Cores:    p.Machines[m].Capacity[model.CPU].Float(),
 		}
 		if l.Count(m) > 0 {

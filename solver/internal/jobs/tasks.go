@@ -20,11 +20,8 @@ type task struct {
 	headStart float64 // minutes of extra priority for having large pieces, which are hard to fit
 }
 
-// fullHeadStart is the head start, in days, of a task whose piece fills a large machine.
-// More gives large tasks the deep valleys; less keeps to the critical path.
-const fullHeadStart = 3
-
-func newTasks(l *migrate.Ledger, memoryUnit model.Amount) []task {
+// newTasks gives a task whose piece fills a large machine a head start of fullHeadStart days.
+func newTasks(l *migrate.Ledger, memoryUnit model.Amount, fullHeadStart float64) []task {
 	p := l.Problem
 	mostCPU, mostMemory := p.LargestUsual(model.CPU).Float(), max(p.LargestUsual(model.Memory), 1).Float()
 	allCPU, allMemory := p.TotalCapacity(model.CPU), p.TotalCapacity(model.Memory)

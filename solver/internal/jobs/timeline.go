@@ -6,6 +6,7 @@ import (
 
 	"place/internal/kernel"
 	"place/internal/lanes"
+	"place/internal/objective"
 )
 
 // timeline is the room that is left as a pass goes through the day. Each host has a level, the CPU
@@ -96,7 +97,7 @@ func (tl *timeline) take(k, slots int, t *task, n int) {
 // excess is a host's excess cost in a minute in which it has this much room under its level.
 func (tl *timeline) excess(k int, room int32) float32 {
 	h := &tl.Hosts[k]
-	return h.Weight * kernel.Excess(h.Top-float32(tl.reserve[k]+room)*h.Share)
+	return h.Weight * objective.RoomExcess(tl.reserve[k]+room, h.Share, h.Top)
 }
 
 // minuteCost is the present minute's share of all hosts' excess cost.

@@ -2,6 +2,7 @@ package repack
 
 import (
 	"place/internal/kernel"
+	"place/internal/objective"
 	"place/solver/internal/jobs"
 )
 
@@ -56,7 +57,7 @@ func (d *day) load(r *repacker, h *host) {
 func (d *day) cost(r *repacker) float64 {
 	var sum float32
 	for _, room := range d.CPU[kernel.Margin:][:r.p.Minutes()] {
-		sum += kernel.Excess(d.Headroom - float32(room)*d.Share)
+		sum += objective.RoomExcess(room, d.Share, d.Headroom)
 	}
-	return 1 + float64(sum*d.perMinute)
+	return d.Price + float64(sum*d.perMinute)
 }

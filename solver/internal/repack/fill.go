@@ -6,23 +6,10 @@ import (
 	"place/model"
 )
 
-const (
-	// The probabilities of skipping a size, and of leaving part of a hole for another piece. Both diversify the refills.
-	skipSize, leavePart = 0.15, 0.3
-	// tasksCompared is how many tasks of a size are compared for a hole.
-	tasksCompared = 6
-	// mostOvershootScale is the largest random factor on worker.overshoot.
-	mostOvershootScale = 2
-	// A hole that is at least `ample` minutes longer than every task of a size is always left partly for other pieces.
-	ample = 8
-	// anchors is how many random minutes of a hole are compared. The one with the most room is filled.
-	anchors = 3
-)
-
 // anchor is where to fill a hole.
 func (w *worker) anchor(hole span) int32 {
 	minute := hole.from + int32(w.random.Below(int(hole.to-hole.from)))
-	for range anchors - 1 {
+	for range w.params.Anchors - 1 {
 		if other := hole.from + int32(w.random.Below(int(hole.to-hole.from))); w.CPU[other] > w.CPU[minute] {
 			minute = other
 		}
@@ -36,10 +23,10 @@ func (w *worker) need(cpu int32, scale float32) int32 {
 	return max(cpu, 1, w.reserve+cpu-int32(min(1, scale*w.overshoot)*float32(cpu)))
 }
 
-// overshootScale draws a factor from 0 to mostOvershootScale, usually a small one.
+// overshootScale draws a factor from 0 to MaxOvershootScale, usually a small one.
 func (w *worker) overshootScale() float32 {
 	u := float32(w.random.Uint64()>>40) / (1 << 24)
-	return mostOvershootScale * u * u
+	return w.params.MaxOvershootScale * u * u
 }
 
 // holeAt is the longest span around a minute that has the needed room throughout.
@@ -68,7 +55,7 @@ func (w *worker) fill(minute int32) float32 {
 	}
 	for k := top - 1; k >= 0; k-- {
 		s := &sizes[k]
-		if k > 0 && w.chance(skipSize) {
+		if k > 0 && w.chance(w.params.SkipSize) {
 			continue
 		}
 		need := w.need(s.cpu, scale)
@@ -79,7 +66,7 @@ func (w *worker) fill(minute int32) float32 {
 			hole.from = int32(w.kernel.Back(w.CPU, int(hole.from), need))
 		}
 		longest := int(hole.to - hole.from)
-		if longest >= len(s.upTo)+ample || w.chance(leavePart) {
+		if longest >= len(s.upTo)+w.params.Ample || w.chance(w.params.LeavePart) {
 			longest = min(longest, len(s.upTo))
 			longest -= w.random.Below(longest) * 3 / 4
 		}
@@ -92,11 +79,11 @@ func (w *worker) fill(minute int32) float32 {
 	return 0
 }
 
-// pick is the most valuable piece for a hole, and its gain. It compares the highest tasksCompared
+// pick is the most valuable piece for a hole, and its gain. It compares the highest TasksCompared
 // ranks in [first, end) that are due and in the pool.
 func (w *worker) pick(first, end int32, due []uint64, hole span) (piece, float32) {
 	var best *task
-	left := tasksCompared
+	left := w.params.TasksCompared
 	for rank := end - 1; rank >= first && left > 0; rank-- {
 		word := (due[rank/64] & w.pool.stocked[rank/64]) << (63 - rank%64)
 		if word == 0 {

@@ -8,19 +8,6 @@ import (
 	"place/model"
 )
 
-const (
-	// A round of insertion compares leastHosts to mostHosts hosts, for at least piecesPerRound pieces.
-	// A fuller pool gets fewer hosts, so that insertion takes about as long as a list schedule.
-	leastHosts, mostHosts = 4, 64
-	piecesPerRound        = 16
-	// A round takes the hosts of least marginal cost from a random sample that is shortlist times as large.
-	shortlist = 4
-	// startsTried is about how many starts are priced in a piece's window.
-	startsTried = 32
-	// patience is how many rounds in a row may find no room for a piece.
-	patience = 64
-)
-
 // insertLeftovers puts the pieces in the pool wherever they cost least, the largest first. It reports whether all found room.
 func (r *repacker) insertLeftovers(giveUp func() bool) bool {
 	var left []model.TaskID
@@ -29,14 +16,14 @@ func (r *repacker) insertLeftovers(giveUp func() bool) bool {
 	}
 	slices.SortStableFunc(left, func(a, b model.TaskID) int { return cmp.Compare(r.tasks[a].cpu, r.tasks[b].cpu) })
 	evaluations := 100_000 + int(r.allPieces)/4
-	days := make([]*day, min(max(evaluations/(len(left)+1), leastHosts), mostHosts, r.open))
+	days := make([]*day, min(max(evaluations/(len(left)+1), r.params.Leftovers.MinHosts), r.params.Leftovers.MaxHosts, r.open))
 	for k := range days {
 		days[k] = r.newDay()
 	}
-	perRound := piecesPerRound + int(r.allPieces)/r.open/piecesPerRound // loading a day takes longer with more pieces
-	for fruitless := 0; len(left) > 0 && fruitless < patience && !giveUp(); fruitless++ {
-		sample := r.shuffledHosts()[:min(r.open, shortlist*len(days))]
-		if fruitless < patience/2 { // after that, any host will do
+	perRound := r.params.Leftovers.PiecesPerRound + int(r.allPieces)/r.open/r.params.Leftovers.PiecesPerRound // loading a day takes longer with more pieces
+	for fruitless := 0; len(left) > 0 && fruitless < r.params.Leftovers.Patience && !giveUp(); fruitless++ {
+		sample := r.shuffledHosts()[:min(r.open, r.params.Leftovers.Shortlist*len(days))]
+		if fruitless < r.params.Leftovers.Patience/2 { // after that, any host will do
 			slices.SortFunc(sample, func(a, b int) int { return cmp.Compare(r.hosts[a].marginalCost(), r.hosts[b].marginalCost()) })
 		}
 		for k, d := range days {
@@ -59,7 +46,7 @@ func (r *repacker) insertCheapest(id model.TaskID, days []*day) bool {
 	start, least := int32(0), float32(math.Inf(1))
 	slack := t.deadline - t.minutes - t.release
 	for _, d := range days {
-		for from := t.release; from <= t.release+slack; from += slack/startsTried + 1 {
+		for from := t.release; from <= t.release+slack; from += slack/r.params.Leftovers.StartsTried + 1 {
 			if excess, fits := r.kernel.Evaluate(&d.Day, int(from), int(from+t.minutes), t.cpu, t.memory); fits && excess*d.perMinute < least {
 				best, start, least = d, from, excess*d.perMinute
 			}

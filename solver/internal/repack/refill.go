@@ -6,9 +6,6 @@ import (
 	"place/internal/random"
 )
 
-// shiftFirst is the chance that a move first puts the piece that it took out back in, a little earlier or later.
-const shiftFirst = 0.2
-
 // worker refills its hosts from its own part of the pool.
 type worker struct {
 	*repacker
@@ -30,7 +27,7 @@ func (r *repacker) newWorker() *worker {
 
 // visit makes, on average, `moves` moves on the host at index `at`.
 func (w *worker) visit(at int, moves float64) {
-	if w.random.Float()*leastMoves > moves {
+	if w.random.Float()*float64(w.params.MinMoves) > moves {
 		return
 	}
 	h := &w.hosts[at]
@@ -39,7 +36,7 @@ func (w *worker) visit(at int, moves float64) {
 	ratio := float32(w.price*h.Cores) / h.Weight
 	w.overshoot = min(ratio, 1)
 	w.reserve = max(0, h.Headroom-int32(min(math.Log(float64(max(ratio, 1))), 1)/float64(h.Share)))
-	for range max(leastMoves, int(moves)) {
+	for range max(w.params.MinMoves, int(moves)) {
 		w.refill()
 	}
 	if at >= w.online {
@@ -55,7 +52,7 @@ func (w *worker) refill() {
 	const hopeless = -8 // in temperatures: a gain below this is rejected without computing a logarithm
 	w.out, w.in = w.out[:0], w.in[:0]
 	gain, hole := w.ruin()
-	if len(w.out) > 0 && w.chance(shiftFirst) {
+	if len(w.out) > 0 && w.chance(w.params.ShiftFirst) {
 		gain += w.shift(w.out[0])
 	}
 	for more := w.fill(w.anchor(hole)); more > 0; more = w.fill(w.anchor(hole)) {

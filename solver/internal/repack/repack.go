@@ -19,36 +19,19 @@ import (
 
 	"place/internal/budget"
 	"place/internal/kernel"
+	"place/internal/objective"
+	"place/internal/params"
 	"place/internal/random"
 	"place/model"
 	"place/solver/internal/jobs"
 )
 
-const (
-	// The temperature falls geometrically from hot to cold, in units of a mean piece's value.
-	hot, cold = 0.04, 0.005
-	// epochs is how often the values and windows change. More track the hosts better, but synchronize the workers more often.
-	epochs = 200
-	// leastMoves is the fewest moves that are worth loading a host's day. A host that is due fewer is visited less often.
-	leastMoves = 16
-	// idlePieces is added to a host's pieces when moves are shared out, so that an empty one can fill.
-	idlePieces = 8
-	// leastPerWorker is the fewest hosts that are worth a thread.
-	leastPerWorker = 16
-	// mostPieces bounds the memory, at 12 bytes each. Beyond it the list schedule stands.
-	mostPieces = 20_000_000
-	// finishing is the time that building the final schedule takes, as a multiple of the time to set up the run.
-	finishing = 16
-	// leftoverGrace is how long the leftover pieces may take to insert, before Run falls back on the list schedule.
-	leftoverGrace = 3 * time.Second
-
-	// A move takes about as long as stepsPerMove of the annealer's steps. More than mostMoves for each piece gain little.
-	stepsPerMove = 32
-	mostMoves    = 3000
-)
+// maxPieces bounds the memory, at 12 bytes each. Beyond it the list schedule stands.
+const maxPieces = 20_000_000
 
 // Config describes a run.
 type Config struct {
+	Params  *params.Repack
 	Budget  budget.Budget
 	Threads int
 	// Price is a first guess at what one more unit of CPU all day would cost.
@@ -60,18 +43,21 @@ type Config struct {
 // Pieces is how many pieces a run would work on: none if there are too many.
 func Pieces(p *model.Problem) int64 {
 	pieces := int64(p.Pieces())
-	if cpu, _ := p.JobLoad(); cpu == 0 || pieces > mostPieces {
+	if cpu, _ := p.JobLoad(); cpu == 0 || pieces > maxPieces {
 		return 0
 	}
 	return pieces
 }
 
 // Saturation is the number of steps beyond which a run on this many pieces gains little.
-func Saturation(pieces int64) int64 { return pieces * mostMoves * stepsPerMove }
+func Saturation(pieces int64, tunables *params.Repack) int64 {
+	return pieces * tunables.MaxMovesPerPiece * tunables.StepsPerMove
+}
 
 type repacker struct {
 	p          *model.Problem
-	rules      model.RuleSet
+	objective  *objective.Objective
+	params     *params.Repack
 	kernel     kernel.Kernel
 	random     *random.Stream
 	tasks      []task
@@ -96,15 +82,15 @@ func Run(ctx context.Context, site *jobs.Site, from *jobs.Schedule, config Confi
 	if Pieces(site.Problem) == 0 || ctx.Err() != nil || config.Budget.Spent(started, 0) >= 1 {
 		return from
 	}
-	r := newRepacker(site, from, stream)
+	r := newRepacker(site, from, config.Params, stream)
 	r.setFirstValues(config.Price)
-	config.Budget = config.Budget.Sooner(finishing * time.Since(started))
+	config.Budget = config.Budget.Sooner(r.params.FinishRatio * time.Since(started))
 	if config.Budget.Spent(started, 0) >= 1 {
 		return from
 	}
 	r.anneal(ctx, config)
 	// A run that is limited only by steps must be reproducible, so it has no time limit for the leftovers.
-	overdue := time.Now().Add(leftoverGrace)
+	overdue := time.Now().Add(r.params.Leftovers.Grace)
 	giveUp := func() bool {
 		return (ctx.Err() != nil || !config.Budget.Deadline.IsZero()) && time.Now().After(overdue)
 	}
@@ -117,10 +103,10 @@ func Run(ctx context.Context, site *jobs.Site, from *jobs.Schedule, config Confi
 	return from
 }
 
-func newRepacker(site *jobs.Site, from *jobs.Schedule, stream *random.Stream) *repacker {
+func newRepacker(site *jobs.Site, from *jobs.Schedule, tunables *params.Repack, stream *random.Stream) *repacker {
 	p := site.Problem
 	r := &repacker{
-		p: p, rules: site.Rules, kernel: site.Kernel, random: stream, tasks: newTasks(site), successors: p.Successors(),
+		p: p, objective: site.Objective, params: tunables, kernel: site.Kernel, random: stream, tasks: newTasks(site, tunables.SizesPerDoubling), successors: p.Successors(),
 		allPieces: Pieces(p), online: site.Online, pooled: make([]int32, len(p.Tasks)),
 	}
 	r.catalog = newCatalog(r.tasks, p.Minutes()+kernel.Margin)
@@ -130,11 +116,11 @@ func newRepacker(site *jobs.Site, from *jobs.Schedule, stream *random.Stream) *r
 }
 
 func (r *repacker) anneal(ctx context.Context, config Config) {
-	workers := make([]*worker, max(1, min(config.Threads, r.open/leastPerWorker)))
+	workers := make([]*worker, max(1, min(config.Threads, r.open/r.params.MinHostsPerWorker)))
 	for k := range workers {
 		workers[k] = r.newWorker()
 	}
-	fewest, most := float64(r.allPieces)/50, float64(config.Budget.Steps)/stepsPerMove/epochs
+	fewest, most := float64(r.allPieces)/50, float64(config.Budget.Steps)/float64(r.params.StepsPerMove)/r.params.Epochs
 	moves := most
 	if !config.Budget.Deadline.IsZero() {
 		moves = min(fewest, most) // until an epoch has been timed
@@ -145,19 +131,19 @@ func (r *repacker) anneal(ctx context.Context, config Config) {
 		if spent >= 1 {
 			break
 		}
-		r.temperature = float32(hot * math.Pow(cold/hot, spent) * r.price * r.load / float64(r.allPieces))
+		r.temperature = float32(r.params.Hot * math.Pow(r.params.Cold/r.params.Hot, spent) * r.price * r.load / float64(r.allPieces))
 		r.redrawWindows()
 		r.catalog.update(r.tasks)
 		r.epoch(workers, moves)
 		r.resize(r.revalue(spent))
 
-		steps += 1 + int64(moves*stepsPerMove)
+		steps += 1 + int64(moves*float64(r.params.StepsPerMove))
 		if config.Report != nil {
 			config.Report(steps)
 		}
 		if end := config.Budget.Deadline; !end.IsZero() {
-			// Aim at `epochs` epochs, but keep at least `fewest` moves: if an epoch's overhead dominates, fewer would save no time.
-			wanted := moves * math.Sqrt(end.Sub(started).Seconds()/epochs/max(time.Since(began).Seconds(), 1e-9))
+			// Aim at Epochs epochs, but keep at least `fewest` moves: if an epoch's overhead dominates, fewer would save no time.
+			wanted := moves * math.Sqrt(end.Sub(started).Seconds()/r.params.Epochs/max(time.Since(began).Seconds(), 1e-9))
 			moves = min(max(wanted, fewest), most)
 		}
 	}
@@ -173,12 +159,12 @@ func (r *repacker) epoch(workers []*worker, moves float64) {
 			w.pool.add(model.TaskID(id), r.tasks[id].rank, (pooled+int32((first+k)%n))/int32(n))
 		}
 	}
-	perPiece := moves / float64(r.allPieces+idlePieces*int64(r.open))
+	perPiece := moves / float64(r.allPieces+int64(r.params.IdlePieces*r.open))
 	var running errgroup.Group
 	for k, w := range workers {
 		running.Go(func() error {
 			for _, at := range order[k*len(order)/n : (k+1)*len(order)/n] {
-				w.visit(at, perPiece*float64(len(r.hosts[at].pieces)+idlePieces))
+				w.visit(at, perPiece*float64(len(r.hosts[at].pieces)+r.params.IdlePieces))
 			}
 			return nil
 		})

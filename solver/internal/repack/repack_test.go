@@ -10,6 +10,8 @@ import (
 
 	"place/internal/budget"
 	"place/internal/kernel"
+	"place/internal/objective"
+	"place/internal/params"
 	"place/internal/proptest"
 	"place/internal/random"
 	"place/migrate"
@@ -23,8 +25,8 @@ import (
 // gain requires a valid schedule whose cost repack knew, and returns how much cheaper it is than the list schedule.
 func gain(ctx context.Context, t require.TestingT, p *model.Problem, k kernel.Kernel, config repack.Config) float64 {
 	rules, stream, ended := model.Semifinal(), random.New(1), proptest.Ended(ctx)
-	l := construct.Run(ended, migrate.NewLedger(p, rules, k), rules, p.MachineIDs(), &stream)
-	first, err := jobs.First(ended, l, rules, p.MachineIDs())
+	l := construct.Run(ended, migrate.NewLedger(p, rules, k), p.MachineIDs(), &params.Default().Construct, &stream)
+	first, err := jobs.First(ended, l, objective.New(p, rules), p.MachineIDs(), &params.Default().ListSchedule)
 	if len(l.Waiting()) > 0 || err != nil {
 		return 0
 	}
@@ -42,7 +44,7 @@ func TestEveryScheduleIsValidAndCostsNoMore(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		p := proptest.Fleet(t)
 		if gain(ctx, t, p, rapid.SampledFrom(kernel.Supported()).Draw(t, "kernel"), repack.Config{
-			Budget:  budget.Budget{Steps: rapid.SampledFrom([]int64{1, 10_000, 300_000}).Draw(t, "steps")},
+			Params: &params.Default().Repack, Budget: budget.Budget{Steps: rapid.SampledFrom([]int64{1, 10_000, 300_000}).Draw(t, "steps")},
 			Threads: rapid.IntRange(1, 3).Draw(t, "threads"),
 		}) > 1e-3 {
 			improved++
@@ -64,13 +66,13 @@ func tight() *proptest.Flat {
 }
 
 func TestPacksCloserThanAListSchedule(t *testing.T) {
-	assert.Positive(t, gain(t.Context(), t, &tight().Problem, kernel.Portable, repack.Config{Budget: budget.Budget{Steps: 2_000_000}, Threads: 2}))
+	assert.Positive(t, gain(t.Context(), t, &tight().Problem, kernel.Portable, repack.Config{Params: &params.Default().Repack, Budget: budget.Budget{Steps: 2_000_000}, Threads: 2}))
 }
 
 func TestStopsAtAnyTimeWithAWholeSchedule(t *testing.T) {
 	for _, epochs := range []int{1, 5, 50} {
 		ctx, cancel := context.WithCancel(t.Context())
-		gain(ctx, t, &tight().Problem, kernel.Portable, repack.Config{Budget: budget.Budget{Steps: 2_000_000}, Report: func(int64) {
+		gain(ctx, t, &tight().Problem, kernel.Portable, repack.Config{Params: &params.Default().Repack, Budget: budget.Budget{Steps: 2_000_000}, Report: func(int64) {
 			epochs--
 			if epochs == 0 {
 				cancel()

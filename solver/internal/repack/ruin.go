@@ -6,25 +6,14 @@ import (
 	"place/internal/kernel"
 )
 
-const (
-	// tournament is how many random pieces are compared. The one with the most room beside it is removed.
-	tournament = 3
-	// With probability ruinMore one more piece is removed: the nearest of `candidates` pieces.
-	ruinMore, candidates = 0.5, 16
-	// reach is how many minutes beyond the hole are refilled too.
-	reach = 5
-	// With probability blanks / (pieces + blanks), a move removes nothing and fills anywhere in the day.
-	blanks = 4
-)
-
 // ruin takes out a piece that has room beside it, and perhaps some of its neighbours.
 func (w *worker) ruin() (gain float32, hole span) {
 	first, last := int32(kernel.Margin), int32(kernel.Margin+w.p.Minutes())
-	if w.random.Below(len(w.pieces)+blanks) < blanks {
+	if w.random.Below(len(w.pieces)+w.params.Blanks) < w.params.Blanks {
 		return 0, span{first, last}
 	}
 	k, most := 0, int32(-1)
-	for range tournament {
+	for range w.params.Tournament {
 		other := w.random.Below(len(w.pieces))
 		if pc := &w.pieces[other]; max(w.CPU[pc.start-1], w.CPU[pc.end]) > most {
 			k, most = other, max(w.CPU[pc.start-1], w.CPU[pc.end])
@@ -36,11 +25,11 @@ func (w *worker) ruin() (gain float32, hole span) {
 		gain += w.eject(k)
 		hole = span{min(hole.from, pc.start), max(hole.to, pc.end)}
 		k = -1
-		if len(w.pieces) > 0 && w.chance(ruinMore) {
+		if len(w.pieces) > 0 && w.chance(w.params.RuinMore) {
 			k = w.neighbour(pc)
 		}
 	}
-	return gain, span{max(first, hole.from-reach), min(last, hole.to+reach)}
+	return gain, span{max(first, hole.from-w.params.Reach), min(last, hole.to+w.params.Reach)}
 }
 
 // eject gives a piece to the pool, and returns what the host gains.
@@ -55,7 +44,7 @@ func (w *worker) eject(k int) float32 {
 func (w *worker) neighbour(pc piece) int {
 	abs := func(n int32) int32 { return max(n, -n) }
 	best, least := 0, int32(math.MaxInt32)
-	for k, left := w.random.Below(len(w.pieces)), min(candidates, len(w.pieces)); left > 0; left-- {
+	for k, left := w.random.Below(len(w.pieces)), min(w.params.Neighbours, len(w.pieces)); left > 0; left-- {
 		other := &w.pieces[k]
 		if apart := min(abs(other.start-pc.end), abs(other.end-pc.start), abs(other.start-pc.start)+abs(other.end-pc.end)); apart < least {
 			best, least = k, apart

@@ -23,14 +23,11 @@ type piece struct {
 	start, end int32
 }
 
-// sizesPerDoubling is the resolution at which tasks are grouped by CPU. More fit holes better, and take longer to search.
-const sizesPerDoubling = 4
-
-func sizeOf(cpu int32) int32 {
+func sizeOf(cpu int32, sizesPerDoubling float64) int32 {
 	return int32(math.Round(sizesPerDoubling * math.Log2(float64(max(cpu, 1)))))
 }
 
-func newTasks(site *jobs.Site) []task {
+func newTasks(site *jobs.Site, sizesPerDoubling float64) []task {
 	p := site.Problem
 	// Tasks that need little but memory must be worth a place too.
 	least := p.TypicalTaskCPU() / 64
@@ -38,7 +35,7 @@ func newTasks(site *jobs.Site) []task {
 	for id := range tasks {
 		t := &tasks[id]
 		t.cpu, t.memory = site.Need(model.TaskID(id))
-		t.minutes, t.size = int32(p.Tasks[id].Minutes), sizeOf(t.cpu)
+		t.minutes, t.size = int32(p.Tasks[id].Minutes), sizeOf(t.cpu, sizesPerDoubling)
 		t.area = max(p.Tasks[id].CPU.Float(), least) * float64(t.minutes) / float64(p.Minutes())
 	}
 	return tasks

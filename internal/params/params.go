@@ -6,11 +6,16 @@ package params
 
 // Params has one group for each stage.
 type Params struct {
-	Search Search
-	Anneal Anneal
+	Search       Search
+	Construct    Construct
+	Bound        Bound
+	Anneal       Anneal
+	Route        Route
+	ListSchedule ListSchedule
+	Repack       Repack
 }
 
 // Default was tuned on the contest's sets and on generated fleets.
 func Default() *Params {
-	return &Params{Search: defaultSearch, Anneal: defaultAnneal}
+	return &Params{defaultSearch, defaultConstruct, defaultBound, defaultAnneal, defaultRoute, defaultListSchedule, defaultRepack}
 }
