@@ -39,7 +39,7 @@ func (r *Result) ValidButForGain() bool { return r.Valid() || r.Violations[0].Ki
 // Cost is a plan's cost in its parts.
 type Cost struct {
 	Machines     int     // in use, at 1 each
-	OnlineExcess float64 // for the instances' CPU use above the line
+	OnlineExcess float64 // for the instances' CPU use above the CPU target
 	JobExcess    float64 // what the jobs add to that
 }
 

@@ -39,7 +39,7 @@ Ctrl-C or SIGTERM gives the jobs in hand 20 seconds to finish, and exits.`,
 	flags.StringVar(&f.file, "workers-from", "", "read more from this `file`, one on each line")
 	flags.StringVar(&f.method, "method", dispatch.Sticky.String(), "one of "+strings.Join(dispatch.MethodNames, ", "))
 	flags.Float64Var(&f.Options.Ratio, "probe-ratio", 2, "the probes for each task")
-	flags.IntVar(&f.Options.Backlog, "backlog", 50, "refuse a user's jobs at a priority while it has so many unfinished tasks for each slot")
+	flags.IntVar(&f.Options.Backlog, "backlog", 50, "refuse a user's jobs at a priority while it has this many unfinished tasks for each slot")
 	f.tls.register(cmd)
 	return cmd
 }

@@ -30,7 +30,7 @@ func dispatchSimulateCommand() *cobra.Command {
 		Use:   "simulate [DIR PLAN --minute N]",
 		Short: "Compare the dispatcher's methods on a simulated cluster",
 		Long: `Print each method's response times by load, beside those of an omniscient scheduler.
-The cluster is uniform, or the slots that PLAN leaves free under the line at a minute of its day.
+The cluster is uniform, or the slots that PLAN leaves free under the CPU target at a minute of its day.
 A job's response time runs until its last task ends.`,
 		Example: `  place dispatch simulate --workers 100 --slots 4 --tasks 10 --load 0.8 --jobs 1000
   place dispatch simulate demo demo/plan.csv --minute 600 --tasks 5 --jobs 1000 --json`,

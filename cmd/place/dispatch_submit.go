@@ -51,7 +51,7 @@ worker or executor dies, a task may run twice. It exits with 1 unless all succee
 	flags.StringSliceVar(&f.job.Workers, "on", nil, "run only on the workers with these `names`")
 	flags.Func("label", "run only on workers with this `NAME=VALUE`; repeat it for more", pairs(&f.job.Labels, asIs))
 	flags.DurationVar(&f.wait, "wait", 5*time.Second, "how long to try while no scheduler or worker is up")
-	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute, "give up the job after so long")
+	flags.DurationVar(&f.timeout, "timeout", 10*time.Minute, "give up the job after this long")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	f.tls.register(cmd)
 	return cmd

@@ -188,7 +188,7 @@ func TestCurvesOfAnyLength(t *testing.T) {
 		solved := runIn(t, dir, "solve . --steps 1000 -o plan.csv")
 		require.Equal(t, 0, solved.code, solved.stderr)
 		assert.NotContains(t, solved.stderr, "warning")
-		// All on one machine, which is above the line for one slot.
+		// All on one machine, which is above the CPU target for one slot.
 		assert.Contains(t, runIn(t, dir, "score . plan.csv").stdout, fmt.Sprintf("cost             %.6f", 1+3*0.2062302494/float64(points)))
 
 		short := runIn(t, dir, fmt.Sprintf("check . --slot-minutes %d", 1440/points-1))

@@ -44,7 +44,7 @@ Ctrl-C or SIGTERM finishes the requests in hand, and exits.`,
 	}
 	cmd.Flags().StringVar(&f.config, "config", "", "read the clusters and the policy from this `file`")
 	cmd.Flags().StringVar(&f.listen, "listen", "127.0.0.1:8090", "the `address` to serve on; the service has no login")
-	cmd.Flags().DurationVar(&f.drain, "drain", 0, "after a signal, go on serving for so long, but not ready")
+	cmd.Flags().DurationVar(&f.drain, "drain", 0, "after a signal, go on serving for this long, but not ready")
 	return cmd
 }
 

@@ -78,7 +78,7 @@ func (row Rows) trial(label string, t *explain.Trial) {
 		row(label, "the end state would be valid, but no direct move is")
 		row.ways(t.Ways)
 	case t.WorsensBreach:
-		row(label, "it would leave more of a breach, which a plan mends before it saves anything")
+		row(label, "it would leave more of a breach, which a plan repairs before it saves anything")
 		row.obstacles("", t.Breaches)
 	case way.Round+way.Line > 0:
 		row(label, "it would be valid, by a direct move (%s)", when(way.Round, way.Line))

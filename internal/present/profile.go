@@ -91,7 +91,7 @@ func (p *Profile) text(rules string) string {
 	}
 	of := "the capacity"
 	if p.Binding == model.CPU {
-		of = fmt.Sprintf("what lies under the %.4g%% line", 100*p.targetCPU)
+		of = fmt.Sprintf("what lies under the %.4g%% CPU target", 100*p.targetCPU)
 	}
 	if binding := p.Uses[p.Binding]; binding.Capacity == 0 {
 		row("binding resource", "%v, which no machine has", p.Binding)
