@@ -90,8 +90,7 @@ func (e *Explainer) workloads(m model.MachineID) []*workload {
 		task, most := &e.p.Tasks[b.Task], (b.Count+maxBatchParts-1)/maxBatchParts
 		for left := b.Count; left > 0; left -= most {
 			w := &workload{batch: b, count: min(left, most), from: b.Start, to: b.Start + task.Minutes, slotMinutes: e.p.Minutes()}
-			w.demand[model.CPU] = []model.Amount{task.CPU * model.Amount(w.count)}
-			w.demand[model.Memory] = []model.Amount{task.Memory * model.Amount(w.count)}
+			w.demand = [][]model.Amount{model.CPU: {task.CPU * model.Amount(w.count)}, model.Memory: {task.Memory * model.Amount(w.count)}}
 			batches = append(batches, w)
 		}
 	}
@@ -121,7 +120,7 @@ func (e *Explainer) cheapest(w *workload, destinations []*destination, spreads *
 		if best != nil && cost >= least {
 			continue
 		}
-		if refusal := cmp.Or(e.forbids(d, w, spreads), d.lacks(w)); refusal != "" {
+		if refusal := cmp.Or(e.forbids(d, w, spreads), e.lacks(d, w)); refusal != "" {
 			stuck.Refusals[refusal]++
 		} else {
 			best, least = d, cost

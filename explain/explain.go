@@ -20,13 +20,14 @@ type Explainer struct {
 	plan          *model.Plan
 	before, after *score.Trace
 	result        *score.Result
+	resources     []model.Resource // those in use
 }
 
 // New returns an Explainer for a plan, which must be valid.
 func New(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Explainer {
 	p, plan = p.WithDefaults(), plan.Numbered()
 	return &Explainer{
-		p: p, rules: rules, plan: plan, result: score.Check(p, rules, plan),
+		p: p, rules: rules, plan: plan, resources: p.UsedResources(), result: score.Check(p, rules, plan),
 		before: score.Follow(p, rules, &model.Plan{}), after: score.Follow(p, rules, plan),
 	}
 }

@@ -15,7 +15,7 @@ type workload struct {
 	count    int // of the batch's pieces
 
 	from, to    int // minutes
-	demand      [model.Resources][]model.Amount
+	demand      [][]model.Amount
 	slotMinutes int // how long a point of the demand holds
 }
 
@@ -23,17 +23,17 @@ type workload struct {
 type destination struct {
 	*score.Day
 	id        model.MachineID
-	cpu       float64
-	limit     [model.Resources]model.Amount
+	machine   *model.Machine
+	limit     []model.Amount
 	copies    map[model.AppID]int
 	instances int
 }
 
 func (e *Explainer) newDestination(m model.MachineID) *destination {
 	held := e.after.Held(m)
-	d := &destination{Day: e.after.Day(m), id: m, cpu: float64(e.p.Machines[m].Capacity[model.CPU]), copies: map[model.AppID]int{}, instances: len(held)}
-	for r := range model.Resources {
-		d.limit[r] = e.p.Usable(m, r)
+	d := &destination{Day: e.after.Day(m), id: m, machine: &e.p.Machines[m], copies: map[model.AppID]int{}, instances: len(held)}
+	for r := range e.p.Resources() {
+		d.limit = append(d.limit, e.p.Usable(m, r))
 	}
 	for _, i := range held {
 		d.copies[e.p.Instances[i].App]++
@@ -68,15 +68,15 @@ func (e *Explainer) forbids(d *destination, w *workload, spreads *spreadCounts) 
 }
 
 // lacks names a resource of which the destination has too little for a workload. It is empty if the workload fits.
-func (d *destination) lacks(w *workload) string {
-	for r := model.Resources - 1; r >= model.CPU; r-- { // the constant ones are quickest to check
-		load := d.Load(r)
-		for slot, need := range w.demand[r] {
-			if r <= model.Memory {
-				load = d.Total[r][max(w.from, slot*w.slotMinutes):min(w.to, (slot+1)*w.slotMinutes)]
+func (e *Explainer) lacks(d *destination, w *workload) string {
+	for r, demand := range slices.Backward(w.demand) { // CPU and memory are slowest to check, since jobs make them vary by the minute
+		for point, need := range demand {
+			load := d.Online[r][point:][:1]
+			if r < len(d.Total) {
+				load = d.Total[r][max(w.from, point*w.slotMinutes):min(w.to, (point+1)*w.slotMinutes)]
 			}
 			if slices.Max(load)+need > d.limit[r] {
-				return r.String()
+				return e.p.Dimensions[r].Name
 			}
 		}
 	}
@@ -85,10 +85,9 @@ func (d *destination) lacks(w *workload) string {
 
 // addedCost is what a workload would add to the destination's cost, even if it does not fit. It stops summing at cutoff.
 func (d *destination) addedCost(w *workload, rules model.RuleSet, cutoff float64) (cost float64) {
-	loads := d.Total[model.CPU]
-	before, after := rules.Weight(d.instances)/float64(len(loads)), rules.Weight(d.instances)/float64(len(loads))
+	loads, instances := d.Total[model.CPU], d.instances
 	if w.instance != nil {
-		after = rules.Weight(d.instances+1) / float64(len(loads))
+		instances++
 	}
 	for minute := w.from; minute < w.to && cost < cutoff; {
 		slot, first := minute/w.slotMinutes, minute
@@ -96,8 +95,8 @@ func (d *destination) addedCost(w *workload, rules model.RuleSet, cutoff float64
 		for minute < end && loads[minute] == load {
 			minute++
 		}
-		with, without := rules.Excess(float64(load+w.demand[model.CPU][slot])/d.cpu), rules.Excess(float64(load)/d.cpu)
-		cost += float64(minute-first) * (after*with - before*without)
+		with, without := score.ExcessCost(rules, d.machine, instances, load+w.demand[model.CPU][slot]), score.ExcessCost(rules, d.machine, d.instances, load)
+		cost += (with - without) * float64(minute-first) / float64(len(loads))
 	}
 	return cost
 }
@@ -113,8 +112,10 @@ func (d *destination) add(w *workload) {
 	}
 	d.copies[w.instance.App]++
 	d.instances++
-	for r := model.Disk; r < model.Resources; r++ {
-		d.Online[r][0] += w.demand[r][0]
+	for r := int(model.Memory) + 1; r < len(w.demand); r++ {
+		for point, amount := range w.demand[r] {
+			d.Online[r][point] += amount
+		}
 	}
 }
 

@@ -91,16 +91,16 @@ func (e *Explainer) journeys(keep func(model.InstanceID) bool) []Journey {
 
 // App explains what the plan does with an app's instances.
 type App struct {
-	ID        string                          `json:"id"`
-	Peak      map[model.Resource]model.Amount `json:"peak"` // of one instance
-	Instances []Journey                       `json:"instances"`
+	ID        string                  `json:"id"`
+	Peak      map[string]model.Amount `json:"peak"` // of one instance, by resource
+	Instances []Journey               `json:"instances"`
 }
 
 // App gives an app's peak demand and the routes of its instances.
 func (e *Explainer) App(id model.AppID) *App {
-	app := &App{ID: e.p.Apps[id].Name, Peak: map[model.Resource]model.Amount{}}
-	for r, demand := range e.p.Apps[id].Demand {
-		app.Peak[model.Resource(r)] = slices.Max(demand)
+	app := &App{ID: e.p.Apps[id].Name, Peak: map[string]model.Amount{}}
+	for _, r := range e.resources {
+		app.Peak[e.p.Dimensions[r].Name] = slices.Max(e.p.Apps[id].Demand[r])
 	}
 	app.Instances = e.journeys(func(i model.InstanceID) bool { return e.p.Instances[i].App == id })
 	return app

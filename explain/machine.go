@@ -33,11 +33,12 @@ type Machine struct {
 
 // Peak is the most that a machine uses of a resource, with the jobs.
 type Peak struct {
-	Resource model.Resource `json:"resource"`
-	Capacity model.Amount   `json:"capacity"`
-	Limit    model.Amount   `json:"limit"` // its ceiling, or else its capacity
-	Peak     model.Amount   `json:"peak"`
-	Minute   *int           `json:"minute,omitempty"` // the first minute at the peak; nil if the load is constant
+	Resource string       `json:"resource"`
+	Unit     model.Unit   `json:"unit,omitzero"`
+	Capacity model.Amount `json:"capacity"`
+	Limit    model.Amount `json:"limit"` // its ceiling, or else its capacity
+	Peak     model.Amount `json:"peak"`
+	Minute   *int         `json:"minute,omitempty"` // the first minute at the peak; nil if the load is constant
 }
 
 // Share is the part of a task that runs on one machine.
@@ -72,11 +73,11 @@ func (e *Explainer) Machine(m model.MachineID) *Machine {
 }
 
 func (e *Explainer) peaks(m model.MachineID, day *score.Day) (peaks []Peak) {
-	for r := range model.Resources {
+	for _, r := range e.resources {
 		load := day.Load(r)
-		peak := Peak{Resource: r, Capacity: e.p.Machines[m].Capacity[r], Limit: e.p.Usable(m, r), Peak: slices.Max(load)}
+		peak := Peak{Resource: e.p.Dimensions[r].Name, Unit: e.p.Dimensions[r].Unit, Capacity: e.p.Machines[m].Capacity[r], Limit: e.p.Usable(m, r), Peak: slices.Max(load)}
 		if slices.Min(load) < peak.Peak {
-			peak.Minute = new(slices.Index(load, peak.Peak))
+			peak.Minute = new(slices.Index(load, peak.Peak) * e.p.Minutes() / len(load))
 		}
 		if peak.Capacity > 0 {
 			peaks = append(peaks, peak)

@@ -9,14 +9,14 @@ import (
 // breaches are what the end state may keep above the policy's ceilings and spreads, because
 // it was there before. They are never changed in place, so that ledgers can share them.
 type breaches struct {
-	loads  map[model.MachineID]*[model.Resources][]model.Amount // nil for a resource that is under its ceiling
+	loads  map[model.MachineID][][]model.Amount // nil for a resource that is under its ceiling
 	counts map[quota]int32
 }
 
 // tolerate takes the breaches from a state. The ledger must be rebuilt afterwards.
 func (l *Ledger) tolerate(where func(*instance) model.MachineID) {
 	p := l.Problem
-	b := breaches{map[model.MachineID]*[model.Resources][]model.Amount{}, map[quota]int32{}}
+	b := breaches{map[model.MachineID][][]model.Amount{}, map[quota]int32{}}
 	held, counts := make([][]model.AppID, len(p.Machines)), map[quota]int32{}
 	for i := range l.instances {
 		app, m := l.instances[i].app, where(&l.instances[i])
@@ -32,12 +32,12 @@ func (l *Ledger) tolerate(where func(*instance) model.MachineID) {
 			}
 		}
 	}
-	for r := range model.Resources {
-		for k := 0; k < len(held) && p.Policy.Ceiling[r] > 0; k++ {
+	for r := range p.Resources() {
+		for k := 0; k < len(held) && p.Dimensions[r].Ceiling > 0; k++ {
 			m := model.MachineID(k)
 			if load := sum(p, held[m], r); slices.Max(load) > p.Usable(m, r) {
 				if b.loads[m] == nil {
-					b.loads[m] = new([model.Resources][]model.Amount)
+					b.loads[m] = make([][]model.Amount, p.Resources())
 				}
 				b.loads[m][r] = load
 			}
@@ -88,8 +88,8 @@ func (l *Ledger) Most(m model.MachineID, r model.Resource, slot int) model.Amoun
 
 // lowerToCeilings turns the room of an empty machine into that under Most.
 func (l *Ledger) lowerToCeilings(room []int32, m model.MachineID) {
-	for r := range model.Resources {
-		for slot := 0; slot < l.Problem.Points(r) && l.Problem.Policy.Ceiling[r] > 0; slot++ {
+	for r := range l.Problem.Resources() {
+		for slot := 0; slot < l.Problem.Points(r) && l.Problem.Dimensions[r].Ceiling > 0; slot++ {
 			room[l.Table.First(r)+slot] = l.Table.Have(r, l.Most(m, r, slot))
 		}
 	}

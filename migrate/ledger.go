@@ -81,7 +81,7 @@ func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 		l.end = model.MaxRounds // valid rounds, listed in order, are a valid sequence
 	}
 	l.top = l.end
-	if p.Policy.HasCeiling() {
+	if p.HasCeiling() {
 		l.top++
 	}
 	for i, inst := range p.Instances {

@@ -1,11 +1,14 @@
 package model
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 const (
 	// DefaultSlotMinutes is how long a point of the contest's curves holds.
 	DefaultSlotMinutes = 15
-	// DefaultSlots is the length of the contest's curves. If every curve is flat, the day is as long as the contest's, in whole slots.
+	// DefaultSlots is the length of the contest's curves.
 	DefaultSlots = 98
 
 	minutesIn24Hours = 24 * 60
@@ -23,13 +26,13 @@ func UsualSlotMinutes(points int) int {
 	return 0
 }
 
-// setDay sets Slots and SlotMinutes. points is 0 if all curves are flat, and slotMinutes is 0 if it was not given.
+// setDay sets Slots and SlotMinutes. points is 0 if all demands are flat, and slotMinutes is 0 if it was not given.
+// A flat fleet has one slot, as long as the whole multiple of slotMinutes that fits in the contest's day.
 func (p *Problem) setDay(points, slotMinutes int) {
 	if points == 0 {
-		points = DefaultSlots
-		if slotMinutes > 0 {
-			points = max(1, DefaultSlots*DefaultSlotMinutes/slotMinutes)
-		}
+		p.FlatSlotMinutes = cmp.Or(slotMinutes, DefaultSlotMinutes)
+		p.Slots, p.SlotMinutes = 1, p.FlatSlotMinutes*max(1, DefaultSlots*DefaultSlotMinutes/p.FlatSlotMinutes)
+		return
 	}
 	if slotMinutes == 0 {
 		slotMinutes = UsualSlotMinutes(points)
@@ -47,12 +50,23 @@ func (p *Problem) checkDayLength() error {
 	return nil
 }
 
-// KnownSlotMinutes is SlotMinutes, or 0 if the day is unknown.
+// NominalSlotMinutes is the slotMinutes with which Load gives this day.
+func (p *Problem) NominalSlotMinutes() int { return cmp.Or(p.FlatSlotMinutes, p.SlotMinutes) }
+
+// KnownSlotMinutes is NominalSlotMinutes, or 0 if the day is unknown.
 func (p *Problem) KnownSlotMinutes() int {
 	if p.DayUnknown {
 		return 0
 	}
-	return p.SlotMinutes
+	return p.NominalSlotMinutes()
+}
+
+// HasUsualDay reports whether Load gives this day without a slotMinutes.
+func (p *Problem) HasUsualDay() bool {
+	if p.Slots == 1 {
+		return p.SlotMinutes == DefaultSlots*DefaultSlotMinutes
+	}
+	return p.KnownSlotMinutes() == UsualSlotMinutes(p.Slots)
 }
 
 // RequireDay fails if the day is unknown. Its message begins with the purpose, such as "to schedule the jobs".

@@ -11,7 +11,9 @@ import (
 // The limits on what is read. The counts are over 25 times the contest's, and a fleet at all of them fits in 16 GiB.
 const (
 	// MaxMachines is the most machines in a fleet.
-	MaxMachines  = 250_000
+	MaxMachines = 250_000
+	// MaxResources is the most dimensions.
+	MaxResources = 100
 	maxApps      = 500_000
 	maxInstances = 2_500_000
 	maxRules     = 5_000_000
@@ -57,27 +59,33 @@ func (l *loader) withinPoints(path string, rows int) bool {
 	return rows*l.p.Slots <= maxPoints
 }
 
-// totalsPastLimits finds the sums that could overflow. Its errors name appsFile or jobsFile.
-func (p *Problem) totalsPastLimits(appsFile, jobsFile string) (found table.Errors) {
-	var jobs [Resources]float64
+// totalsPastLimits finds the sums that could overflow. Its errors name the files.
+func (p *Problem) totalsPastLimits(files Files) (found table.Errors) {
+	const tooMuch = "the %s adds up to more than the limit of %.0f: use a larger unit"
+	price, jobs := 0.0, make([]float64, len(p.Dimensions))
+	for m := range p.Machines {
+		price += p.Machines[m].Price.Float()
+	}
+	if price > maxTotal {
+		found.Addf(table.Position{File: files.Machines}, "price", tooMuch, "machines' price", maxTotal)
+	}
 	for _, task := range p.Tasks {
 		jobs[CPU] += float64(task.Count) * task.CPU.Float()
 		jobs[Memory] += float64(task.Count) * task.Memory.Float()
 	}
-	for r := range Resources {
-		const tooMuch = "the %s adds up to more than the limit of %.0f: use a larger unit"
+	for r := range p.Resources() {
 		if slices.Max(p.TotalDemand(r)) > maxTotal {
-			found.Addf(table.Position{File: appsFile}, r.String(), tooMuch, "instances' use", maxTotal)
+			found.Addf(table.Position{File: files.Apps}, p.Dimensions[r].Name, tooMuch, "instances' use", maxTotal)
 		}
 		if jobs[r] > maxTotal {
-			found.Addf(table.Position{File: jobsFile}, r.String(), tooMuch, "tasks' use", maxTotal)
+			found.Addf(table.Position{File: files.Jobs}, p.Dimensions[r].Name, tooMuch, "tasks' use", maxTotal)
 		}
 	}
 	return found
 }
 
 func (l *loader) checkTotals(files Files) {
-	l.errs.Add(l.p.totalsPastLimits(files.Apps, files.Jobs)...)
+	l.errs.Add(l.p.totalsPastLimits(files)...)
 	if pieces := l.p.Pieces(); pieces > maxPieces {
 		l.errs.Addf(table.Position{File: files.Jobs}, "count", "the counts add up to %d, above the limit of %d: use fewer, larger pieces", pieces, maxPieces)
 	}

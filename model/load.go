@@ -27,6 +27,12 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 
 	p := &Problem{Digests: map[string]string{}, Sources: map[string]Source{}}
 	p.setDay(commonLength(apps.Rows), slotMinutes)
+	for r, name := range ContestResources() {
+		p.Dimensions = append(p.Dimensions, Dimension{Name: name, Points: 1})
+		if Resource(r) <= Memory {
+			p.Dimensions[r].Points = p.Slots
+		}
+	}
 	l := loader{p: p, isLost: files.IsLost}
 	l.loadApps(apps)
 	l.loadMachines(machines)
@@ -89,7 +95,7 @@ func (l *loader) loadApps(t *table.Table[appRow]) {
 	for _, r := range t.Rows {
 		f := r.Value
 		l.apps.Define(f.Name, r.At)
-		l.p.Apps = append(l.p.Apps, App{Name: string(f.Name), Demand: [Resources][]Amount{
+		l.p.Apps = append(l.p.Apps, App{Name: string(f.Name), Demand: [][]Amount{
 			l.expandCurve(f.CPU, r.At, CPU), l.expandCurve(f.Memory, r.At, Memory),
 			{Amount(f.Disk)}, {Amount(f.P)}, {Amount(f.M)}, {Amount(f.PM)},
 		}})
@@ -117,7 +123,7 @@ func (l *loader) expandCurve(c curve, at table.Position, r Resource) []Amount {
 		return slices.Repeat(c, l.p.Slots)
 	}
 	if len(c) != l.p.Slots {
-		l.errs.Addf(at, r.String(), "the curve has %d points and others have %d: give all the same length", len(c), l.p.Slots)
+		l.errs.Addf(at, l.p.Dimensions[r].Name, "the curve has %d points and others have %d: give all the same length", len(c), l.p.Slots)
 	}
 	return c
 }
@@ -133,7 +139,7 @@ func (l *loader) loadMachines(t *table.Table[machineRow]) {
 		if f.CPU == 0 {
 			l.errs.Addf(r.At, "cpu", "the machine has no CPU: give it some, or remove the row")
 		}
-		l.p.Machines = append(l.p.Machines, Machine{Name: string(f.Name), Capacity: [Resources]Amount{
+		l.p.Machines = append(l.p.Machines, Machine{Name: string(f.Name), Price: One, Capacity: []Amount{
 			Amount(f.CPU), Amount(f.Memory), Amount(f.Disk), Amount(f.P), Amount(f.M), Amount(f.PM),
 		}})
 	}
@@ -225,9 +231,9 @@ func (l *loader) loadTasks(t *table.Table[taskRow]) {
 // checkLeftOut refuses a machine table without the column of a resource that apps need.
 // That could mean either that the machines have none of it, or that it is unlimited.
 func (l *loader) checkLeftOut(machines *table.File) {
-	for r := Disk; r < Resources; r++ {
+	for r := Memory + 1; r < l.p.Resources(); r++ {
 		if machines.Layout.FieldOf[1+r] < 0 && l.p.TotalDemand(r)[0] > 0 {
-			l.errs.Addf(table.Position{File: machines.Path, Line: machines.Layout.HeaderLine}, r.String(),
+			l.errs.Addf(table.Position{File: machines.Path, Line: machines.Layout.HeaderLine}, l.p.Dimensions[r].Name,
 				"the header leaves it out, but apps need it: add the column, or leave it out of %s too", l.apps.File)
 		}
 	}

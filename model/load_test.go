@@ -60,7 +60,7 @@ func TestLoadsEveryTable(t *testing.T) {
 	p := cleanProblem(t)
 	assert.Equal(t, 45, p.Minutes())
 	assert.Equal(t, []model.Amount{1_500_000, 2 * one, 2_250_000}, p.Apps[0].Demand[model.CPU])
-	assert.Equal(t, model.Machine{Name: "m2", Capacity: [6]model.Amount{92 * one, 288 * one, 2457 * one}}, p.Machines[1])
+	assert.Equal(t, model.Machine{Name: "m2", Capacity: []model.Amount{92 * one, 288 * one, 2457 * one, 0, 0, 0}, Price: one}, p.Machines[1])
 	assert.Equal(t, []model.Instance{{Name: "i1"}, {Name: "i2", App: 1, Home: model.NoMachine}}, p.Instances)
 	assert.Equal(t, []model.Rule{{K: 1}, {B: 1}}, p.Rules)
 	assert.Equal(t, model.Task{Name: "7-2", CPU: one, Memory: one / 4, Count: 3, Minutes: 10, After: []model.TaskID{1, 2}}, p.Tasks[0])

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"math/bits"
 	"slices"
 )
 
@@ -13,9 +12,6 @@ type Policy struct {
 
 	MoveCost float64 // what each move must save
 	MinGain  float64 // what all moves together must save
-
-	// Ceiling is the part of a machine's CPU and memory that may be used, out of One.
-	Ceiling [Resources]Amount
 }
 
 // Limit is an upper bound on a count. The zero value is no limit.
@@ -38,22 +34,8 @@ func (l Limit) Cap(n int) int {
 	return l.Most
 }
 
-// HasCeiling reports whether any resource has a ceiling.
-func (p *Policy) HasCeiling() bool { return p.Ceiling != [Resources]Amount{} }
-
 // Due is what a plan with this number of moves must save, unless they are required: max(MinGain, MoveCost × moves).
 func (p *Policy) Due(moves int) float64 { return max(p.MinGain, p.MoveCost*float64(moves)) }
-
-// Usable is how much of a machine's r lies under the ceiling.
-func (p *Problem) Usable(m MachineID, r Resource) Amount {
-	capacity, share := p.Machines[m].Capacity[r], p.Policy.Ceiling[r]
-	if share == 0 {
-		return capacity
-	}
-	high, low := bits.Mul64(uint64(capacity), uint64(share))
-	usable, _ := bits.Div64(high, low, uint64(One))
-	return Amount(usable)
-}
 
 // Status is what a machine may be used for.
 type Status uint8

@@ -17,34 +17,14 @@ type (
 // NoMachine is where an unplaced instance is.
 const NoMachine MachineID = -1
 
-// Resource is something that instances use and machines have.
-type Resource int
-
-// CPU and Memory vary over the day. The others are constant.
-const (
-	CPU Resource = iota
-	Memory
-	Disk
-	P
-	M
-	PM
-	Resources // how many there are
-)
-
-func (r Resource) String() string {
-	return [...]string{"cpu", "memory", "disk", "p", "m", "pm"}[r]
-}
-
-// MarshalText writes its name.
-func (r Resource) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
-
 // Problem is a fleet as it stands at the start. It is read-only once loaded.
 type Problem struct {
-	Apps      []App
-	Machines  []Machine
-	Instances []Instance
-	Rules     []Rule
-	Tasks     []Task
+	Dimensions []Dimension // by Resource
+	Apps       []App
+	Machines   []Machine
+	Instances  []Instance
+	Rules      []Rule
+	Tasks      []Task
 
 	Policy Policy
 	Labels []*Label
@@ -53,10 +33,12 @@ type Problem struct {
 	// Sources has the path and size of the same files.
 	Sources map[string]Source
 
-	Slots       int // points in a CPU or memory curve
+	Slots       int // points in a curve; 1 if all demands are flat
 	SlotMinutes int // how long each point holds
 	// DayUnknown says that SlotMinutes was not given and does not follow from Slots, so it is a placeholder. See RequireDay.
 	DayUnknown bool
+	// FlatSlotMinutes is set if all demands are flat. One slot is then the whole day, which is a multiple of this. See setDay.
+	FlatSlotMinutes int
 }
 
 // Source is the file that a table was read from.
@@ -71,19 +53,10 @@ type Source struct {
 // Minutes is the length of the day.
 func (p *Problem) Minutes() int { return p.Slots * p.SlotMinutes }
 
-// Points is the length of every app's Demand[r].
-func (p *Problem) Points(r Resource) int {
-	if r == CPU || r == Memory {
-		return p.Slots
-	}
-	return 1
-}
-
-// App is what each of its instances uses: a curve for CPU and for memory,
-// and a single point for every other resource.
+// App is what each of its instances uses.
 type App struct {
 	Name   string
-	Demand [Resources][]Amount
+	Demand [][]Amount // by Resource, and then by point
 
 	PerRound    Limit  // on its running instances that move in one round
 	RoundShares []int  // in a part of a split fleet, a lower limit for each round
@@ -94,8 +67,10 @@ type App struct {
 // Machine is a host with a fixed capacity.
 type Machine struct {
 	Name     string
-	Capacity [Resources]Amount
-	Status   Status
+	Capacity []Amount // by Resource
+	// Price multiplies the machine's whole cost. If no machine of a problem has one, each has the price One.
+	Price  Amount
+	Status Status
 }
 
 // Instance is one long-running copy of an app.

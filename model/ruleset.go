@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"math"
 )
 
 // MaxRounds is the most rounds that a RuleSet may allow.
@@ -45,19 +44,3 @@ func RuleSetNamed(name string) (RuleSet, error) {
 
 // Sequential reports whether moves happen one by one rather than in rounds.
 func (r RuleSet) Sequential() bool { return r.Rounds == 0 }
-
-// Weight is the penalty factor of a machine with this number of instances.
-func (r RuleSet) Weight(instances int) float64 {
-	return r.Penalty + r.PerInstance*float64(instances)
-}
-
-// Excess is exp(use - TargetCPU) - 1 for a CPU use above the target, and otherwise 0. Weight multiplies it.
-func (r RuleSet) Excess(use float64) float64 {
-	if use <= r.TargetCPU {
-		return 0
-	}
-	return math.Expm1(use - r.TargetCPU)
-}
-
-// FullJobMachine is the cost of a machine that runs only jobs, and is full all day.
-func (r RuleSet) FullJobMachine() float64 { return 1 + r.Weight(0)*r.Excess(1) }

@@ -27,8 +27,11 @@ func (p *Problem) Tables() (Tables, error) {
 func (p *Problem) AppTables() (Tables, error) {
 	var apps []appRow
 	for _, a := range p.WithDefaults().Apps {
-		d := a.Demand
-		apps = append(apps, appRow{table.ID(a.Name), d[CPU], d[Memory], demand(d[Disk][0]), demand(d[P][0]), demand(d[M][0]), demand(d[PM][0])})
+		d := padded(a.Demand, 6)
+		for r := range d {
+			d[r] = padded(d[r], 1)
+		}
+		apps = append(apps, appRow{table.ID(a.Name), d[CPU], d[Memory], demand(d[2][0]), demand(d[3][0]), demand(d[4][0]), demand(d[5][0])})
 	}
 	var rules []ruleRow
 	for _, r := range p.Rules {
@@ -42,9 +45,9 @@ func (p *Problem) AppTables() (Tables, error) {
 func (p *Problem) ClusterTables() (Tables, error) {
 	var machines []machineRow
 	for _, m := range p.Machines {
-		c := m.Capacity
+		c := padded(m.Capacity, 6)
 		machines = append(machines, machineRow{table.ID(m.Name),
-			capacity(c[CPU]), capacity(c[Memory]), capacity(c[Disk]), capacity(c[P]), capacity(c[M]), capacity(c[PM])})
+			capacity(c[CPU]), capacity(c[Memory]), capacity(c[2]), capacity(c[3]), capacity(c[4]), capacity(c[5])})
 	}
 	instances, err := p.InstanceTable()
 	tables := Tables{stems[instancesTable] + ".csv": instances}

@@ -19,8 +19,8 @@ func (c curve) MarshalCSV() (string, error) { return table.FormatCurve(c), nil }
 
 func resourceColumns(id table.Column) []table.Column {
 	columns := []table.Column{id, table.NumberColumn("cpu", "cores"), table.NumberColumn("memory", "mem")}
-	for r := Disk; r < Resources; r++ {
-		columns = append(columns, table.Column{Names: []string{r.String()}, Numeric: true, Optional: true})
+	for _, name := range ContestResources()[Memory+1:] {
+		columns = append(columns, table.Column{Names: []string{name}, Numeric: true, Optional: true})
 	}
 	return columns
 }

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // Largest is the most of r that any one machine has.
 func (p *Problem) Largest(r Resource) Amount {
@@ -31,13 +34,20 @@ func (p *Problem) LargestUsual(r Resource) Amount {
 	return sizes[k]
 }
 
-// Shapes lists each capacity that some machine has, once.
-func (p *Problem) Shapes() (shapes [][Resources]Amount) {
-	seen := map[[Resources]Amount]bool{}
-	for _, m := range p.Machines {
-		if !seen[m.Capacity] {
-			seen[m.Capacity], shapes = true, append(shapes, m.Capacity)
+// Shapes groups the machines by their capacities and price, in the order in which each shape first occurs.
+func (p *Problem) Shapes() (shapes [][]MachineID) {
+	index, key := map[string]int{}, []byte(nil)
+	for _, m := range p.MachineIDs() {
+		key = binary.AppendVarint(key[:0], int64(p.Machines[m].Price))
+		for _, capacity := range p.Machines[m].Capacity {
+			key = binary.AppendVarint(key, int64(capacity))
 		}
+		k, seen := index[string(key)]
+		if !seen {
+			k, shapes = len(shapes), append(shapes, nil)
+			index[string(key)] = k
+		}
+		shapes[k] = append(shapes[k], m)
 	}
 	return shapes
 }

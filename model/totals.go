@@ -55,7 +55,7 @@ func (p *Problem) MachineIDs() []MachineID {
 func (p *Problem) AppShares() []float64 {
 	p = p.WithDefaults()
 	shares := make([]float64, len(p.Apps))
-	for r := range Resources {
+	for r := range p.Resources() {
 		average := p.TotalCapacity(r) / float64(len(p.Machines))
 		for a := range p.Apps {
 			if average > 0 {

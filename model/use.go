@@ -7,7 +7,9 @@ import (
 
 // Use is how much of one resource a fleet has and needs, in whole units.
 type Use struct {
-	Resource Resource `json:"resource"`
+	Resource Resource `json:"-"`
+	Name     string   `json:"resource"`
+	Unit     Unit     `json:"unit,omitzero"`
 	Capacity float64  `json:"capacity"`
 	Peak     float64  `json:"peak"` // of all instances together
 	Mean     float64  `json:"mean"`
@@ -16,16 +18,17 @@ type Use struct {
 	Tightness float64 `json:"tightness"`
 }
 
-// Uses returns the Use of each resource.
+// Uses returns the Use of each of the UsedResources.
 func (p *Problem) Uses(rules RuleSet) []Use {
 	p = p.WithDefaults()
-	uses := make([]Use, Resources)
+	var uses []Use
+	jobs := make([]float64, p.Resources())
 	if rules.Jobs {
-		uses[CPU].Jobs, uses[Memory].Jobs = p.JobLoad()
+		jobs[CPU], jobs[Memory] = p.JobLoad()
 	}
-	for r := range Resources {
-		u, demand := &uses[r], p.TotalDemand(r)
-		u.Resource, u.Capacity, u.Peak = r, p.TotalCapacity(r), slices.Max(demand)
+	for _, r := range p.UsedResources() {
+		demand := p.TotalDemand(r)
+		u := Use{Resource: r, Name: p.Dimensions[r].Name, Unit: p.Dimensions[r].Unit, Capacity: p.TotalCapacity(r), Peak: slices.Max(demand), Jobs: jobs[r]}
 		for _, amount := range demand {
 			u.Mean += amount / float64(len(demand))
 		}
@@ -33,6 +36,7 @@ func (p *Problem) Uses(rules RuleSet) []Use {
 		if r == CPU {
 			u.Tightness /= rules.TargetCPU
 		}
+		uses = append(uses, u)
 	}
 	return uses
 }

@@ -9,62 +9,23 @@ import (
 )
 
 // Validated returns the problem in the form that Load gives, however it was built, or else what is wrong with it.
-// A demand that is left out is 0, a single point is a flat curve, and Slots and SlotMinutes follow from the
-// curves if they are 0. The result is p itself if nothing is left out, and p is never changed.
+// A demand or capacity that is left out is 0, and a single point is a flat curve. Dimensions, prices, Slots and
+// SlotMinutes may be left out too. The result is p itself if nothing is left out, and p is never changed.
 func (p *Problem) Validated(rules RuleSet) (*Problem, error) {
 	if p == nil {
 		return nil, errors.New("the problem is nil")
 	}
-	if p.Slots < 0 || p.Slots > MaxSlots {
-		return nil, fmt.Errorf("the problem has %d slots: give it from 1 to %d", p.Slots, MaxSlots)
+	if slices.ContainsFunc(p.Dimensions, func(d Dimension) bool { return d.Points < 0 || d.Points > MaxSlots }) || p.Slots < 0 || p.Slots > MaxSlots {
+		return nil, fmt.Errorf("the problem's slots, and each dimension's points, must be from 1 to %d", MaxSlots)
 	}
 	p = p.WithDefaults()
-	if err := cmp.Or(p.checkDayLength(), p.checkMachines(), p.checkApps(), p.checkReferences(), p.checkTasks()); err != nil {
-		return nil, err
+	for _, check := range []func() error{p.checkDayLength, p.checkDimensions, p.checkMachines, p.checkApps, p.checkReferences, p.checkTasks} {
+		if err := check(); err != nil {
+			return nil, err
+		}
 	}
-	totals := p.totalsPastLimits("apps", "tasks")
+	totals := p.totalsPastLimits(Files{Apps: "apps", Machines: "machines", Jobs: "tasks"})
 	return p, cmp.Or(totals.Err(), p.RequireDayForJobs(rules))
-}
-
-// WithDefaults fills in what a problem that was built in memory leaves out, as Validated does, but checks nothing.
-func (p *Problem) WithDefaults() *Problem {
-	isShort := func(app *App, r Resource) bool { return len(app.Demand[r]) < min(2, p.Points(r)) }
-	complete := p.Slots > 0 && p.SlotMinutes != 0
-	for a := 0; a < len(p.Apps) && complete; a++ {
-		for r := range Resources {
-			complete = complete && !isShort(&p.Apps[a], r)
-		}
-	}
-	if complete {
-		return p
-	}
-	filled := *p
-	p = &filled
-	p.Apps = slices.Clone(p.Apps)
-	p.setDay(cmp.Or(max(p.Slots, 0), p.longestCurve()), p.SlotMinutes)
-	for a := range p.Apps {
-		for r, demand := range p.Apps[a].Demand {
-			if !isShort(&p.Apps[a], Resource(r)) {
-				continue
-			}
-			if len(demand) == 0 {
-				demand = []Amount{0}
-			}
-			p.Apps[a].Demand[r] = slices.Repeat(demand, p.Points(Resource(r)))
-		}
-	}
-	return p
-}
-
-// longestCurve is 0 if all are flat.
-func (p *Problem) longestCurve() (points int) {
-	for a := range p.Apps {
-		points = max(points, len(p.Apps[a].Demand[CPU]), len(p.Apps[a].Demand[Memory]))
-	}
-	if points == 1 {
-		return 0
-	}
-	return points
 }
 
 func inRange(amounts ...Amount) bool {
@@ -72,18 +33,31 @@ func inRange(amounts ...Amount) bool {
 	return slices.Min(amounts) >= 0 && slices.Max(amounts) <= MaxAmount+1
 }
 
+func (p *Problem) checkDimensions() error {
+	if len(p.Dimensions) > MaxResources {
+		return fmt.Errorf("the problem has %d resources, and the limit is %d", len(p.Dimensions), MaxResources)
+	}
+	for r, d := range p.Dimensions {
+		switch {
+		case d.Name == "" || slices.ContainsFunc(p.Dimensions[:r], func(other Dimension) bool { return other.Name == d.Name }):
+			return fmt.Errorf("resource %d is named %q: give each a name of its own", r, d.Name)
+		case d.Points != p.Slots && (d.Points != 1 || Resource(r) <= Memory):
+			return fmt.Errorf("%s has %d points: give it the problem's %d slots, or 1 unless it is cpu or memory", d.Name, d.Points, p.Slots)
+		case d.Ceiling < 0 || d.Ceiling > One || d.Unit > Bytes:
+			return fmt.Errorf("%s needs a ceiling from 0 to 1, and Plain or Bytes as its unit", d.Name)
+		}
+	}
+	return nil
+}
+
 func (p *Problem) checkMachines() error {
 	if len(p.Machines) == 0 {
 		return errors.New("the problem has no machines")
 	}
 	for m := range p.Machines {
-		if machine := &p.Machines[m]; !inRange(machine.Capacity[:]...) || machine.Capacity[CPU] == 0 || machine.Status > Lost {
-			return fmt.Errorf("machine %q needs some CPU, capacities from 0 to %v, and one of the four statuses", machine.Name, MaxAmount)
-		}
-	}
-	for r, ceiling := range p.Policy.Ceiling {
-		if ceiling < 0 || ceiling > One || ceiling > 0 && Resource(r) > Memory {
-			return fmt.Errorf("the policy has a ceiling of %v on %v: only cpu and memory have one, from 0 to 1", ceiling, Resource(r))
+		machine := &p.Machines[m]
+		if len(machine.Capacity) != len(p.Dimensions) || !inRange(machine.Capacity...) || machine.Capacity[CPU] == 0 || !inRange(machine.Price) {
+			return fmt.Errorf("machine %q needs some CPU, and a price and %d capacities from 0 to %v", machine.Name, len(p.Dimensions), MaxAmount)
 		}
 	}
 	return nil
@@ -92,9 +66,12 @@ func (p *Problem) checkMachines() error {
 func (p *Problem) checkApps() error {
 	for a := range p.Apps {
 		app := &p.Apps[a]
-		for r := range Resources {
+		if len(app.Demand) != len(p.Dimensions) {
+			return fmt.Errorf("app %q has demands for %d resources, and the problem has %d dimensions", app.Name, len(app.Demand), len(p.Dimensions))
+		}
+		for r := range p.Resources() {
 			if demand := app.Demand[r]; len(demand) != p.Points(r) || !inRange(demand...) {
-				return fmt.Errorf("app %q has %d points of %v: give it %d, each from 0 to %v", app.Name, len(demand), r, p.Points(r), MaxAmount)
+				return fmt.Errorf("app %q has %d points of %v: give it %d, each from 0 to %v", app.Name, len(demand), p.Dimensions[r].Name, p.Points(r), MaxAmount)
 			}
 		}
 		if app.Allowed != nil && len(app.Allowed) != len(p.Machines) {

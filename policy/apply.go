@@ -45,6 +45,7 @@ func (s Settings) Apply(p *model.Problem) (*Fleet, error) {
 		return nil, err
 	}
 	c := *p
+	c.Dimensions = slices.Clone(p.Dimensions)
 	c.Apps, c.Machines, c.Instances = slices.Clone(p.Apps), slices.Clone(p.Machines), slices.Clone(p.Instances)
 	return (&applier{p: &c}).apply(s)
 }
@@ -74,6 +75,7 @@ type applier struct {
 
 func (a *applier) apply(s Settings) (*Fleet, error) {
 	p := a.p
+	p.Dimensions = slices.Clone(p.Dimensions)
 	p.Policy, a.partial = s.general(p), s.Part != nil
 	machines := a.machineNames()
 	machines.unlisted = newNames("machine", a.lostHomes, func(name *string) string { return *name })
@@ -125,7 +127,7 @@ func (s Settings) general(p *model.Problem) (policy model.Policy) {
 	}
 	for r, ceiling := range [...]*Share{model.CPU: s.CPUCeiling, model.Memory: s.MemoryCeiling} {
 		if ceiling != nil && ceiling.part() < model.One { // 100% is the capacity, which unlike a ceiling may never stay breached
-			policy.Ceiling[r] = ceiling.part()
+			p.Dimensions[r].Ceiling = ceiling.part()
 		}
 	}
 	return policy

@@ -24,8 +24,8 @@ func (b *breaches) add(other breaches) {
 
 // noteStart takes the host's present loads as those at the start.
 func (h *host) noteStart() {
-	for resource, ceiling := range h.p.Policy.Ceiling {
-		if ceiling > 0 {
+	for resource, d := range h.p.Dimensions {
+		if d.Ceiling > 0 {
 			h.atStart[resource] = append(h.atStart[resource][:0], h.load[resource]...)
 		}
 	}
@@ -33,8 +33,8 @@ func (h *host) noteStart() {
 
 // checkCeilings lets no slot end above both the ceiling and its own load at the start.
 func (h *host) checkCeilings() {
-	for resource := range model.Resources {
-		if h.p.Policy.Ceiling[resource] == 0 {
+	for resource := range h.p.Resources() {
+		if h.p.Dimensions[resource].Ceiling == 0 {
 			continue
 		}
 		ceiling, load, before := h.p.Usable(h.id, resource), h.load[resource], h.atStart[resource]
@@ -60,8 +60,8 @@ func (h *host) checkCeilings() {
 
 func (h *host) reportCeiling(to *findings, v Violation, resource model.Resource, load model.Amount, when string) {
 	ceiling := h.p.Usable(h.id, resource)
-	v.Kind, v.Machine, v.Resource, v.By = Ceiling, h.Name, resource.String(), load-ceiling
-	to.report(v, "%s is %v over its %v ceiling of %v (uses %v) %s", h.Name, v.By, resource, ceiling, load, when)
+	v.Kind, v.Machine, v.Resource, v.By = Ceiling, h.Name, h.p.Dimensions[resource].Name, load-ceiling
+	to.report(v, "%s is %v over its %v ceiling of %v (uses %v) %s", h.Name, v.By, v.Resource, ceiling, load, when)
 }
 
 // domain is the machines that share a value of the label in one of an app's spreads.

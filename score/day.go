@@ -11,26 +11,14 @@ func (h *host) runDay(batches []*model.Batch) Cost {
 	if h.instances == 0 && len(batches) == 0 {
 		return Cost{}
 	}
-	cost := Cost{Machines: 1, OnlineExcess: h.excess(h.load[model.CPU])}
+	cost := Cost{Machines: 1, Prices: h.Price, OnlineExcess: ExcessCost(h.rules, h.Machine, h.instances, h.load[model.CPU]...)}
 	if len(batches) > 0 {
 		cpu := h.loadByMinute(model.CPU, batches)
 		h.checkMinutes(model.CPU, cpu, batches)
-		cost.JobExcess = max(0, h.excess(cpu)-cost.OnlineExcess) // summing by minute rounds differently
+		cost.JobExcess = max(0, ExcessCost(h.rules, h.Machine, h.instances, cpu...)-cost.OnlineExcess) // summing by minute rounds differently
 		h.checkMinutes(model.Memory, h.loadByMinute(model.Memory, batches), batches)
 	}
 	return cost
-}
-
-// excess is what a day at these equally long CPU loads costs beyond the machine's 1.
-func (h *host) excess(loads []model.Amount) float64 {
-	sum, each, last := 0.0, 0.0, model.Amount(0)
-	for _, load := range loads {
-		if load != last { // most minutes repeat the one before
-			each, last = h.rules.Excess(float64(load)/float64(h.Capacity[model.CPU])), load
-		}
-		sum += each
-	}
-	return h.rules.Weight(h.instances) * sum / float64(len(loads))
 }
 
 // loadByMinute is good until the next call.

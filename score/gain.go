@@ -12,7 +12,7 @@ func checkGain(p *model.Problem, rules model.RuleSet, plan *model.Plan, result *
 	if len(plan.Moves) == 0 || due == 0 {
 		return
 	}
-	const rounding = 1e-9
+	rounding := 1e-9 * p.TypicalPrice().Float()
 	idle := play(p, rules, &model.Plan{Batches: plan.Batches})
 	gain := idle.Cost.Total() - result.Cost.Total()
 	if gain >= due-rounding || idle.BreachSize > result.BreachSize {

@@ -17,8 +17,8 @@ type host struct {
 
 	*model.Machine
 	id        model.MachineID
-	atStart   [model.Resources][]model.Amount // the loads, if there is a ceiling
-	load      [model.Resources][]model.Amount
+	atStart   [][]model.Amount // the loads, if there is a ceiling
+	load      [][]model.Amount
 	copies    []int32 // by app
 	instances int
 	blamed    map[limit]bool
@@ -31,7 +31,8 @@ func newHost(p *model.Problem, rules model.RuleSet, rulesOf [][]model.Rule) *hos
 		p: p, rules: rules, rulesOf: rulesOf,
 		copies: make([]int32, len(p.Apps)), blamed: map[limit]bool{}, minutes: make([]model.Amount, p.Minutes()+1),
 	}
-	for resource := range model.Resources {
+	h.atStart, h.load = make([][]model.Amount, p.Resources()), make([][]model.Amount, p.Resources())
+	for resource := range p.Resources() {
 		h.load[resource] = make([]model.Amount, p.Points(resource))
 	}
 	return h
@@ -81,7 +82,7 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 func (h *host) add(app model.AppID, n int) {
 	h.instances += n
 	h.copies[app] += int32(n)
-	for resource, load := range &h.load {
+	for resource, load := range h.load {
 		for t, amount := range h.p.Apps[app].Demand[resource] {
 			load[t] += model.Amount(n) * amount
 		}
@@ -117,7 +118,7 @@ func (h *host) isNews(broken limit, when moment) bool {
 }
 
 func (h *host) checkCapacity(when moment) {
-	for resource := range model.Resources {
+	for resource := range h.p.Resources() {
 		load := h.load[resource]
 		peak := slices.Max(load)
 		if peak <= h.Capacity[resource] || !h.isNews(limit{resource: resource}, when) {
@@ -133,13 +134,13 @@ func (h *host) checkCapacity(when moment) {
 }
 
 func (h *host) reportOverload(v Violation, resource model.Resource, load model.Amount, when string) {
-	v.Kind, v.Machine, v.Resource, v.By = Capacity, h.Name, resource.String(), load-h.Capacity[resource]
-	h.report(v, "%s is %v over its %v of %v (needs %v) %s", h.Name, v.By, resource, h.Capacity[resource], load, when)
+	v.Kind, v.Machine, v.Resource, v.By = Capacity, h.Name, h.p.Dimensions[resource].Name, load-h.Capacity[resource]
+	h.report(v, "%s is %v over its %v of %v (needs %v) %s", h.Name, v.By, v.Resource, h.Capacity[resource], load, when)
 }
 
 func (h *host) checkRule(rule model.Rule, when moment) {
 	over := int(h.copies[rule.B]) - rule.Allowed()
-	if over > 0 && h.copies[rule.A] > 0 && h.isNews(limit{model.Resources, rule}, when) {
+	if over > 0 && h.copies[rule.A] > 0 && h.isNews(limit{-1, rule}, when) {
 		h.reportRule(rule, over, when)
 	}
 }

@@ -36,16 +36,6 @@ func (r *Result) Valid() bool { return r.ViolationCount == 0 }
 // ValidButForGain also allows moves that save less than the policy asks, which is checked only if all else holds.
 func (r *Result) ValidButForGain() bool { return r.Valid() || r.Violations[0].Kind == Gain }
 
-// Cost is a plan's cost in its parts.
-type Cost struct {
-	Machines     int     // in use, at 1 each
-	OnlineExcess float64 // for the instances' CPU use above the CPU target
-	JobExcess    float64 // what the jobs add to that
-}
-
-// Total is the contest's score. Lower is better.
-func (c Cost) Total() float64 { return float64(c.Machines) + c.OnlineExcess + c.JobExcess }
-
 // Check replays a plan under the rules and p's policy. If the problem
 // or the plan's ids make no sense, that is the one violation, of the kind Malformed.
 func Check(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
@@ -107,9 +97,7 @@ func play(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
 
 	var cost Cost
 	for _, c := range costs {
-		cost.Machines += c.Machines
-		cost.OnlineExcess += c.OnlineExcess
-		cost.JobExcess += c.JobExcess
+		cost.add(c)
 	}
 	for _, h := range hosts {
 		r.merge(h.findings)

@@ -96,15 +96,15 @@ func (t *Trace) Runs() []Run { return t.runs }
 // Day is a machine's day once the migration has ended.
 type Day struct {
 	Cost   Cost
-	Online [model.Resources][]model.Amount  // the instances' load, by slot
+	Online [][]model.Amount                 // the instances' load, by slot
 	Total  [model.Memory + 1][]model.Amount // with the jobs, by minute
 }
 
 // Day works out a machine's. The caller owns it.
 func (t *Trace) Day(m model.MachineID) *Day {
 	day := &Day{Cost: t.h.check(m, t.r.events[m], t.r.batches[m])}
-	for resource, load := range t.h.load {
-		day.Online[resource] = slices.Clone(load)
+	for _, load := range t.h.load {
+		day.Online = append(day.Online, slices.Clone(load))
 	}
 	for resource := range day.Total {
 		day.Total[resource] = slices.Clone(t.h.loadByMinute(model.Resource(resource), t.r.batches[m]))
@@ -112,7 +112,7 @@ func (t *Trace) Day(m model.MachineID) *Day {
 	return day
 }
 
-// Load is a resource's, with the jobs: by minute, or a single point if it is constant.
+// Load is a resource's, with the jobs: by minute for CPU and memory, and by point for the others.
 func (d *Day) Load(r model.Resource) []model.Amount {
 	if r <= model.Memory {
 		return d.Total[r]

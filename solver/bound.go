@@ -21,7 +21,7 @@ func Bound(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	ctx, cancel := until(ctx, options.Deadline)
 	defer cancel()
 	tunables := &params.Default().Bound
-	return bound.Find(ctx, underCeiling(p, model.Memory, atHome(p)), objective.New(p, rules), bound.Options{
+	return bound.Find(ctx, underCeilings(p, model.Memory, atHome(p)), objective.New(p, rules), bound.Options{
 		Params: tunables, Evaluations: tunables.Thorough, Deadline: options.Deadline, Threads: options.Threads, Kernel: k,
 	}).Value, nil
 }
@@ -31,11 +31,11 @@ func Bound(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 // start's breaches, so the bound must allow for them. The guide need not allow for those that the seed has repaired.
 func (s *search) findGuide(ctx context.Context) float64 {
 	s.report(Bounding, 0, 0)
-	atStart := underCeiling(s.p, model.Memory, atHome(s.p))
-	repaired := underCeiling(s.p, model.Memory, func(i model.InstanceID) model.MachineID { return s.seeded.Route(i).To })
+	atStart := underCeilings(s.p, model.Memory, atHome(s.p))
+	repaired := underCeilings(s.p, model.Memory, func(i model.InstanceID) model.MachineID { return s.seeded.Route(i).To })
 	relaxed := s.relax(ctx, repaired)
 	s.guide = relaxed.Guide
-	if !slices.Equal(atStart.Machines, repaired.Machines) {
+	if !slices.EqualFunc(atStart.Machines, repaired.Machines, func(a, b model.Machine) bool { return slices.Equal(a.Capacity, b.Capacity) }) {
 		relaxed = s.relax(ctx, atStart)
 	}
 	return relaxed.Value

@@ -20,16 +20,17 @@ import (
 func tinyFleet(r *rand.Rand) *model.Problem {
 	amount := func(least, most int) model.Amount { return model.Amount(least+r.IntN(most-least+1)) * model.One }
 	p := &model.Problem{Slots: 1 + r.IntN(4), SlotMinutes: 15}
+	p.Dimensions = []model.Dimension{{Name: "cpu", Points: p.Slots}, {Name: "memory", Points: p.Slots}, {Name: "disk", Points: 1}}
 	for m := range 1 + r.IntN(4) {
-		machine := model.Machine{Name: fmt.Sprint("m", m), Capacity: [model.Resources]model.Amount{amount(10, 30), amount(10, 30), amount(10, 30)}}
+		machine := model.Machine{Name: fmt.Sprint("m", m), Price: model.One, Capacity: []model.Amount{amount(10, 30), amount(10, 30), amount(10, 30)}}
 		if m > 0 && r.IntN(2) == 0 {
 			machine.Capacity = p.Machines[m-1].Capacity
 		}
 		p.Machines = append(p.Machines, machine)
 	}
 	for a := range 1 + r.IntN(6) {
-		app := model.App{Name: fmt.Sprint("a", a)}
-		for resource, most := range [model.Resources]int{1 + r.IntN(12), r.IntN(10), r.IntN(10)} {
+		app := model.App{Name: fmt.Sprint("a", a), Demand: make([][]model.Amount, 3)}
+		for resource, most := range []int{1 + r.IntN(12), r.IntN(10), r.IntN(10)} {
 			for range p.Points(model.Resource(resource)) {
 				app.Demand[resource] = append(app.Demand[resource], amount(most/3, most))
 			}

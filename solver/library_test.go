@@ -2,6 +2,7 @@ package solver_test
 
 import (
 	"context"
+	"slices"
 	"testing"
 	"time"
 
@@ -18,10 +19,10 @@ import (
 
 // byHand leaves out all that it can.
 func byHand() *model.Problem {
-	size := [model.Resources]model.Amount{10 * model.One, 10 * model.One}
+	size := []model.Amount{10 * model.One, 10 * model.One}
 	return &model.Problem{
-		Apps:      []model.App{{Name: "web", Demand: [model.Resources][]model.Amount{model.CPU: {model.One, 2 * model.One}, model.Memory: {model.One}}}},
-		Machines:  []model.Machine{{Name: "m0", Capacity: size}, {Name: "m1", Capacity: size}},
+		Apps:      []model.App{{Name: "web", Demand: [][]model.Amount{model.CPU: {model.One, 2 * model.One}, model.Memory: {model.One}}}},
+		Machines:  []model.Machine{{Name: "m0", Capacity: size}, {Name: "m1", Capacity: slices.Clone(size)}},
 		Instances: []model.Instance{{Name: "i0"}, {Name: "i1", Home: 1}},
 		Tasks:     []model.Task{{Name: "t", CPU: model.One, Count: 1, Minutes: 1440}},
 	}
@@ -41,17 +42,19 @@ func TestWhatAProblemLeavesOutIsFilledIn(t *testing.T) {
 		_, err = explain.New(p, rules, found.Plan).About(id)
 		require.NoError(t, err)
 	}
-	assert.Zero(t, p.Uses(rules)[model.Disk].Peak)
+	assert.Len(t, p.Uses(rules), 2)
 	assert.Equal(t, byHand(), p)
 }
 
 func TestAProblemThatMakesNoSenseIsAnError(t *testing.T) {
 	for want, spoil := range map[string]func(*model.Problem){
-		"use adds up to more than":   func(p *model.Problem) { p.Tasks[0].Count, p.Tasks[0].CPU = 1e6, model.MaxAmount },
-		"has no machines":            func(p *model.Problem) { p.Machines = nil },
-		`machine "m1" needs some`:    func(p *model.Problem) { p.Machines[1].Capacity[model.CPU] = 0 },
-		"has 2 points of cpu":        func(p *model.Problem) { p.Slots = 3 },
-		"has 2 points of disk":       func(p *model.Problem) { p.Apps[0].Demand[model.Disk] = []model.Amount{1, 1} },
+		"use adds up to more than": func(p *model.Problem) { p.Tasks[0].Count, p.Tasks[0].CPU = 1e6, model.MaxAmount },
+		"has no machines":          func(p *model.Problem) { p.Machines = nil },
+		`machine "m1" needs some`:  func(p *model.Problem) { p.Machines[1].Capacity[model.CPU] = 0 },
+		"has 2 points of cpu":      func(p *model.Problem) { p.Slots = 3 },
+		"has 3 points of disk": func(p *model.Problem) {
+			p.Slots, p.Apps[0].Demand = 2, [][]model.Amount{{1}, {1}, {1, 1, 1}}
+		},
 		"each from 0":                func(p *model.Problem) { p.Apps[0].Demand[model.CPU][1] = -1 },
 		"1 entries in Allowed":       func(p *model.Problem) { p.Apps[0].Allowed = []bool{true} },
 		"has a spread":               func(p *model.Problem) { p.Apps[0].Spreads = []model.Spread{{}} },

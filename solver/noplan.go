@@ -75,9 +75,9 @@ func obstacle(shard *migrate.Shard, p *model.Problem, rules model.RuleSet, i mod
 	case migrate.Label:
 		return "labels that do not suit it"
 	case migrate.Capacity:
-		return fmt.Sprintf("too little %v left", r)
+		return fmt.Sprintf("too little %v left", p.Dimensions[r].Name)
 	case migrate.Ceiling:
-		return fmt.Sprintf("too little %v left under the ceiling", r)
+		return fmt.Sprintf("too little %v left under the ceiling", p.Dimensions[r].Name)
 	case migrate.Interference:
 		return "an interference rule against it"
 	case migrate.Spread:
@@ -105,6 +105,6 @@ func obstacle(shard *migrate.Shard, p *model.Problem, rules model.RuleSet, i mod
 func explainNoRoom(p *model.Problem, failure *jobs.NoRoomError) error {
 	task := p.Tasks[failure.Task]
 	return &NoPlanError{Reasons: []string{fmt.Sprintf(
-		"task %s has no place for %d of its %d pieces: no machine has %v cpu and %v memory free for %d minutes by minute %d, its latest start",
-		task.Name, failure.Pieces, task.Count, task.CPU, task.Memory, task.Minutes, failure.Minute)}}
+		"task %s has no place for %d of its %d pieces: no machine has %s and %s free for %d minutes by minute %d, its latest start",
+		task.Name, failure.Pieces, task.Count, p.Describe(model.CPU, task.CPU), p.Describe(model.Memory, task.Memory), task.Minutes, failure.Minute)}}
 }

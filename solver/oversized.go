@@ -8,44 +8,48 @@ import (
 	"place/model"
 )
 
-type vector = [model.Resources]model.Amount
+type vector = []model.Amount
 
 // sizes are the capacities that the machines have.
 type sizes struct {
+	p       *model.Problem
 	shapes  []vector
 	largest vector
 }
 
 func newSizes(p *model.Problem) *sizes {
-	s := &sizes{shapes: p.Shapes()}
-	for r := range model.Resources {
+	s := &sizes{p: p, largest: make(vector, p.Resources())}
+	for _, machines := range p.Shapes() {
+		s.shapes = append(s.shapes, p.Machines[machines[0]].Capacity)
+	}
+	for r := range p.Resources() {
 		s.largest[r] = p.Largest(r)
 	}
 	// Large ones first, so that a fleet in which every machine differs finds a fit soon.
-	slices.SortFunc(s.shapes, func(a, b vector) int { return slices.Compare(b[:], a[:]) })
+	slices.SortFunc(s.shapes, func(a, b vector) int { return slices.Compare(b, a) })
 	return s
 }
 
-// whyNot is why no empty machine has so much, or empty if one has.
+// whyNot is why no empty machine has room for the needs, which may leave out the last resources, or empty if one has.
 func (s *sizes) whyNot(needs vector) string {
-	for r := range model.Resources {
-		if needs[r] > s.largest[r] {
-			return fmt.Sprintf("it needs %v %v, and the largest has %v", needs[r], r, s.largest[r])
+	for r, need := range needs {
+		if need > s.largest[r] {
+			return fmt.Sprintf("it needs %s, and the largest has %s", s.p.Describe(model.Resource(r), need), s.p.Dimensions[r].Unit.Format(s.largest[r]))
 		}
 	}
-	if slices.ContainsFunc(s.shapes, func(shape vector) bool { return within(&needs, &shape) }) {
+	if slices.ContainsFunc(s.shapes, func(shape vector) bool { return within(needs, shape) }) {
 		return ""
 	}
 	var all []string
-	for r := range model.Resources {
-		if needs[r] > 0 {
-			all = append(all, fmt.Sprintf("%v %v", needs[r], r))
+	for r, need := range needs {
+		if need > 0 {
+			all = append(all, s.p.Describe(model.Resource(r), need))
 		}
 	}
 	return "none has all of " + strings.Join(all, ", ")
 }
 
-func within(needs, shape *vector) bool {
+func within(needs, shape vector) bool {
 	for r, need := range needs {
 		if need > shape[r] {
 			return false
@@ -61,7 +65,7 @@ func oversizedApps(p *model.Problem, s *sizes) (reasons []string) {
 	seen := make([]bool, len(p.Apps))
 	for _, inst := range p.Instances {
 		if app := &p.Apps[inst.App]; !seen[inst.App] && len(reasons) < mostOversized {
-			var needs vector
+			needs := make(vector, len(app.Demand))
 			for r, demand := range app.Demand {
 				needs[r] = slices.Max(demand)
 			}

@@ -23,7 +23,7 @@ func precheck(p *model.Problem, rules model.RuleSet) error {
 	if len(p.InService()) == 0 {
 		return proven([]string{"every machine is drained or lost"})
 	}
-	cut := p.Policy.HasCeiling() || len(p.InService()) < len(p.Machines)
+	cut := p.HasCeiling() || len(p.InService()) < len(p.Machines)
 	p = usable(p)
 	shapes := newSizes(p)
 	reasons := slices.Concat(oversizedApps(p, shapes), crowdedApps(p), shortages(p, rules), tooFewMachines(p))
@@ -46,7 +46,7 @@ func proven(reasons []string) error {
 
 // usable is p with what the policy leaves of its machines. Their ids no longer hold.
 func usable(p *model.Problem) *model.Problem {
-	left := *underCeiling(underCeiling(p, model.CPU, atHome(p)), model.Memory, atHome(p))
+	left := *underCeilings(p, model.CPU, atHome(p))
 	left.Machines = slices.DeleteFunc(slices.Clone(left.Machines), func(m model.Machine) bool { return m.Status > model.Cordoned })
 	return &left
 }
@@ -69,9 +69,9 @@ func crowdedApps(p *model.Problem) (reasons []string) {
 func shortages(p *model.Problem, rules model.RuleSet) (reasons []string) {
 	for _, u := range p.Uses(rules) {
 		if u.Peak > u.Capacity*sumRounding {
-			reasons = append(reasons, fmt.Sprintf("the instances need %.10g %v at their peak, and all machines together have %.10g", u.Peak, u.Resource, u.Capacity))
+			reasons = append(reasons, fmt.Sprintf("the instances need %s %s at their peak, and all machines together have %s", u.Unit.FormatFloat(u.Peak), u.Name, u.Unit.FormatFloat(u.Capacity)))
 		} else if mean := u.Mean + u.Jobs; mean > u.Capacity*sumRounding {
-			reasons = append(reasons, fmt.Sprintf("instances and jobs need %.10g %v on average, and all machines together have %.10g", mean, u.Resource, u.Capacity))
+			reasons = append(reasons, fmt.Sprintf("instances and jobs need %s %s on average, and all machines together have %s", u.Unit.FormatFloat(mean), u.Name, u.Unit.FormatFloat(u.Capacity)))
 		}
 	}
 	return reasons

@@ -17,7 +17,7 @@ func rankMachines(p *model.Problem, o *objective.Objective, held func(model.Mach
 	// focus is how much more the tightest resources count than the others.
 	const focus = 4
 	worth := make([]float64, len(p.Machines))
-	for r := range model.Resources {
+	for r := range p.Resources() {
 		total := p.TotalCapacity(r)
 		if total == 0 {
 			continue

@@ -70,47 +70,17 @@ func some(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// underCeiling is p with each machine's r cut to its ceiling, or to the highest peak on a machine of its
-// size if that is more, with the instances where they are. Equal machines stay equal, which keeps the bound quick.
-func underCeiling(p *model.Problem, r model.Resource, where func(model.InstanceID) model.MachineID) *model.Problem {
-	if p.Policy.Ceiling[r] == 0 {
-		return p
-	}
-	loads := make([]model.Amount, len(p.Machines)*p.Slots)
-	for i, inst := range p.Instances {
-		if m := where(model.InstanceID(i)); m != model.NoMachine {
-			for slot, amount := range p.Apps[inst.App].Demand[r] {
-				loads[int(m)*p.Slots+slot] += amount
-			}
-		}
-	}
-	most := map[model.Amount]model.Amount{} // by capacity
-	for m, machine := range p.Machines {
-		size := machine.Capacity[r]
-		most[size] = min(size, max(most[size], p.Usable(model.MachineID(m), r), slices.Max(loads[m*p.Slots:][:p.Slots])))
-	}
-	cut := *p
-	cut.Machines = slices.Clone(p.Machines)
-	for m := range cut.Machines {
-		cut.Machines[m].Capacity[r] = most[cut.Machines[m].Capacity[r]]
-	}
-	return &cut
-}
-
-func atHome(p *model.Problem) func(model.InstanceID) model.MachineID {
-	return func(i model.InstanceID) model.MachineID { return p.Instances[i].Home }
-}
-
 // tooFewMachines holds the peak of each resource against the largest machines that max-machines allows.
 func tooFewMachines(p *model.Problem) (reasons []string) {
 	most := p.Policy.MaxMachines.Cap(len(p.Machines))
-	for r := model.CPU; r < model.Resources && most < len(p.Machines); r++ {
-		sizes, room := p.Sizes(r), 0.0
+	for r := model.CPU; r < p.Resources() && most < len(p.Machines); r++ {
+		d, sizes, room := p.Dimensions[r], p.Sizes(r), 0.0
 		for _, size := range sizes[len(sizes)-most:] {
 			room += size.Float()
 		}
 		if peak := slices.Max(p.TotalDemand(r)); peak > room*sumRounding {
-			reasons = append(reasons, fmt.Sprintf("the instances need %.10g %v at their peak, and the %d machines that max-machines allows have at most %.10g", peak, r, most, room))
+			reasons = append(reasons, fmt.Sprintf("the instances need %s %s at their peak, and the %d machines that max-machines allows have at most %s",
+				d.Unit.FormatFloat(peak), d.Name, most, d.Unit.FormatFloat(room)))
 		}
 	}
 	return reasons

@@ -53,7 +53,7 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 	if err := checkValid(cmd, p); err != nil {
 		return err
 	}
-	result := present.Explanation{Valid: true, Cost: p.Checked.Cost.Total(), MachinesUsed: p.Checked.Cost.Machines, Moves: p.Checked.Moves, Rules: p.Input.Rules.Name, Version: version()}
+	result := present.Explanation{Problem: p.Fleet.Problem, Valid: true, Cost: p.Checked.Cost.Total(), MachinesUsed: p.Checked.Cost.Machines, Moves: p.Checked.Moves, Rules: p.Input.Rules.Name, Version: version()}
 	if e := explain.New(p.Fleet.Problem, p.Input.Rules, p.Plan); cmd.Flags().Changed("to") {
 		result.Answer, err = e.AboutMove(id, f.to)
 	} else {

@@ -173,7 +173,7 @@ func TestTheJudgeReadsOnlyOneCarriageReturn(t *testing.T) {
 
 func TestFlatCurvesMakeAboutADayInAnySlots(t *testing.T) {
 	dir := cleanFleet.with(appFile, "web,1,8,0,0,0,0\nдб,1,8,0,0,0,0\n").with(jobFile, "map,1,1,9,5\nsum,1,1,1,5\n").write(t)
-	for minutes, want := range map[int]string{15: "98 slots", 60: "24 slots", 1440: "1 slot of"} {
+	for minutes, want := range map[int]string{15: "1 slot of 1470 minutes", 60: "1 slot of 1440 minutes", 1440: "1 slot of 1440 minutes"} {
 		assert.Contains(t, runIn(t, dir, fmt.Sprint("check . --slot-minutes ", minutes)).stdout, want)
 	}
 }

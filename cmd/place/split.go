@@ -84,8 +84,8 @@ func (f *splitFlags) run(cmd *cobra.Command, dirs []string) error {
 		return err
 	}
 	survivePipes()
-	if p.KnownSlotMinutes() != model.UsualSlotMinutes(p.Slots) {
-		cmd.PrintErrf("note: solve each part, and merge, with --slot-minutes %d\n", p.SlotMinutes)
+	if !p.HasUsualDay() {
+		cmd.PrintErrf("note: solve each part, and merge, with --slot-minutes %d\n", p.KnownSlotMinutes())
 	}
 	if isFolder(f.writer.PartDir(len(parts))) {
 		cmd.PrintErrf("note: %s, and any after it, is left from another split\n", f.writer.PartDir(len(parts)))
@@ -101,13 +101,13 @@ type splitResult struct {
 }
 
 type partResult struct {
-	Folder    string         `json:"folder"`
-	Machines  int            `json:"machines"`
-	Instances int            `json:"instances"`
-	Unplaced  int            `json:"unplaced"`
-	Tasks     int            `json:"tasks"`
-	Binding   model.Resource `json:"binding_resource"`
-	Tightness float64        `json:"tightness"`
+	Folder    string  `json:"folder"`
+	Machines  int     `json:"machines"`
+	Instances int     `json:"instances"`
+	Unplaced  int     `json:"unplaced"`
+	Tasks     int     `json:"tasks"`
+	Binding   string  `json:"binding_resource"`
+	Tightness float64 `json:"tightness"`
 }
 
 func (f *splitFlags) describe(in *input.Input, parts []split.Part) *splitResult {
@@ -117,7 +117,7 @@ func (f *splitFlags) describe(in *input.Input, parts []split.Part) *splitResult 
 			in.Warn(fmt.Sprintf("if the whole fleet has a plan, use fewer parts. For %s, %v", f.writer.PartDir(k), p.NoPlan))
 		}
 		use := model.Binding(p.Uses(in.Rules))
-		result.Parts = append(result.Parts, partResult{f.writer.PartDir(k), len(p.Machines), len(p.Instances), p.Unplaced(), len(p.Tasks), use.Resource, use.Tightness})
+		result.Parts = append(result.Parts, partResult{f.writer.PartDir(k), len(p.Machines), len(p.Instances), p.Unplaced(), len(p.Tasks), use.Name, use.Tightness})
 	}
 	result.Warnings = in.Warnings
 	return result

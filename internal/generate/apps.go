@@ -17,7 +17,7 @@ func (g generator) addApp() {
 	swing, memory := 0.6*g.Float64(), pick(g, 2.0, 4, 8, 8, 8, 8, 16)
 	memorySwing := pick(g, 0, 0, 0.1)
 
-	app := model.App{Name: fmt.Sprint("app_", len(g.p.Apps)+1)}
+	app := model.App{Name: fmt.Sprint("app_", len(g.p.Apps)+1), Demand: make([][]model.Amount, model.Memory+1)}
 	for slot := range g.p.Slots {
 		wave := math.Cos(2 * math.Pi * (float64(slot)/float64(g.p.Slots) - peak))
 		jitter := 0.95 + 0.1*g.Float64()
@@ -28,8 +28,8 @@ func (g generator) addApp() {
 	if g.IntN(40) == 0 {
 		special = 1
 	}
-	for r, units := range []float64{pick(g, 40.0, 60, 60, 60, 100, 200), special, 0, special} {
-		app.Demand[model.Disk+model.Resource(r)] = []model.Amount{amount(units)}
+	for _, units := range []float64{pick(g, 40.0, 60, 60, 60, 100, 200), special, 0, special} {
+		app.Demand = append(app.Demand, []model.Amount{amount(units)})
 	}
 	g.p.Apps = append(g.p.Apps, app)
 }

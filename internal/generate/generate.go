@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"place/model"
 )
@@ -21,9 +22,9 @@ var (
 	small = units(32, 64, 1440, 7, 3, 7)
 )
 
-func units(amounts ...model.Amount) (capacity [model.Resources]model.Amount) {
-	for r, amount := range amounts {
-		capacity[r] = amount * model.One
+func units(amounts ...model.Amount) (capacity []model.Amount) {
+	for _, amount := range amounts {
+		capacity = append(capacity, amount*model.One)
 	}
 	return capacity
 }
@@ -36,11 +37,18 @@ type generator struct {
 // newGenerator starts a problem with size machines, of which every third is large.
 func newGenerator(size int, seed uint64) generator {
 	g := generator{rand.New(rand.NewPCG(seed, 0)), &model.Problem{Slots: model.DefaultSlots, SlotMinutes: model.DefaultSlotMinutes}}
+	for r, name := range model.ContestResources() {
+		g.p.Dimensions = append(g.p.Dimensions, model.Dimension{Name: name, Points: 1})
+		if model.Resource(r) <= model.Memory {
+			g.p.Dimensions[r].Points = g.p.Slots
+		}
+	}
 	for m := range size {
-		machine := model.Machine{Name: fmt.Sprint("machine_", m+1), Capacity: small}
+		machine := model.Machine{Name: fmt.Sprint("machine_", m+1), Capacity: small, Price: model.One}
 		if m%3 == 0 {
 			machine.Capacity = large
 		}
+		machine.Capacity = slices.Clone(machine.Capacity)
 		g.p.Machines = append(g.p.Machines, machine)
 	}
 	return g

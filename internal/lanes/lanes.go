@@ -1,7 +1,7 @@
 // Package lanes lays a problem's amounts out as int32 vectors for the kernels.
 //
-// A vector holds the CPU curve, padded to whole registers, and then the memory
-// curve and the constant resources, padded again. Demand is rounded up and
+// A vector holds the CPU curve, padded to whole registers, and then the points
+// of every other resource, padded again. Demand is rounded up and
 // capacity down, so what fits in lanes also fits in exact amounts.
 package lanes
 
@@ -18,7 +18,7 @@ const Largest = 1 << 29
 // Table holds every app's demand. It is read-only.
 type Table struct {
 	Width    int // lanes in a vector
-	CPUWidth int // lanes before the memory curve
+	CPUWidth int // lanes before the other resources
 
 	// Demands has a vector of zeros, at Nothing, and then one for each app.
 	Demands []int32
@@ -28,8 +28,9 @@ type Table struct {
 	Scarce int
 
 	p      *model.Problem
-	unit   [model.Resources]model.Amount
-	shares []float32 // by machine
+	first  []int          // by resource
+	unit   []model.Amount // by resource
+	shares []float32      // by machine
 }
 
 // Nothing is the row of Table.Demands that is all zeros.
@@ -38,11 +39,17 @@ const Nothing = 0
 // New scales a problem.
 func New(p *model.Problem) *Table {
 	t := &Table{p: p, CPUWidth: kernel.Pad(p.Slots), Exact: true}
-	t.Width = kernel.Pad(t.First(model.PM) + 1)
+	t.first, t.unit = make([]int, p.Resources()), make([]model.Amount, p.Resources())
+	lanes := t.CPUWidth
+	for r := model.Memory; r < p.Resources(); r++ {
+		t.first[r] = lanes
+		lanes += p.Points(r)
+	}
+	t.Width = kernel.Pad(lanes)
 	t.Demands = kernel.NewVector((1 + len(p.Apps)) * t.Width)
 	population := p.Population()
 	tightest := -1.0
-	for r := range model.Resources {
+	for r := range p.Resources() {
 		// A power of ten keeps amounts with few decimals exact.
 		peak := peakAmount(p, r)
 		for t.unit[r] = 1; peak/t.unit[r] >= Largest; {
@@ -94,16 +101,7 @@ func (t *Table) scaleDemand(app model.AppID, r model.Resource) {
 }
 
 // First is the lane in which a resource starts.
-func (t *Table) First(r model.Resource) int {
-	switch r {
-	case model.CPU:
-		return 0
-	case model.Memory:
-		return t.CPUWidth
-	default:
-		return t.CPUWidth + t.p.Slots + int(r-model.Disk)
-	}
-}
+func (t *Table) First(r model.Resource) int { return t.first[r] }
 
 // Row is where an app's vector starts in Demands.
 func (t *Table) Row(app model.AppID) int32 { return (int32(app) + 1) * int32(t.Width) }
@@ -134,7 +132,7 @@ func (t *Table) FillEmpty(room []int32, m model.MachineID) {
 	for lane := range room {
 		room[lane] = Largest // padding is never short of room, nor above the CPU target
 	}
-	for r := range model.Resources {
+	for r := range t.p.Resources() {
 		first, capacity := t.First(r), t.Capacity(m, r)
 		for slot := range t.p.Points(r) {
 			room[first+slot] = capacity

@@ -8,7 +8,6 @@ package objective
 
 import (
 	"math"
-	"slices"
 
 	"place/internal/kernel"
 	"place/model"
@@ -28,7 +27,13 @@ type Objective struct {
 
 // New is the objective of a validated problem.
 func New(p *model.Problem, rules model.RuleSet) *Objective {
-	return &Objective{RuleSet: rules, Unit: 1, MoveCost: p.Policy.MoveCost, MinGain: p.Policy.MinGain, prices: slices.Repeat([]float64{1}, len(p.Machines))}
+	typical := p.TypicalPrice()
+	o := &Objective{RuleSet: rules, Unit: typical.Float(), prices: make([]float64, len(p.Machines))}
+	o.MoveCost, o.MinGain = p.Policy.MoveCost/o.Unit, p.Policy.MinGain/o.Unit
+	for m := range p.Machines {
+		o.prices[m] = float64(p.Machines[m].Price) / float64(typical)
+	}
+	return o
 }
 
 // Price is a machine's fixed cost: what it costs in use, at or below the CPU target.

@@ -64,7 +64,7 @@ func CheckedResult(f input.Fleet, r *score.Result) Result {
 	v.MachinesUsed, v.Moves, v.MovesPerRound, v.Batches = r.Cost.Machines, r.Moves, r.MovesPerRound, r.Batches
 	v.BreachesAtStart, v.BreachCount, v.Breaches = r.BreachesAtStart, r.BreachCount, r.Breaches
 	if v.Valid {
-		v.Cost, v.CostParts = new(r.Cost.Total()), &CostParts{float64(r.Cost.Machines), r.Cost.OnlineExcess, r.Cost.JobExcess}
+		v.Cost, v.CostParts = new(r.Cost.Total()), &CostParts{r.Cost.Prices.Float(), r.Cost.OnlineExcess, r.Cost.JobExcess}
 	}
 	return v
 }

@@ -97,6 +97,6 @@ func (w *SplitWriter) Write(in *input.Input, parts []split.Part) error {
 func SplitDigest(in *input.Input) string {
 	tables := maps.Clone(in.Fleets[0].Digests)
 	delete(tables, "labels")
-	text, _ := json.Marshal([]any{tables, in.Policy.Digest, in.Rules.Name, in.Fleets[0].SlotMinutes}) // none of these types can fail
+	text, _ := json.Marshal([]any{tables, in.Policy.Digest, in.Rules.Name, in.Fleets[0].NominalSlotMinutes()}) // none of these types can fail
 	return model.Digest(text)
 }

@@ -52,7 +52,7 @@ func (s *Summary) SameSettings(in *input.Input) bool {
 }
 
 func (s *Summary) sameRulesAndSlots(in *input.Input) bool {
-	return s.Rules == in.Rules.Name && (s.SlotMinutes == 0 || s.SlotMinutes == in.Fleets[0].SlotMinutes)
+	return s.Rules == in.Rules.Name && (s.SlotMinutes == 0 || s.SlotMinutes == in.Fleets[0].NominalSlotMinutes())
 }
 
 // MatchingSummary is the summary beside a plan, or nil if that is missing, unreadable or was written for another file.

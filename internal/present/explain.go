@@ -21,6 +21,8 @@ type Explanation struct {
 	Moves        int     `json:"moves"`
 	Rules        string  `json:"rules"`
 	Version      string  `json:"version"`
+
+	Problem *model.Problem `json:"-"` // for the names and units of its resources
 }
 
 // Text is the result for people.
@@ -36,12 +38,19 @@ func (e Explanation) Text() string {
 		row.machine(m)
 	}
 	if t := e.Task; t != nil {
-		fmt.Fprintf(&b, "task %s: %s of %s, each with %v cpu and %v memory\n", t.ID, Plural(t.Pieces, "piece"), Plural(t.Minutes, "minute"), t.CPU, t.Memory)
+		fmt.Fprintf(&b, "task %s: %s of %s, each with %s and %s\n", t.ID, Plural(t.Pieces, "piece"), Plural(t.Minutes, "minute"),
+			e.Problem.Describe(model.CPU, t.CPU), e.Problem.Describe(model.Memory, t.Memory))
 		row.task(t)
 	}
 	if app := e.App; app != nil {
 		fmt.Fprintf(&b, "app %s\n", app.ID)
-		row("peak of each", "%v cpu, %v memory, %v disk", app.Peak[model.CPU], app.Peak[model.Memory], app.Peak[model.Disk])
+		var peaks []string
+		for r, d := range e.Problem.Dimensions {
+			if peak := app.Peak[d.Name]; peak > 0 || model.Resource(r) == model.CPU {
+				peaks = append(peaks, e.Problem.Describe(model.Resource(r), peak))
+			}
+		}
+		row("peak of each", "%s", strings.Join(peaks, ", "))
 		row.journeys("instances", app.Instances)
 	}
 	return b.String()

@@ -15,9 +15,9 @@ func (row Rows) machine(m *explain.Machine) {
 	if m.InUse {
 		row("cost", "%.6f (1, online excess %.6f, job excess %.6f); %.6f before", m.Cost, m.OnlineExcess, m.JobExcess, m.CostBefore)
 		for _, peak := range m.Peaks {
-			row("peak "+peak.Resource.String(), "%s", describePeak(peak))
+			row("peak "+peak.Resource, "%s", describePeak(peak))
 		}
-		row("tightest", "%v, with %v to spare", m.Tightest.Resource, m.Tightest.Limit-m.Tightest.Peak)
+		row("tightest", "%v, with %v to spare", m.Tightest.Resource, m.Tightest.Unit.Format(m.Tightest.Limit-m.Tightest.Peak))
 		row.emptying(m.Emptying)
 	} else {
 		row("cost", "0, because it ends empty; %.6f before", m.CostBefore)
@@ -31,12 +31,12 @@ func (row Rows) machine(m *explain.Machine) {
 }
 
 func describePeak(p explain.Peak) string {
-	text := fmt.Sprintf("%v of %v (%.1f%%)", p.Peak, p.Capacity, 100*p.Peak.Float()/p.Capacity.Float())
+	text := fmt.Sprintf("%v of %v (%.1f%%)", p.Unit.Format(p.Peak), p.Unit.Format(p.Capacity), 100*p.Peak.Float()/p.Capacity.Float())
 	if p.Minute != nil {
 		text += fmt.Sprintf(" in minute %d", *p.Minute)
 	}
 	if p.Limit < p.Capacity {
-		text += fmt.Sprintf("; its ceiling is %v", p.Limit)
+		text += fmt.Sprintf("; its ceiling is %v", p.Unit.Format(p.Limit))
 	}
 	return text
 }

@@ -20,19 +20,19 @@ type Profiles struct {
 
 // Profile describes one fleet.
 type Profile struct {
-	Set         string         `json:"set,omitempty"`
-	Machines    int            `json:"machines"`
-	Shapes      int            `json:"shapes"`
-	Instances   int            `json:"instances"`
-	Unplaced    int            `json:"unplaced"`
-	Apps        int            `json:"apps"`
-	Rules       int            `json:"interference_rules"`
-	Tasks       int            `json:"tasks"`
-	Pieces      int            `json:"pieces"`
-	Slots       int            `json:"slots"`
-	SlotMinutes int            `json:"slot_minutes,omitempty"`
-	Uses        []model.Use    `json:"resources"`
-	Binding     model.Resource `json:"binding_resource"`
+	Set         string      `json:"set,omitempty"`
+	Machines    int         `json:"machines"`
+	Shapes      int         `json:"shapes"`
+	Instances   int         `json:"instances"`
+	Unplaced    int         `json:"unplaced"`
+	Apps        int         `json:"apps"`
+	Rules       int         `json:"interference_rules"`
+	Tasks       int         `json:"tasks"`
+	Pieces      int         `json:"pieces"`
+	Slots       int         `json:"slots"`
+	SlotMinutes int         `json:"slot_minutes,omitempty"`
+	Uses        []model.Use `json:"resources"`
+	Binding     string      `json:"binding_resource"`
 
 	MachinesUsed   int               `json:"machines_used"`
 	Cost           float64           `json:"cost"`
@@ -49,14 +49,18 @@ type Profile struct {
 // NewProfile measures a fleet as it stands at the start.
 func NewProfile(f input.Fleet, rules model.RuleSet) *Profile {
 	start, uses := score.Start(f.Problem, rules), f.Uses(rules)
-	return &Profile{
+	p := &Profile{
 		Set: f.Set, Machines: len(f.Machines), Shapes: len(f.Shapes()), Instances: len(f.Instances), Unplaced: f.Unplaced(), Apps: len(f.Apps),
-		Rules: len(f.Rules), Tasks: len(f.Tasks), Pieces: f.Pieces(), Slots: f.Slots, SlotMinutes: f.KnownSlotMinutes(),
-		Uses: uses, Binding: model.Binding(uses).Resource,
+		Rules: len(f.Rules), Tasks: len(f.Tasks), Pieces: f.Pieces(), Slots: f.Slots,
+		Uses: uses, Binding: model.Binding(uses).Name,
 		MachinesUsed: start.Cost.Machines, Cost: start.Cost.Total(), ViolationCount: start.ViolationCount, Violations: start.Violations,
 		BreachCount: start.BreachCount, Breaches: start.Breaches,
 		fleet: FleetSize(f.Problem), targetCPU: rules.TargetCPU,
 	}
+	if !f.DayUnknown {
+		p.SlotMinutes = f.SlotMinutes
+	}
+	return p
 }
 
 // Text is the result for people.
@@ -87,13 +91,13 @@ func (p *Profile) text(rules string) string {
 	}
 	row("use", "%14s %7s %7s %7s", "capacity", "peak", "mean", "jobs")
 	for _, u := range p.Uses {
-		row("  "+u.Resource.String(), "%14.10g %7s %7s %7s", u.Capacity, percentOf(u.Peak, u.Capacity), percentOf(u.Mean, u.Capacity), percentOf(u.Jobs, u.Capacity))
+		row("  "+u.Name, "%14s %7s %7s %7s", u.Unit.FormatFloat(u.Capacity), percentOf(u.Peak, u.Capacity), percentOf(u.Mean, u.Capacity), percentOf(u.Jobs, u.Capacity))
 	}
-	of := "the capacity"
-	if p.Binding == model.CPU {
+	binding, of := model.Binding(p.Uses), "the capacity"
+	if binding.Resource == model.CPU {
 		of = fmt.Sprintf("what lies under the %.4g%% CPU target", 100*p.targetCPU)
 	}
-	if binding := p.Uses[p.Binding]; binding.Capacity == 0 {
+	if binding.Capacity == 0 {
 		row("binding resource", "%v, which no machine has", p.Binding)
 	} else {
 		row("binding resource", "%v, which needs %.1f%% of %s", p.Binding, 100*binding.Tightness, of)

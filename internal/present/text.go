@@ -14,7 +14,7 @@ type Rows func(label, format string, args ...any)
 // NewRows returns a Rows that appends to b.
 func NewRows(b *strings.Builder) Rows {
 	return func(label, format string, args ...any) {
-		fmt.Fprintf(b, "  %-17s%s\n", label, fmt.Sprintf(format, args...))
+		fmt.Fprintf(b, "  %-16s %s\n", label, fmt.Sprintf(format, args...))
 	}
 }
 

@@ -10,20 +10,22 @@ import (
 type Flat struct{ model.Problem }
 
 // NewFlat starts a problem with a day of four slots of 15 minutes.
-func NewFlat() *Flat { return &Flat{model.Problem{Slots: 4, SlotMinutes: 15}} }
+func NewFlat() *Flat {
+	return &Flat{model.Problem{Slots: 4, SlotMinutes: 15, Dimensions: []model.Dimension{{Name: "cpu", Points: 4}, {Name: "memory", Points: 4}}}}
+}
 
 // Machine adds a machine named m0, m1, and so on.
 func (f *Flat) Machine(cpu, memory model.Amount) model.MachineID {
 	f.Machines = append(f.Machines, model.Machine{
-		Name: fmt.Sprint("m", len(f.Machines)), Capacity: [model.Resources]model.Amount{cpu * model.One, memory * model.One},
+		Name: fmt.Sprint("m", len(f.Machines)), Capacity: []model.Amount{cpu * model.One, memory * model.One}, Price: model.One,
 	})
 	return model.MachineID(len(f.Machines) - 1)
 }
 
 // Instance adds i0, i1, and so on, each with an app of its own: a0, a1, and so on.
 func (f *Flat) Instance(cpu, memory model.Amount, home model.MachineID) model.InstanceID {
-	app := model.App{Name: fmt.Sprint("a", len(f.Apps))}
-	for r, amount := range [model.Resources]model.Amount{cpu, memory} {
+	app := model.App{Name: fmt.Sprint("a", len(f.Apps)), Demand: make([][]model.Amount, 2)}
+	for r, amount := range []model.Amount{cpu, memory} {
 		for range f.Points(model.Resource(r)) {
 			app.Demand[r] = append(app.Demand[r], amount*model.One)
 		}

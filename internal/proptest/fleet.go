@@ -27,18 +27,28 @@ func Fleet(t *rapid.T) *model.Problem {
 	unit := rapid.SampledFrom([]model.Amount{model.One, 1, 1000*model.One + 7}).Draw(t, "unit")
 	amount := func(least, most int) model.Amount { return model.Amount(least+r.IntN(most-least+1)) * unit }
 	p := &model.Problem{Slots: rapid.SampledFrom([]int{1, 4, 16, 17, 98}).Draw(t, "slots"), SlotMinutes: 1 + r.IntN(15)}
+	p.Dimensions = dimensions(t, r, p.Slots)
 
 	for m := range rapid.IntRange(1, 40).Draw(t, "machines") {
-		p.Machines = append(p.Machines, model.Machine{Name: fmt.Sprint("m", m), Capacity: [model.Resources]model.Amount{
-			amount(8, 24), amount(8, 24), amount(8, 24), amount(1, 4), amount(0, 4), amount(2, 4),
-		}})
+		machine := model.Machine{Name: fmt.Sprint("m", m), Price: model.One}
+		for resource := range p.Resources() {
+			if resource < firstScarce {
+				machine.Capacity = append(machine.Capacity, amount(8, 24))
+			} else {
+				machine.Capacity = append(machine.Capacity, amount(min(r.IntN(8), 2), 4))
+			}
+		}
+		p.Machines = append(p.Machines, machine)
 	}
 	for a := range 1 + r.IntN(12) {
-		app := model.App{Name: fmt.Sprint("a", a)}
-		for resource := range model.Resources {
+		app := model.App{Name: fmt.Sprint("a", a), Demand: make([][]model.Amount, p.Resources())}
+		for resource := range p.Resources() {
 			most := r.IntN(8)
-			if resource > model.Disk {
+			if resource >= firstScarce {
 				most /= 6
+			}
+			if resource >= firstRare && r.IntN(8) > 0 {
+				most = 0
 			}
 			for range p.Points(resource) {
 				app.Demand[resource] = append(app.Demand[resource], amount(most/2, most))
@@ -74,4 +84,24 @@ func Fleet(t *rapid.T) *model.Problem {
 		p.Tasks = append(p.Tasks, task)
 	}
 	return p
+}
+
+const (
+	firstScarce = 3 // from this resource on, a machine has a few units, as with GPUs
+	firstRare   = 6 // and from this one on, few apps need any
+)
+
+// dimensions draws the contest's resources, fewer or many more. Some beyond memory are curves.
+func dimensions(t *rapid.T, r *rand.Rand, slots int) []model.Dimension {
+	all := make([]model.Dimension, rapid.SampledFrom([]int{6, 6, 2, 3, 9, 35}).Draw(t, "resources"))
+	for k, names := 0, model.ContestResources(); k < len(all); k++ {
+		all[k] = model.Dimension{Name: fmt.Sprint("example.com/r", k), Points: 1}
+		if k < len(names) {
+			all[k].Name = names[k]
+		}
+		if model.Resource(k) <= model.Memory || r.IntN(6) == 0 {
+			all[k].Points = slots
+		}
+	}
+	return all
 }

@@ -20,11 +20,11 @@ func ids(p *model.Problem) int {
 // data is the JSON that the page's script reads. Entries refer to each other by index. A curve has one byte for each column,
 // or a single byte if it is flat.
 type data struct {
-	Minutes   int              `json:"minutes"`
-	Columns   int              `json:"columns"`
-	JobSteps  int              `json:"jobSteps"`
-	TargetCPU float64          `json:"line"`
-	Resources []model.Resource `json:"resources"`
+	Minutes   int      `json:"minutes"`
+	Columns   int      `json:"columns"`
+	JobSteps  int      `json:"jobSteps"`
+	TargetCPU float64  `json:"line"`
+	Resources []string `json:"resources"`
 
 	Machines  []machineData        `json:"machines"`
 	Apps      []appData            `json:"apps"`
@@ -35,20 +35,20 @@ type data struct {
 }
 
 type machineData struct {
-	ID       string                        `json:"id"`
-	Status   string                        `json:"status,omitempty"`
-	Capacity [model.Resources]model.Amount `json:"capacity"`
-	Costs    [2]float64                    `json:"costs"` // before and after
-	Peaks    [model.Resources]float64      `json:"peaks,omitzero"`
-	Jobs     [model.Memory + 1][]uint8     `json:"jobs,omitzero"`
-	Tasks    int                           `json:"tasks,omitempty"`
-	Largest  []model.TaskID                `json:"largest,omitempty"` // by their CPU time here
+	ID       string                    `json:"id"`
+	Status   string                    `json:"status,omitempty"`
+	Capacity []model.Amount            `json:"capacity"`
+	Costs    [2]float64                `json:"costs"` // before and after
+	Peaks    []float64                 `json:"peaks,omitzero"`
+	Jobs     [model.Memory + 1][]uint8 `json:"jobs,omitzero"`
+	Tasks    int                       `json:"tasks,omitempty"`
+	Largest  []model.TaskID            `json:"largest,omitempty"` // by their CPU time here
 }
 
 type appData struct {
-	ID     string                        `json:"id"`
-	Peaks  [model.Resources]model.Amount `json:"peaks"`
-	Curves [model.Memory + 1][]uint8     `json:"curves"` // in 255ths of the peak
+	ID     string                    `json:"id"`
+	Peaks  []model.Amount            `json:"peaks"`
+	Curves [model.Memory + 1][]uint8 `json:"curves"` // in 255ths of the peak
 }
 
 // instanceData has a list for each field, which halves its size.
@@ -77,14 +77,14 @@ func newData(pg *page, columns columns) *data {
 		Minutes: p.Minutes(), Columns: columns.n, JobSteps: jobSteps, TargetCPU: pg.Rules.TargetCPU,
 		Apps: []appData{}, Instances: newInstanceData(p, pg.After), HeatRows: [2][]model.MachineID{pg.Before.order, pg.After.order},
 	}
-	for r := range model.Resources {
-		d.Resources = append(d.Resources, r)
+	for r := range p.Resources() {
+		d.Resources = append(d.Resources, p.Dimensions[r].Name)
 	}
 	for _, m := range p.MachineIDs() {
 		d.Machines = append(d.Machines, newMachineData(p, m, pg.Before, pg.After))
 	}
 	for _, app := range p.Apps {
-		a := appData{ID: app.Name}
+		a := appData{ID: app.Name, Peaks: make([]model.Amount, p.Resources())}
 		for r, demand := range app.Demand {
 			a.Peaks[r] = slices.Max(demand)
 			if r < len(a.Curves) {
@@ -112,8 +112,8 @@ func newMachineData(p *model.Problem, m model.MachineID, before, after *state) m
 	if machine.Status != model.Available {
 		d.Status = machine.Status.String()
 	}
-	for r, peak := range day.peaks {
-		d.Peaks[r] = round(peak)
+	for _, peak := range day.peaks {
+		d.Peaks = append(d.Peaks, round(peak))
 	}
 	work := map[model.TaskID]float64{}
 	for _, b := range after.Batches(m) {

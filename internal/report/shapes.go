@@ -24,18 +24,14 @@ type shapePanel struct {
 const mostPanels = 6
 
 func shapePanels(p *model.Problem, before, after *state) (panels []shapePanel) {
-	byShape := map[[model.Resources]model.Amount][]model.MachineID{}
-	for _, m := range p.MachineIDs() {
-		byShape[p.Machines[m].Capacity] = append(byShape[p.Machines[m].Capacity], m)
-	}
 	shapes := p.Shapes()
-	slices.SortStableFunc(shapes, func(a, b [model.Resources]model.Amount) int { return len(byShape[b]) - len(byShape[a]) })
+	slices.SortStableFunc(shapes, func(a, b []model.MachineID) int { return len(b) - len(a) })
 	var rest []model.MachineID
 	for k, shape := range shapes {
 		if k < mostPanels-1 || len(shapes) == mostPanels {
-			panels = append(panels, newShapePanel(p, describeShape(shape), byShape[shape], before, after))
+			panels = append(panels, newShapePanel(p, describeShape(p, shape[0]), shape, before, after))
 		} else {
-			rest = append(rest, byShape[shape]...)
+			rest = append(rest, shape...)
 		}
 	}
 	if len(rest) > 0 {
@@ -44,11 +40,11 @@ func shapePanels(p *model.Problem, before, after *state) (panels []shapePanel) {
 	return panels
 }
 
-func describeShape(shape [model.Resources]model.Amount) string {
+func describeShape(p *model.Problem, m model.MachineID) string {
 	var parts []string
-	for r, capacity := range shape {
+	for r, capacity := range p.Machines[m].Capacity {
 		if capacity > 0 {
-			parts = append(parts, fmt.Sprintf("%v %v", capacity, model.Resource(r)))
+			parts = append(parts, p.Describe(model.Resource(r), capacity))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -58,13 +54,13 @@ func newShapePanel(p *model.Problem, title string, machines []model.MachineID, b
 	panel := shapePanel{Title: title, Machines: len(machines)}
 	var names, words []string
 	var fills [2]plotter.Values
-	for r := model.Resources - 1; r >= 0; r-- { // bars are drawn from the bottom
+	for r := p.Resources() - 1; r >= 0; r-- { // bars are drawn from the bottom
 		if slices.ContainsFunc(machines, func(m model.MachineID) bool { return p.Machines[m].Capacity[r] > 0 }) {
 			var was, is float64
 			was, panel.Before = before.fill(p, machines, r)
 			is, panel.After = after.fill(p, machines, r)
-			names, fills[0], fills[1] = append(names, r.String()), append(fills[0], was), append(fills[1], is)
-			words = slices.Insert(words, 0, fmt.Sprintf("%v from %s to %s", r, percent(was), percent(is)))
+			names, fills[0], fills[1] = append(names, p.Dimensions[r].Name), append(fills[0], was), append(fills[1], is)
+			words = slices.Insert(words, 0, fmt.Sprintf("%v from %s to %s", p.Dimensions[r].Name, percent(was), percent(is)))
 		}
 	}
 	const thickness = 12

@@ -24,7 +24,7 @@ type state struct {
 // machineDay summarizes one machine's day. Loads are fractions of its capacity.
 type machineDay struct {
 	cost, meanCPU float64
-	peaks         [model.Resources]float64
+	peaks         []float64
 	cpu           []float32                 // by column
 	jobs          [model.Memory + 1][]uint8 // by column, in jobSteps; nil without jobs
 }
@@ -52,13 +52,13 @@ func newState(p *model.Problem, rules model.RuleSet, plan *model.Plan, columns c
 	return s
 }
 
-func newMachineDay(day *score.Day, capacity [model.Resources]model.Amount, hasJobs bool, columns columns) machineDay {
+func newMachineDay(day *score.Day, capacity []model.Amount, hasJobs bool, columns columns) machineDay {
 	d := machineDay{cost: day.Cost.Total(), cpu: columns.shares(day.Total[model.CPU], capacity[model.CPU])}
 	for _, use := range d.cpu {
 		d.meanCPU += float64(use) / float64(len(d.cpu))
 	}
-	for r := range model.Resources {
-		d.peaks[r] = float64(slices.Max(day.Load(r))) / float64(max(capacity[r], 1))
+	for r := range capacity {
+		d.peaks = append(d.peaks, float64(slices.Max(day.Load(model.Resource(r))))/float64(max(capacity[r], 1)))
 	}
 	for r := 0; r < len(d.jobs) && hasJobs; r++ {
 		jobs := columns.shares(day.Total[r], capacity[r])

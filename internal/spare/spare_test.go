@@ -22,10 +22,10 @@ func units(amounts ...model.Amount) []model.Amount {
 
 // fleet moves its instance off a drained machine, and runs a batch in the second minute of four.
 func fleet() *Fleet {
-	size := [model.Resources]model.Amount(units(20, 100, 0, 0, 0, 0))
+	size := units(20, 100)
 	return &Fleet{Problem: &model.Problem{
-		Slots: 2, SlotMinutes: 2, Policy: model.Policy{Ceiling: [model.Resources]model.Amount{model.Memory: model.One / 2}},
-		Apps:      []model.App{{Demand: [model.Resources][]model.Amount{units(4, 14), units(10, 10), {0}, {0}, {0}, {0}}}},
+		Slots: 2, SlotMinutes: 2, Dimensions: []model.Dimension{{Name: "cpu", Points: 2}, {Name: "memory", Points: 2, Ceiling: model.One / 2}},
+		Apps:      []model.App{{Demand: [][]model.Amount{units(4, 14), units(10, 10)}}},
 		Machines:  []model.Machine{{Capacity: size, Status: model.Drained}, {Capacity: size}, {Capacity: size}},
 		Instances: []model.Instance{{}},
 		Tasks:     []model.Task{{CPU: model.One, Memory: model.One, Count: 3, Minutes: 1}},

@@ -25,17 +25,17 @@ func partition(p *model.Problem, parts int) []int {
 		}
 	}
 	byShape := func(a, b model.MachineID) int {
-		return slices.Compare(p.Machines[a].Capacity[:], p.Machines[b].Capacity[:])
+		return slices.Compare(p.Machines[a].Capacity, p.Machines[b].Capacity)
 	}
 	byRack := byShape
 	if k := slices.IndexFunc(p.Labels, func(l *model.Label) bool { return l.Name == RackLabel }); k >= 0 {
 		byRack = func(a, b model.MachineID) int { return cmp.Compare(p.Labels[k].Of[a], p.Labels[k].Of[b]) }
 	}
-	// Sorting puts similar machines in one group. The parts then also get about the same load, and about as many machines that
+	// Sorting puts similar machines in one group. The parts then also get about the same prices and load, and about as many machines that
 	// are drained or that some apps require.
 	pools := poolsOf(p)
 	sorted := slices.SortedStableFunc(slices.Values(p.MachineIDs()), func(a, b model.MachineID) int {
-		return cmp.Or(byShape(a, b), cmp.Compare(p.Machines[a].Status, p.Machines[b].Status), slices.Compare(pools[a], pools[b]), cmp.Compare(loads[a], loads[b]))
+		return cmp.Or(byShape(a, b), cmp.Compare(p.Machines[a].Price, p.Machines[b].Price), cmp.Compare(p.Machines[a].Status, p.Machines[b].Status), slices.Compare(pools[a], pools[b]), cmp.Compare(loads[a], loads[b]))
 	})
 	edges, groups := make([]edge, len(sorted)), int32(0)
 	for side, kind := range []func(a, b model.MachineID) int{byShape, byRack} {

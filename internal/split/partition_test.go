@@ -17,7 +17,7 @@ func TestEveryRackAndShapeIsDividedEvenly(t *testing.T) {
 		shape, rack := rapid.IntRange(1, rapid.IntRange(1, 60).Draw(t, "shapes")), rapid.Int32Range(0, rapid.Int32Range(0, 60).Draw(t, "racks"))
 		p, racks := &model.Problem{}, &model.Label{Name: RackLabel}
 		for range rapid.IntRange(1, 300).Draw(t, "machines") {
-			p.Machines = append(p.Machines, model.Machine{Capacity: [model.Resources]model.Amount{model.Amount(shape.Draw(t, "shape"))}})
+			p.Machines = append(p.Machines, model.Machine{Capacity: []model.Amount{model.Amount(shape.Draw(t, "shape"))}})
 			racks.Of = append(racks.Of, rack.Draw(t, "rack"))
 		}
 		if rapid.Bool().Draw(t, "labelled") {

@@ -118,7 +118,7 @@ func (s *splitter) eligible(m model.MachineID, app *model.App) bool {
 // roomIn is how many instances of app part k could hold if it were empty, capped at most. perMachine limits them on one
 // machine.
 func (s *splitter) roomIn(k int, app *model.App, perMachine model.Limit, most int) (room int) {
-	var peaks [model.Resources]model.Amount
+	peaks := make([]model.Amount, len(app.Demand))
 	for r, demand := range app.Demand {
 		peaks[r] = slices.Max(demand)
 	}

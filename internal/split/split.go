@@ -92,11 +92,15 @@ func (s *splitter) buildProblems() {
 	for a, app := range p.Apps {
 		apps[a] = model.App{Name: app.Name, Demand: app.Demand}
 	}
+	var dimensions []model.Dimension
+	for _, d := range p.Dimensions {
+		dimensions = append(dimensions, model.Dimension{Name: d.Name, Points: d.Points, Unit: d.Unit})
+	}
 	newMachine := make([]model.MachineID, len(p.Machines))
 	for k, machines := range s.machines {
-		part := &model.Problem{Apps: apps, Rules: p.Rules, Slots: p.Slots, SlotMinutes: p.SlotMinutes}
+		part := &model.Problem{Dimensions: dimensions, Apps: apps, Rules: p.Rules, Slots: p.Slots, SlotMinutes: p.SlotMinutes, FlatSlotMinutes: p.FlatSlotMinutes}
 		for own, m := range machines {
-			newMachine[m], part.Machines = model.MachineID(own), append(part.Machines, model.Machine{Name: p.Machines[m].Name, Capacity: p.Machines[m].Capacity})
+			newMachine[m], part.Machines = model.MachineID(own), append(part.Machines, model.Machine{Name: p.Machines[m].Name, Capacity: p.Machines[m].Capacity, Price: p.Machines[m].Price})
 		}
 		for _, label := range p.Labels {
 			own := &model.Label{Name: label.Name, Values: label.Values}

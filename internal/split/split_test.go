@@ -208,9 +208,9 @@ func TestPartsTakeTurnsAtSmallLimits(t *testing.T) {
 // flat has machines of the given CPU sizes, and unplaced instances of one app, each of which uses need cores.
 func flat(need model.Amount, instances int, sizes ...model.Amount) *model.Problem {
 	p := &model.Problem{Slots: 1, SlotMinutes: 10, Instances: slices.Repeat([]model.Instance{{Home: model.NoMachine}}, instances)}
-	p.Apps = []model.App{{Name: "a", Demand: [model.Resources][]model.Amount{{need * model.One}, {model.One}, {0}, {0}, {0}, {0}}}}
+	p.Apps = []model.App{{Name: "a", Demand: [][]model.Amount{{need * model.One}, {model.One}, {0}, {0}, {0}, {0}}}}
 	for _, size := range sizes {
-		p.Machines = append(p.Machines, model.Machine{Capacity: [model.Resources]model.Amount{size * model.One, 1000 * model.One}})
+		p.Machines = append(p.Machines, model.Machine{Capacity: []model.Amount{size * model.One, 1000 * model.One}})
 	}
 	return p
 }

@@ -15,7 +15,11 @@ func kinds(l *migrate.Ledger) []int {
 			pinned[l.Home(i)] = true
 		}
 	}
-	refine(kind, func(m model.MachineID) [model.Resources]model.Amount { return p.Machines[m].Capacity })
+	for shape, machines := range p.Shapes() {
+		for _, m := range machines {
+			kind[m] = shape
+		}
+	}
 	refine(kind, func(m model.MachineID) model.MachineID {
 		if pinned[m] || p.Machines[m].Status != model.Available || l.Tolerates(m) {
 			return m

@@ -132,8 +132,9 @@ func assign(l *migrate.Ledger, places [][]model.MachineID) []model.MachineID {
 
 // fullness is, by machine, the highest mean utilization of any resource when it holds the given apps.
 func fullness(p *model.Problem, contents [][]model.AppID) []float64 {
-	means := make([][model.Resources]float64, len(p.Apps))
+	means := make([][]float64, len(p.Apps))
 	for app := range p.Apps {
+		means[app] = make([]float64, p.Resources())
 		for r, demand := range p.Apps[app].Demand {
 			for _, amount := range demand {
 				means[app][r] += amount.Float() / float64(len(demand))

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"place/internal/kernel"
+	"place/internal/objective"
 	"place/internal/random"
 	"place/migrate"
 	"place/model"
@@ -23,8 +24,8 @@ type Point struct {
 const leastGain = 1e-5
 
 type search struct {
-	l     *migrate.Ledger
-	rules model.RuleSet
+	l         *migrate.Ledger
+	objective *objective.Objective
 
 	removeGain []float32   // by instance: what its machine would save without it
 	insertCost [][]float32 // by app and machine: what one more there would cost
@@ -35,7 +36,7 @@ type search struct {
 // Run returns a point for each budget, which must be in rising order. p's start must be valid.
 func Run(p *model.Problem, rules model.RuleSet, budgets []int) (points []Point) {
 	s := &search{
-		l: migrate.NewLedger(p, rules, kernel.Supported()[0]).TargetAssignment(), rules: rules,
+		l: migrate.NewLedger(p, rules, kernel.Supported()[0]).TargetAssignment(), objective: objective.New(p, rules),
 		removeGain: make([]float32, len(p.Instances)), minInsert: slices.Repeat([]float32{math.MaxFloat32}, len(p.Apps)),
 	}
 	shard := s.l.Whole(new(random.New(0)))
@@ -69,7 +70,7 @@ func (s *search) cost() float64 {
 	for i := range now.Instances {
 		now.Instances[i].Home = s.l.Route(model.InstanceID(i)).To
 	}
-	return score.Start(&now, s.rules).Cost.Total()
+	return score.Start(&now, s.objective.RuleSet).Cost.Total()
 }
 
 // best looks closely only at the instances whose removeGain could beat the best so far.
@@ -104,7 +105,7 @@ func (s *search) best() (move migrate.Transfer, found bool) {
 func (s *search) reprice(m model.MachineID) {
 	l, apps := s.l, len(s.l.Problem.Apps)
 	trial := func(rows kernel.Exchange, instances int) kernel.Trial {
-		return kernel.Trial{Rows: rows, WeightA: float32(s.rules.Weight(instances)) / float32(l.Problem.Slots), Cost: float32(min(instances, 1))}
+		return kernel.Trial{Rows: rows, WeightA: s.objective.PointWeight(m, instances, l.Problem.Slots), Cost: float32(s.objective.Price(m)) * float32(min(instances, 1))}
 	}
 	residents := l.Residents(nil, m)
 	s.trials = s.trials[:0]
@@ -116,7 +117,7 @@ func (s *search) reprice(m model.MachineID) {
 	}
 	s.trials = append(s.trials, trial(kernel.Exchange{}, len(residents)))
 	room := l.Room(m)
-	l.Kernel.Price(&kernel.Pair{RoomA: room[:l.Table.CPUWidth], RoomB: room, ShareA: l.Table.Share(m), Headroom: float32(1 - s.rules.TargetCPU)},
+	l.Kernel.Price(&kernel.Pair{RoomA: room[:l.Table.CPUWidth], RoomB: room, ShareA: l.Table.Share(m), Headroom: s.objective.Headroom()},
 		l.Table.Demands, s.trials)
 
 	now := s.trials[len(s.trials)-1].Cost

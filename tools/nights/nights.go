@@ -99,7 +99,8 @@ func (s *Simulation) PassDay() {
 	}
 	p.Apps = slices.Clone(p.Apps)
 	for k := range p.Apps {
-		demand := &p.Apps[k].Demand
+		demand := slices.Clone(p.Apps[k].Demand)
+		p.Apps[k].Demand = demand
 		demand[model.CPU] = s.drift(demand[model.CPU], levelDrift, swingDrift, p.Largest(model.CPU))
 		demand[model.Memory] = s.drift(demand[model.Memory], memoryDrift, 0, p.Largest(model.Memory))
 	}

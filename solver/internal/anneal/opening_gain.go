@@ -21,7 +21,7 @@ func (o *opening) countProfitable(open, closed []model.MachineID) int {
 		return 0
 	}
 	// The ranking keeps like machines together, so the first stands for all.
-	price, room := o.objective.Price(closed[0]), o.l.Problem.Machines[closed[0]].Capacity
+	price, room := o.objective.Price(closed[0]), slices.Clone(o.l.Problem.Machines[closed[0]].Capacity)
 	room[model.CPU] = model.Amount(float64(room[model.CPU]) * o.objective.TargetCPU)
 	stride := 1 + len(open)/o.params.SampleSize
 	var relocations []relocation
@@ -47,7 +47,7 @@ func (o *opening) countProfitable(open, closed []model.MachineID) int {
 }
 
 // bestRelocation is that of m's instance with the highest gain for its size, on a new machine with this room.
-func (o *opening) bestRelocation(m model.MachineID, room [model.Resources]model.Amount) relocation {
+func (o *opening) bestRelocation(m model.MachineID, room []model.Amount) relocation {
 	l := o.l
 	residents := l.Residents(nil, m)
 	trials := []kernel.Trial{{WeightA: o.weight(m, len(residents))}}

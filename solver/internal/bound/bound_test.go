@@ -51,7 +51,7 @@ func TestCountsTheJobsOnlyIfTheRulesHaveThem(t *testing.T) {
 	f.Task(100, 10, 60)
 	assert.Zero(t, find(t.Context(), &f.Problem, model.Preliminary()).Value)
 	// A full machine is the cheapest by the core.
-	assertMeets(t, 10*model.Semifinal().FullJobMachine(), find(t.Context(), &f.Problem, model.Semifinal()).Value)
+	assertMeets(t, 10*math.Exp(0.5), find(t.Context(), &f.Problem, model.Semifinal()).Value)
 }
 
 func TestCoversInstancesThatNeedNothing(t *testing.T) {

@@ -40,15 +40,23 @@ func (x *relaxation) classCosts(costs []float64, p *prices, a *app) {
 }
 
 // wholeMachines is the price of the cheapest leastMachines. On a small fleet that can be the better bound, because it is not fractional.
-func (x *relaxation) wholeMachines() model.Amount {
-	return model.Amount(x.leastMachines()) * model.One
+func (x *relaxation) wholeMachines() (total model.Amount) {
+	var prices []model.Amount
+	for _, m := range x.p.InService() {
+		prices = append(prices, x.p.Machines[m].Price)
+	}
+	slices.Sort(prices)
+	for _, price := range prices[:min(len(prices), x.leastMachines())] {
+		total += price
+	}
+	return total
 }
 
 // leastMachines is how many of the largest machines it takes to hold the peak of each resource, or the instances of an app that limits itself.
 func (x *relaxation) leastMachines() int {
 	const rounding = 1 - 1e-9
 	least := min(1, len(x.apps))
-	for r := range model.Resources {
+	for r := range x.p.Resources() {
 		sizes, n := x.p.Sizes(r), 0
 		for left := rounding * slices.Max(x.p.TotalDemand(r)); left > 0 && n < len(sizes); n++ {
 			left -= sizes[len(sizes)-1-n].Float()

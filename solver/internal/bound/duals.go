@@ -20,7 +20,7 @@ func (x *relaxation) parts(d duals) (rows, supplies, jobs []float64) {
 
 // prices are the multipliers of the package comment, as derived from some duals, and the machines' best response to them.
 type prices struct {
-	job    [model.Resources]float64 // θ: for one unit all day
+	job    []float64 // θ: for one unit all day
 	shapes []shapePrices
 	class  []classPrices
 }
@@ -39,7 +39,7 @@ type classPrices struct {
 }
 
 func (x *relaxation) newPrices() *prices {
-	p := &prices{shapes: make([]shapePrices, len(x.shapes)), class: make([]classPrices, len(x.classes))}
+	p := &prices{job: make([]float64, x.p.Resources()), shapes: make([]shapePrices, len(x.shapes)), class: make([]classPrices, len(x.classes))}
 	for c := range p.class {
 		p.class[c] = classPrices{unit: make([]float64, len(x.rows)), provided: make([]float64, len(x.rows))}
 	}

@@ -68,7 +68,7 @@ func (f *fit) evaluate(soft float64) float64 {
 
 	// Each partial derivative is the violation of its constraint: demand less supply.
 	rows, supplies, jobs := x.parts(f.gradient)
-	short := x.jobLoad
+	short := slices.Clone(x.jobLoad)
 	for s := range x.shapes {
 		supplies[s] = -float64(len(x.shapes[s].Machines))
 	}

@@ -18,9 +18,9 @@ type relaxation struct {
 	shapes    []Shape
 	classes   []class
 	rows      []row
-	apps      []app                         // those that have instances
-	jobLoad   [model.Resources]float64      // means over the day
-	large     [model.Resources]model.Amount // the machine that sets the scale of prices
+	apps      []app          // those that have instances
+	jobLoad   []float64      // means over the day
+	large     []model.Amount // the machine that sets the scale of prices
 	// jobScale turns the jobs' dual for a resource into the price of one unit.
 	jobScale [model.Memory + 1]float64
 }
@@ -47,10 +47,11 @@ type app struct {
 
 func relax(p *model.Problem, o *objective.Objective, tunables *params.Bound) *relaxation {
 	x := &relaxation{p: p, objective: o, params: tunables, shapes: groupShapes(p, o, tunables)}
+	x.jobLoad, x.large = make([]float64, p.Resources()), make([]model.Amount, p.Resources())
 	if o.Jobs {
 		x.jobLoad[model.CPU], x.jobLoad[model.Memory] = p.JobLoad()
 	}
-	for r := range model.Resources {
+	for r := range p.Resources() {
 		x.large[r] = p.LargestUsual(r)
 	}
 	for r := range x.jobScale {
@@ -58,7 +59,7 @@ func relax(p *model.Problem, o *objective.Objective, tunables *params.Bound) *re
 			x.jobScale[r] = inverse(x.large[r].Float())
 		}
 	}
-	for r := range model.Resources {
+	for r := range p.Resources() {
 		points, maxRows := p.Points(r), tunables.MaxOtherRows
 		if r == model.CPU {
 			maxRows = tunables.MaxCPURows
@@ -114,7 +115,7 @@ func (x *relaxation) mostInstances() []int {
 	const rounding = 1 + 1e-9
 	type group struct{ size, count float64 }
 	most := slices.Repeat([]int{len(x.p.Instances)}, len(x.shapes))
-	for r := range model.Resources {
+	for r := range x.p.Resources() {
 		groups := make([]group, len(x.apps))
 		for k, a := range x.apps {
 			groups[k] = group{x.mean(&a, r), a.count}

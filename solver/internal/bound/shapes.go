@@ -20,12 +20,12 @@ type Shape struct {
 
 // groupShapes starts from one shape, and keeps splitting the one whose capacity overstates its machines most.
 func groupShapes(p *model.Problem, o *objective.Objective, tunables *params.Bound) []Shape {
-	var weights [model.Resources]float64 // a resource that is plentiful hardly matters
+	weights := make([]float64, p.Resources()) // a resource that is plentiful hardly matters
 	uses := p.Uses(o.RuleSet)
-	for r, u := range uses {
-		weights[r] = math.Pow(1e-3+u.Tightness/max(model.Binding(uses).Tightness, 1e-9), 2) / max(u.Capacity, 1e-9)
+	for _, u := range uses {
+		weights[u.Resource] = math.Pow(1e-3+u.Tightness/max(model.Binding(uses).Tightness, 1e-9), 2) / max(u.Capacity, 1e-9)
 	}
-	shapes, least := []Shape{newShape(p, p.InService(), &weights)}, 0.0
+	shapes, least := []Shape{newShape(p, o, p.InService(), weights)}, 0.0
 	if len(p.Shapes()) > tunables.FewShapes {
 		least = tunables.MinSplitGain
 	}
@@ -48,15 +48,19 @@ func groupShapes(p *model.Problem, o *objective.Objective, tunables *params.Boun
 				large = append(large, m)
 			}
 		}
-		shapes[k] = newShape(p, small, &weights)
-		shapes = append(shapes, newShape(p, large, &weights))
+		shapes[k] = newShape(p, o, small, weights)
+		shapes = append(shapes, newShape(p, o, large, weights))
 	}
 	return shapes
 }
 
-func newShape(p *model.Problem, machines []model.MachineID, weights *[model.Resources]float64) Shape {
-	s, sizes := Shape{Machines: machines, price: 1}, make([]model.Amount, len(machines))
-	for r := range model.Resources {
+func newShape(p *model.Problem, o *objective.Objective, machines []model.MachineID, weights []float64) Shape {
+	s, sizes := Shape{Machines: machines, price: math.Inf(1)}, make([]model.Amount, len(machines))
+	for _, m := range machines {
+		s.price = min(s.price, o.Price(m))
+	}
+	s.Capacity = make([]model.Amount, p.Resources())
+	for r := range p.Resources() {
 		for k, m := range machines {
 			sizes[k] = p.Machines[m].Capacity[r]
 		}

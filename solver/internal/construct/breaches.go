@@ -144,14 +144,14 @@ func (rp *repairer) repairSpreads(ctx context.Context) (repaired bool) {
 // loads is by how much a machine is above its ceilings in each slot, for the resources that have one.
 type loads struct {
 	machine *model.Machine
-	above   [model.Resources][]model.Amount
+	above   [][]model.Amount
 }
 
 func (rp *repairer) loadsOf(machine model.MachineID) loads {
 	p := rp.l.Problem
-	loads := loads{machine: &p.Machines[machine]}
-	for r := range model.Resources {
-		if p.Policy.Ceiling[r] > 0 {
+	loads := loads{machine: &p.Machines[machine], above: make([][]model.Amount, p.Resources())}
+	for r := range p.Resources() {
+		if p.Dimensions[r].Ceiling > 0 {
 			loads.above[r] = rp.l.Load(machine, r)
 			for slot := range loads.above[r] {
 				loads.above[r][slot] -= p.Usable(machine, r)

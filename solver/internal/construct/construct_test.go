@@ -139,7 +139,7 @@ func TestRepairEndsWithItsSteps(t *testing.T) {
 		f.Instance(1, 5, m)
 		f.Machine(100, 10)
 	}
-	f.Policy.Ceiling[model.Memory] = 9 * model.One / 10
+	f.Dimensions[model.Memory].Ceiling = 9 * model.One / 10
 	left := func(steps int64) int {
 		rules, stream := model.Semifinal(), new(random.New(1))
 		l := construct.Run(t.Context(), migrate.NewLedger(&f.Problem, rules, kernel.Supported()[0]), f.MachineIDs(), &params.Default().Construct, stream)

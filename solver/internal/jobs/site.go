@@ -43,7 +43,7 @@ type Host struct {
 func newSite(l *migrate.Ledger, o *objective.Objective, order []model.MachineID, tunables *params.ListSchedule) *Site {
 	p, unit := l.Problem, memoryUnit(l.Problem)
 	s := &Site{Problem: p, Objective: o, Kernel: l.Kernel, params: tunables, tasks: newTasks(l, unit, tunables.HeadStart)}
-	s.above = max(0, cmp.Or(p.Policy.Ceiling[model.CPU], model.One).Float()-o.TargetCPU)
+	s.above = max(0, cmp.Or(p.Dimensions[model.CPU].Ceiling, model.One).Float()-o.TargetCPU)
 	var spare []Host
 	for _, m := range order {
 		if !Takes(l, m) {
