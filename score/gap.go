@@ -2,8 +2,25 @@ package score
 
 import "math"
 
-// RoundDown cuts a lower bound to two decimals, so that it stays true.
-func RoundDown(bound float64) float64 { return math.Floor(100*bound) / 100 }
+// Decimals is how many decimals show a cost in brief, whatever the unit of the prices: two, or below 1
+// enough for three significant digits. It is at most six, because a price has no more.
+func Decimals(cost float64) int {
+	decimals := 2
+	for cost > 0 && decimals < 6 && cost < math.Pow10(2-decimals) {
+		decimals++
+	}
+	return decimals
+}
+
+// RoundDown cuts a lower bound to Decimals(bound) decimals, so that it stays true.
+func RoundDown(bound float64) float64 {
+	scale := math.Pow10(Decimals(bound))
+	digits := math.Round(scale * bound) // Floor would lose a digit where the product falls just short, as 100 × 1.15 does
+	if digits/scale > bound {
+		digits--
+	}
+	return digits / scale
+}
 
 // Gap is by how many percent a cost can be above the optimum, rounded up to two decimals.
 // It is infinite if the bound is 0 and the cost is not.

@@ -22,20 +22,20 @@ type Explanation struct {
 	Rules        string  `json:"rules"`
 	Version      string  `json:"version"`
 
-	Problem *model.Problem `json:"-"` // for the names and units of its resources
+	Problem *model.Problem `json:"-"` // for its prices, and the names and units of its resources
 }
 
 // Text is the result for people.
 func (e Explanation) Text() string {
 	var b strings.Builder
-	row := NewRows(&b)
+	row := NewRows(&b, peakLabels(e.Machine)...)
 	if inst := e.Instance; inst != nil {
 		fmt.Fprintf(&b, "instance %s of app %s\n", inst.ID, inst.App)
-		row.instance(inst)
+		row.instance(e.Problem, inst)
 	}
 	if m := e.Machine; m != nil {
 		fmt.Fprintf(&b, "machine %s, %s\n", m.ID, m.Status)
-		row.machine(m)
+		row.machine(e.Problem, m)
 	}
 	if t := e.Task; t != nil {
 		fmt.Fprintf(&b, "task %s: %s of %s, each with %s and %s\n", t.ID, Plural(t.Pieces, "piece"), Plural(t.Minutes, "minute"),
@@ -54,6 +54,11 @@ func (e Explanation) Text() string {
 		row.journeys("instances", app.Instances)
 	}
 	return b.String()
+}
+
+// priceOf takes the name of one of p's machines.
+func priceOf(p *model.Problem, machine string) model.Amount {
+	return p.Machines[slices.IndexFunc(p.Machines, func(m model.Machine) bool { return m.Name == machine })].Price
 }
 
 // gainRequired says if a change saves less than move-cost or min-gain requires, and reports whether it saves enough.

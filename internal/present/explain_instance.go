@@ -2,11 +2,13 @@ package present
 
 import (
 	"cmp"
+	"fmt"
 
 	"place/explain"
+	"place/model"
 )
 
-func (row Rows) instance(inst *explain.Instance) {
+func (row Rows) instance(p *model.Problem, inst *explain.Instance) {
 	row("start", "%s", cmp.Or(inst.Start, "unplaced"))
 	for k, hop := range inst.Route {
 		if k+1 < len(inst.Route) {
@@ -25,9 +27,9 @@ func (row Rows) instance(inst *explain.Instance) {
 	default:
 		row.trial("why not stay", stay.Trial)
 		if roundChange(stay.CostChange) > 0 {
-			row("the move saves", "%.6f against staying%s", stay.CostChange, switches(stay))
+			row("the move saves", "%.6f against staying%s", stay.CostChange, switches(p, stay))
 		} else {
-			row("the move saves", "nothing by itself: staying would cost %s%s", moreOrLess(stay.CostChange), switches(stay))
+			row("the move saves", "nothing by itself: staying would cost %s%s", moreOrLess(stay.CostChange), switches(p, stay))
 		}
 	}
 	if direct := inst.Direct; direct != nil && direct.Valid {
@@ -42,16 +44,16 @@ func (row Rows) instance(inst *explain.Instance) {
 	} else if to != nil {
 		row.trial("why not there", to.Trial)
 		if len(to.Obstacles) == 0 {
-			row("", "on %s the plan would cost %s%s", to.Machine, moreOrLess(to.CostChange), switches(to))
+			row("", "on %s the plan would cost %s%s", to.Machine, moreOrLess(to.CostChange), switches(p, to))
 			row.gainRequired(to.Trial)
 		}
 	}
 }
 
-func switches(a *explain.Alternative) string {
+func switches(p *model.Problem, a *explain.Alternative) string {
 	switch {
 	case a.Opens && !a.Closes:
-		return ", with 1 for keeping " + a.Machine + " on"
+		return fmt.Sprintf(", with %v for keeping %s on", priceOf(p, a.Machine), a.Machine)
 	case a.Closes && !a.Opens:
 		return ", with one machine fewer in use"
 	}

@@ -8,19 +8,24 @@ import (
 	"strings"
 
 	"place/explain"
+	"place/model"
 	"place/score"
 )
 
-func (row Rows) machine(m *explain.Machine) {
+func (row Rows) machine(p *model.Problem, m *explain.Machine) {
+	price, priceNote := priceOf(p, m.ID).String(), ""
+	if p.Priced() {
+		price, priceNote = "price "+price, "; its price is "+price
+	}
 	if m.InUse {
-		row("cost", "%.6f (1, online excess %.6f, job excess %.6f); %.6f before", m.Cost, m.OnlineExcess, m.JobExcess, m.CostBefore)
-		for _, peak := range m.Peaks {
-			row("peak "+peak.Resource, "%s", describePeak(peak))
+		row("cost", "%.6f (%s, online excess %.6f, job excess %.6f); %.6f before", m.Cost, price, m.OnlineExcess, m.JobExcess, m.CostBefore)
+		for k, label := range peakLabels(m) {
+			row(label, "%s", describePeak(m.Peaks[k]))
 		}
 		row("tightest", "%v, with %v to spare", m.Tightest.Resource, m.Tightest.Unit.Format(m.Tightest.Limit-m.Tightest.Peak))
 		row.emptying(m.Emptying)
 	} else {
-		row("cost", "0, because it ends empty; %.6f before", m.CostBefore)
+		row("cost", "0, because it ends empty; %.6f before%s", m.CostBefore, priceNote)
 	}
 	row.journeys("instances", m.Instances)
 	row.journeys("leaving", m.Leaving)
@@ -28,6 +33,17 @@ func (row Rows) machine(m *explain.Machine) {
 	listRows(row, "tasks", m.Tasks, 10, func(s explain.Share) string {
 		return fmt.Sprintf("%s: %s in minutes %d to %d", s.Task, Plural(s.Pieces, "piece"), s.Start, s.End)
 	})
+}
+
+// peakLabels has a label for each of m.Peaks, if they are shown. m may be nil.
+func peakLabels(m *explain.Machine) (labels []string) {
+	if m == nil || !m.InUse {
+		return nil
+	}
+	for _, peak := range m.Peaks {
+		labels = append(labels, "peak "+peak.Resource)
+	}
+	return labels
 }
 
 func describePeak(p explain.Peak) string {

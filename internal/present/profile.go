@@ -33,6 +33,7 @@ type Profile struct {
 	SlotMinutes int         `json:"slot_minutes,omitempty"`
 	Uses        []model.Use `json:"resources"`
 	Binding     string      `json:"binding_resource"`
+	Prices      *Prices     `json:"prices,omitempty"` // nil unless the fleet is priced
 
 	MachinesUsed   int               `json:"machines_used"`
 	Cost           float64           `json:"cost"`
@@ -44,6 +45,31 @@ type Profile struct {
 
 	fleet     string
 	targetCPU float64
+}
+
+// Prices sums up the machines' prices.
+type Prices struct {
+	Min    model.Amount `json:"min"`
+	Median model.Amount `json:"median"` // of those above 0
+	Max    model.Amount `json:"max"`
+}
+
+func newPrices(p *model.Problem) *Prices {
+	prices := &Prices{Min: p.Machines[0].Price, Median: p.TypicalPrice()}
+	for _, machine := range p.Machines {
+		prices.Min, prices.Max = min(prices.Min, machine.Price), max(prices.Max, machine.Price)
+	}
+	return prices
+}
+
+func (p *Prices) text() string {
+	switch p.Min {
+	case p.Max:
+		return fmt.Sprintf("%v for every machine", p.Min)
+	case 0:
+		return fmt.Sprintf("from 0 to %v, with a median of %v among those above 0", p.Max, p.Median)
+	}
+	return fmt.Sprintf("from %v to %v, with a median of %v", p.Min, p.Max, p.Median)
 }
 
 // NewProfile measures a fleet as it stands at the start.
@@ -59,6 +85,9 @@ func NewProfile(f input.Fleet, rules model.RuleSet) *Profile {
 	}
 	if !f.DayUnknown {
 		p.SlotMinutes = f.SlotMinutes
+	}
+	if f.Priced() {
+		p.Prices = newPrices(f.Problem)
 	}
 	return p
 }
@@ -81,17 +110,24 @@ func (p *Profile) text(rules string) string {
 		fmt.Fprintf(&b, "set %s: ", p.Set)
 	}
 	fmt.Fprintf(&b, "read under the %s rules\n", rules)
-	row := NewRows(&b)
+	var labels, capacities []string
+	for _, u := range p.Uses {
+		labels, capacities = append(labels, "  "+u.Name), append(capacities, u.Unit.FormatFloat(u.Capacity))
+	}
+	row, width := NewRows(&b, labels...), columnWidth(14, capacities)
 	row("fleet", "%s", p.fleet)
 	row("", "%s, %s", Plural(p.Shapes, "machine shape"), Plural(p.Pieces, "task piece"))
+	if p.Prices != nil {
+		row("prices", "%s", p.Prices.text())
+	}
 	if p.SlotMinutes == 0 {
 		row("day", "%s of unknown length", Plural(p.Slots, "slot"))
 	} else {
 		row("day", "%s of %s: %s", Plural(p.Slots, "slot"), Plural(p.SlotMinutes, "minute"), Plural(p.Slots*p.SlotMinutes, "minute"))
 	}
-	row("use", "%14s %7s %7s %7s", "capacity", "peak", "mean", "jobs")
-	for _, u := range p.Uses {
-		row("  "+u.Name, "%14s %7s %7s %7s", u.Unit.FormatFloat(u.Capacity), percentOf(u.Peak, u.Capacity), percentOf(u.Mean, u.Capacity), percentOf(u.Jobs, u.Capacity))
+	row("use", "%*s %7s %7s %7s", width, "capacity", "peak", "mean", "jobs")
+	for k, u := range p.Uses {
+		row(labels[k], "%*s %7s %7s %7s", width, capacities[k], percentOf(u.Peak, u.Capacity), percentOf(u.Mean, u.Capacity), percentOf(u.Jobs, u.Capacity))
 	}
 	binding, of := model.Binding(p.Uses), "the capacity"
 	if binding.Resource == model.CPU {

@@ -10,6 +10,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"place/score"
 	"place/solver"
 )
 
@@ -74,7 +75,7 @@ func (d *Progress) Update(p solver.Progress) {
 
 	text := d.prefix + string(p.Phase)
 	if p.Cost > 0 {
-		text += fmt.Sprintf(", cost %.2f on %s", p.Cost, Plural(p.Machines, "machine"))
+		text += fmt.Sprintf(", cost %.*f on %s", score.Decimals(p.Cost), p.Cost, Plural(p.Machines, "machine"))
 	}
 	if left >= 0 {
 		text += fmt.Sprintf(", %v left", left.Round(time.Second))

@@ -63,7 +63,11 @@ func writeResult(b *strings.Builder, v *planstore.Result, rules string) {
 	row := NewRows(b)
 	row("fleet", "%s", FleetSize(v.Problem))
 	row("cost", "%.6f", *v.Cost)
-	row("  machines", "%d", v.MachinesUsed)
+	if v.Problem.Priced() {
+		row("  machines", "%.6f (the prices of %d in use)", v.CostParts.Machines, v.MachinesUsed)
+	} else {
+		row("  machines", "%d", v.MachinesUsed)
+	}
 	row("  online excess", "%.6f", v.CostParts.OnlineExcess)
 	row("  job excess", "%.6f", v.CostParts.JobExcess)
 	if v.LowerBound != nil {

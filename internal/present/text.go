@@ -3,6 +3,7 @@ package present
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"place/model"
 	"place/score"
@@ -11,11 +12,19 @@ import (
 // Rows writes a line with a label.
 type Rows func(label, format string, args ...any)
 
-// NewRows returns a Rows that appends to b.
-func NewRows(b *strings.Builder) Rows {
+// NewRows returns a Rows that appends to b. Its column of labels is widened to hold longLabels.
+func NewRows(b *strings.Builder, longLabels ...string) Rows {
+	width := columnWidth(16, longLabels)
 	return func(label, format string, args ...any) {
-		fmt.Fprintf(b, "  %-16s %s\n", label, fmt.Sprintf(format, args...))
+		fmt.Fprintf(b, "  %-*s %s\n", width, label, fmt.Sprintf(format, args...))
 	}
+}
+
+func columnWidth(least int, cells []string) int {
+	for _, cell := range cells {
+		least = max(least, utf8.RuneCountInString(cell))
+	}
+	return least
 }
 
 // list adds the first few violations below the line.
@@ -27,7 +36,9 @@ func (row Rows) list(label string, violations []score.Violation, format string, 
 	}
 }
 
-func roundDown(bound float64) string { return fmt.Sprintf("%.2f", score.RoundDown(bound)) }
+func roundDown(bound float64) string {
+	return fmt.Sprintf("%.*f", score.Decimals(bound), score.RoundDown(bound))
+}
 
 // FleetSize counts what a fleet has.
 func FleetSize(p *model.Problem) string {
