@@ -25,6 +25,7 @@ type Result struct {
 	Batches         int                      `json:"batches"`
 	StepsMade       int64                    `json:"steps_made,omitempty"`
 	PhaseSeconds    map[solver.Phase]float64 `json:"phase_seconds,omitempty"`
+	Operators       []solver.OperatorStats   `json:"operators,omitempty"`
 	ViolationCount  int                      `json:"violation_count"`
 	Violations      Violations               `json:"violations,omitempty"`
 	Reasons         []string                 `json:"reasons,omitempty"` // why solve found no plan
@@ -47,7 +48,7 @@ func (*Violations) UnmarshalJSON([]byte) error { return nil }
 
 // CostParts add up to the cost.
 type CostParts struct {
-	Machines     float64 `json:"machines"`
+	Machines     float64 `json:"machines"` // the sum of the prices of those in use
 	OnlineExcess float64 `json:"online_excess"`
 	JobExcess    float64 `json:"job_excess"`
 }
@@ -74,7 +75,7 @@ func SolvedResult(f input.Fleet, r *solver.Result) Result {
 	v := CheckedResult(f, r.Checked)
 	v.solved = r
 	v.LowerBound, v.StepsMade, v.PhaseSeconds = &r.Bound, r.Steps, map[solver.Phase]float64{}
-	v.CostBefore, v.Forgone = &r.Before, r.Forgone
+	v.CostBefore, v.Forgone, v.Operators = &r.Before, r.Forgone, r.Operators
 	if v.Moves == 0 {
 		v.CostBefore = v.Cost
 	}
