@@ -2,6 +2,7 @@ package spare
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -13,10 +14,26 @@ import (
 type Slot struct {
 	Size Room // with some CPU
 	Most int  // on one machine; more are taken for a mistake in the units
+	// MemoryUnit is Bytes if the memory was given with a suffix, such as 2Gi.
+	MemoryUnit model.Unit
+}
+
+// checkUnit refuses a size that is not in the tables' unit. Beside tables in Gi, a plain 2 would be two megabytes.
+func (s Slot) checkUnit(tables model.Unit) error {
+	switch {
+	case s.Size[model.Memory] == 0 || s.MemoryUnit == tables:
+		return nil
+	case tables == model.Bytes:
+		return errors.New("the tables give memory with units: give --slot-memory with one too, such as 2Gi")
+	}
+	return errors.New("the tables give memory without units: give --slot-memory as a plain number, in the tables' units")
 }
 
 // Slots is how many the plan leaves room for on a machine, in each minute.
 func (f *Fleet) Slots(m model.MachineID, slot Slot) ([]int, error) {
+	if err := slot.checkUnit(f.Dimensions[model.Memory].Unit); err != nil {
+		return nil, err
+	}
 	_, free := f.Day(m)
 	day := make([]int, len(free))
 	for minute, room := range free {

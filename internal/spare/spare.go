@@ -17,7 +17,7 @@ type Fleet struct {
 	trace *score.Trace
 }
 
-// Room is CPU and memory, in the tables' units.
+// Room is CPU and memory, in the tables' units. Memory that they give with suffixes is in megabytes: see model.Bytes.
 type Room [model.Memory + 1]model.Amount
 
 // Day is a machine's CPU under the CPU target and its memory, each within its ceiling, and what the plan leaves of them in each minute.

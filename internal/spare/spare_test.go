@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -47,19 +48,51 @@ func TestFreeIsUnderTheLineAndTheCeiling(t *testing.T) {
 
 func TestTheScarcerResourceCountsTheSlots(t *testing.T) {
 	for size, want := range map[Room][]int{room(3, 1): {3, 2, 3, 3}, room(1, 16): {3, 2, 3, 3}, room(1, 0): {10, 7, 10, 10}} {
-		day, err := fleet().Slots(2, Slot{size, 10})
+		day, err := fleet().Slots(2, Slot{Size: size, Most: 10})
 		require.NoError(t, err)
 		assert.Equal(t, want, day)
 	}
-	_, err := fleet().Slots(2, Slot{room(1, 0), 9})
+	_, err := fleet().Slots(2, Slot{Size: room(1, 0), Most: 9})
 	assert.ErrorContains(t, err, "room for 10 slots")
+}
+
+func TestAFlatFleetHasSlotsAllDayButWhileABatchRuns(t *testing.T) {
+	f := fleet()
+	f.Problem.Slots, f.SlotMinutes, f.Dimensions, f.Apps[0].Demand = 0, 0, nil, [][]model.Amount{units(4), units(10)}
+	f.Problem = f.WithDefaults()
+	require.Equal(t, 1, f.Problem.Slots)
+	f.Plan.Batches[0] = model.Batch{Machine: 1, Start: 1439, Count: 3}
+	want := slices.Repeat([]int{6}, 1470)
+	want[1439] = 3
+	for _, f := range []*Fleet{f, f.CarriedOut()} {
+		day, err := f.Slots(1, Slot{Size: room(1, 1), Most: 10})
+		require.NoError(t, err)
+		assert.Equal(t, want, day)
+	}
+}
+
+func TestASlotsMemoryIsInTheTablesUnit(t *testing.T) {
+	const gi = 1 << 30
+	f := fleet()
+	sized := Slot{Size: Room{model.One, 2 * gi}, MemoryUnit: model.Bytes, Most: 10}
+	_, err := f.Slots(2, sized)
+	require.ErrorContains(t, err, "as a plain number")
+
+	f.Dimensions[model.Memory].Unit, f.Machines[2].Capacity = model.Bytes, []model.Amount{20 * model.One, 16 * gi}
+	day, err := f.Slots(2, sized)
+	require.NoError(t, err)
+	assert.Equal(t, []int{4, 3, 4, 4}, day)
+	_, err = f.Slots(2, Slot{Size: room(1, 2), Most: 10})
+	require.ErrorContains(t, err, "such as 2Gi")
+	_, err = f.Slots(2, Slot{Size: room(1, 0), Most: 10})
+	assert.NoError(t, err, "0 needs no unit")
 }
 
 func TestAMachineFollowsTheLocalDay(t *testing.T) {
 	f := fleet()
 	f.Machines[1].Name = "m"
 	for name, want := range map[string][]int{"m": {6, 6, 0, 0, 6}, "gone": {0, 0, 0, 0, 0}} {
-		m := Machine{Plan: &Watch{Files: func() []string { return nil }, Load: func() (*Fleet, error) { return f, nil }}, Name: name, Slot: Slot{room(1, 1), 10}}
+		m := Machine{Plan: &Watch{Files: func() []string { return nil }, Load: func() (*Fleet, error) { return f, nil }}, Name: name, Slot: Slot{Size: room(1, 1), Most: 10}}
 		for minute := range want {
 			slots, usable, err := m.Slots(time.Date(2020, 1, 1, 0, minute, 59, 0, time.FixedZone("", 60)))
 			assert.Equal(t, []any{want[minute], name == "m", name == "m"}, []any{slots, usable, err == nil})
