@@ -16,8 +16,8 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// chart is an inline SVG, with the position of its data area. No id from the input is ever drawn in one, so the SVG needs no
-// escaping.
+// chart is an inline SVG, with the position of its data area. No id or name from the input is ever drawn in one, so the SVG
+// needs no escaping.
 type chart struct {
 	SVG  template.HTML
 	Area template.CSS
@@ -36,12 +36,11 @@ const (
 	onlineColour
 	batchColour
 	targetColour
-	beforeColour
 )
 
 var themeVariables = strings.NewReplacer(
 	"#000001", "var(--soft)", "#000002", "var(--grid)", "#000003", "var(--online)",
-	"#000004", "var(--batch)", "#000005", "var(--text)", "#000006", "var(--before)",
+	"#000004", "var(--batch)", "#000005", "var(--text)",
 )
 
 func (i themeColour) RGBA() (r, g, b, a uint32) { return color.RGBA{B: uint8(i), A: 255}.RGBA() }

@@ -20,11 +20,14 @@ func ids(p *model.Problem) int {
 // data is the JSON that the page's script reads. Entries refer to each other by index. A curve has one byte for each column,
 // or a single byte if it is flat.
 type data struct {
-	Minutes   int      `json:"minutes"`
-	Columns   int      `json:"columns"`
-	JobSteps  int      `json:"jobSteps"`
-	TargetCPU float64  `json:"line"`
-	Resources []string `json:"resources"`
+	Minutes      int     `json:"minutes"`
+	Columns      int     `json:"columns"`
+	JobSteps     int     `json:"jobSteps"`
+	TargetCPU    float64 `json:"line"`
+	CostDecimals int     `json:"costDecimals"` // for one machine
+	// Resources are those that are used. Each list of capacities, peaks or curves follows their order.
+	Resources []resourceData `json:"resources"`
+	Charted   int            `json:"charted"` // how many of them have curves: CPU, and memory if that is used
 
 	Machines  []machineData        `json:"machines"`
 	Apps      []appData            `json:"apps"`
@@ -34,21 +37,27 @@ type data struct {
 	HeatRows  [2][]model.MachineID `json:"heatRows"`
 }
 
+type resourceData struct {
+	Name string     `json:"name"`
+	Unit model.Unit `json:"unit,omitzero"`
+}
+
 type machineData struct {
 	ID       string                    `json:"id"`
 	Status   string                    `json:"status,omitempty"`
+	Price    *model.Amount             `json:"price,omitempty"` // nil unless the fleet is priced
 	Capacity []model.Amount            `json:"capacity"`
-	Costs    [2]float64                `json:"costs"` // before and after
-	Peaks    []float64                 `json:"peaks,omitzero"`
+	Costs    [2]float64                `json:"costs"`          // before and after
+	Peaks    []float64                 `json:"peaks,omitzero"` // nil if it ends empty
 	Jobs     [model.Memory + 1][]uint8 `json:"jobs,omitzero"`
 	Tasks    int                       `json:"tasks,omitempty"`
 	Largest  []model.TaskID            `json:"largest,omitempty"` // by their CPU time here
 }
 
 type appData struct {
-	ID     string                    `json:"id"`
-	Peaks  []model.Amount            `json:"peaks"`
-	Curves [model.Memory + 1][]uint8 `json:"curves"` // in 255ths of the peak
+	ID     string         `json:"id"`
+	Peaks  []model.Amount `json:"peaks"`
+	Curves [][]uint8      `json:"curves"` // in 255ths of the peak
 }
 
 // instanceData has a list for each field, which halves its size.
@@ -74,21 +83,24 @@ type taskData struct {
 func newData(pg *page, columns columns) *data {
 	p := pg.Problem
 	d := &data{
-		Minutes: p.Minutes(), Columns: columns.n, JobSteps: jobSteps, TargetCPU: pg.Rules.TargetCPU,
+		Minutes: p.Minutes(), Columns: columns.n, JobSteps: jobSteps, TargetCPU: pg.Rules.TargetCPU, CostDecimals: pg.costDecimals + 1, Charted: 1,
 		Apps: []appData{}, Instances: newInstanceData(p, pg.After), HeatRows: [2][]model.MachineID{pg.Before.order, pg.After.order},
 	}
-	for r := range p.Resources() {
-		d.Resources = append(d.Resources, p.Dimensions[r].Name)
+	for _, dimension := range pick(p.Dimensions, pg.resources) {
+		d.Resources = append(d.Resources, resourceData{dimension.Name, dimension.Unit})
+	}
+	if slices.Contains(pg.resources, model.Memory) {
+		d.Charted++
 	}
 	for _, m := range p.MachineIDs() {
-		d.Machines = append(d.Machines, newMachineData(p, m, pg.Before, pg.After))
+		d.Machines = append(d.Machines, newMachineData(pg, m, d.CostDecimals))
 	}
 	for _, app := range p.Apps {
-		a := appData{ID: app.Name, Peaks: make([]model.Amount, p.Resources())}
-		for r, demand := range app.Demand {
-			a.Peaks[r] = slices.Max(demand)
-			if r < len(a.Curves) {
-				a.Curves[r] = quantize(columns.shares(demand, a.Peaks[r]), math.MaxUint8)
+		a := appData{ID: app.Name, Peaks: make([]model.Amount, len(pg.resources))}
+		for k, r := range pg.resources {
+			a.Peaks[k] = slices.Max(app.Demand[r])
+			if k < d.Charted {
+				a.Curves = append(a.Curves, quantize(columns.shares(app.Demand[r], a.Peaks[k]), math.MaxUint8))
 			}
 		}
 		d.Apps = append(d.Apps, a)
@@ -104,16 +116,24 @@ func newData(pg *page, columns columns) *data {
 	return d
 }
 
-func newMachineData(p *model.Problem, m model.MachineID, before, after *state) machineData {
+func newMachineData(pg *page, m model.MachineID, costDecimals int) machineData {
 	const largest = 8
-	round := func(x float64) float64 { return math.Round(1000*x) / 1000 }
+	p, after := pg.Problem, pg.After
 	machine, day := &p.Machines[m], &after.machines[m]
-	d := machineData{ID: machine.Name, Capacity: machine.Capacity, Costs: [2]float64{round(before.machines[m].cost), round(day.cost)}, Jobs: day.jobs}
+	d := machineData{
+		ID: machine.Name, Capacity: pick(machine.Capacity, pg.resources), Jobs: day.jobs,
+		Costs: [2]float64{round(pg.Before.machines[m].cost, costDecimals), round(day.cost, costDecimals)},
+	}
 	if machine.Status != model.Available {
 		d.Status = machine.Status.String()
 	}
-	for _, peak := range day.peaks {
-		d.Peaks = append(d.Peaks, round(peak))
+	if pg.priced {
+		d.Price = &machine.Price
+	}
+	if after.InUse(m) {
+		for _, r := range pg.resources {
+			d.Peaks = append(d.Peaks, round(day.peaks[r], 3))
+		}
 	}
 	work := map[model.TaskID]float64{}
 	for _, b := range after.Batches(m) {

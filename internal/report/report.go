@@ -46,6 +46,10 @@ type page struct {
 	Scale           chart
 	Data            *data // nil for a fleet that is too large to search
 
+	resources    []model.Resource // those that are used; the page leaves out the others
+	priced       bool
+	costDecimals int // enough for a typical machine's price
+
 	Style      template.CSS
 	Script     template.JS
 	ScriptHash string
@@ -57,7 +61,7 @@ var files embed.FS
 // Page returns the HTML.
 func Page(in Input) ([]byte, error) {
 	p, columns := in.Problem, newColumns(in.Problem)
-	pg := &page{Input: in}
+	pg := &page{Input: in, resources: p.UsedResources(), priced: p.Priced(), costDecimals: score.Decimals(p.TypicalPrice().Float())}
 	var wg sync.WaitGroup
 	wg.Go(func() {
 		pg.Before, pg.StartViolations = newState(p, in.Rules, &model.Plan{}, columns), score.Start(p, in.Rules).ViolationCount
@@ -73,7 +77,7 @@ func Page(in Input) ([]byte, error) {
 		s.DayChart, s.HeatMap = dayChart(s, in.Rules.TargetCPU, top), heatMap(s, in.Rules.TargetCPU)
 	}
 	pg.Machines, pg.Disturbance = compareMachines(p, in.Plan, pg.Before, pg.After), measureDisturbance(p, in.Rules, pg.After.Trace)
-	pg.Shapes, pg.Scale = shapePanels(p, pg.Before, pg.After), heatScale(in.Rules.TargetCPU)
+	pg.Shapes, pg.Scale = shapePanels(pg), heatScale(in.Rules.TargetCPU)
 	if in.Rules.Jobs && len(p.Tasks) > 0 {
 		pg.Timeline = newTimeline(p, pg.After.Trace)
 	}
@@ -86,7 +90,7 @@ func Page(in Input) ([]byte, error) {
 func (pg *page) render() ([]byte, error) {
 	style, noStyle := concat("page/*.css")
 	script, noScript := concat("page/*.js")
-	html, noHTML := template.New("page.html").Funcs(formats).ParseFS(files, "page/*.html")
+	html, noHTML := template.New("page.html").Funcs(pg.formats()).ParseFS(files, "page/*.html")
 	if err := cmp.Or(noStyle, noScript, noHTML); err != nil {
 		return nil, err
 	}

@@ -33,7 +33,8 @@ func TestCountsWhatThePlanChanges(t *testing.T) {
 	}}, measureDisturbance(p, rules, after.Trace))
 	assert.InDelta(t, 0.1, before.MeanUse(), 1e-9)
 	assert.InDelta(t, 0.35, after.MeanUse(), 1e-9)
-	assert.Equal(t, "cpu from 10% to 50%, memory from 10% to 40%", shapePanels(p, before, after)[0].Summary)
+	panel := shapePanels(&page{Input: Input{Problem: p}, Before: before, After: after, resources: p.UsedResources()})[0]
+	assert.Equal(t, []resourceFill{{"cpu", "10", 10, 50}, {"memory", "10", 10, 40}}, panel.Fills)
 }
 
 func TestColumnsKeepTheMeanOfACurve(t *testing.T) {

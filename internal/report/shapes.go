@@ -5,10 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-
 	"place/model"
 )
 
@@ -16,75 +12,94 @@ import (
 type shapePanel struct {
 	Title                   string
 	Machines, Before, After int
-	Chart                   chart
-	Summary                 string // the chart in words
+	Fills                   []resourceFill
 }
 
-// mostPanels limits the number of panels. If there are more shapes, the rarest share the last panel.
-const mostPanels = 6
+// resourceFill is a pair of bars. They are HTML and not a chart, so that the browser escapes and wraps the user's names.
+type resourceFill struct {
+	Name          string
+	Capacity      string  // empty in a panel of several shapes
+	Before, After float64 // in percent
+}
 
-func shapePanels(p *model.Problem, before, after *state) (panels []shapePanel) {
-	shapes := p.Shapes()
+const (
+	// mostPanels limits the number of panels. If there are more shapes, the rarest share the last panel.
+	mostPanels = 6
+	// mostInTitle is how many capacities a panel's title lists. The bars have them all.
+	mostInTitle = 6
+)
+
+func shapePanels(pg *page) (panels []shapePanel) {
+	shapes := usedShapes(pg.Problem, pg.resources)
 	slices.SortStableFunc(shapes, func(a, b []model.MachineID) int { return len(b) - len(a) })
-	var rest []model.MachineID
-	for k, shape := range shapes {
-		if k < mostPanels-1 || len(shapes) == mostPanels {
-			panels = append(panels, newShapePanel(p, describeShape(p, shape[0]), shape, before, after))
-		} else {
-			rest = append(rest, shape...)
-		}
+	own := len(shapes)
+	if own > mostPanels {
+		own = mostPanels - 1
 	}
-	if len(rest) > 0 {
-		panels = append(panels, newShapePanel(p, plural(len(shapes)-len(panels), "other shape"), rest, before, after))
+	for _, shape := range shapes[:own] {
+		panels = append(panels, newShapePanel(pg, shape))
+	}
+	if own < len(shapes) {
+		panels = append(panels, newShapePanel(pg, shapes[own:]...))
 	}
 	return panels
 }
 
-func describeShape(p *model.Problem, m model.MachineID) string {
-	var parts []string
-	for r, capacity := range p.Machines[m].Capacity {
-		if capacity > 0 {
-			parts = append(parts, p.Describe(model.Resource(r), capacity))
-		}
+// usedShapes joins the shapes that differ only in resources that nobody uses, since the page could not tell them apart.
+func usedShapes(p *model.Problem, used []model.Resource) [][]model.MachineID {
+	reduced := model.Problem{Machines: make([]model.Machine, len(p.Machines))}
+	for m, machine := range p.Machines {
+		reduced.Machines[m] = model.Machine{Price: machine.Price, Capacity: pick(machine.Capacity, used)}
 	}
-	return strings.Join(parts, ", ")
+	return reduced.Shapes()
 }
 
-func newShapePanel(p *model.Problem, title string, machines []model.MachineID, before, after *state) shapePanel {
-	panel := shapePanel{Title: title, Machines: len(machines)}
-	var names, words []string
-	var fills [2]plotter.Values
-	for r := p.Resources() - 1; r >= 0; r-- { // bars are drawn from the bottom
-		if slices.ContainsFunc(machines, func(m model.MachineID) bool { return p.Machines[m].Capacity[r] > 0 }) {
-			var was, is float64
-			was, panel.Before = before.fill(p, machines, r)
-			is, panel.After = after.fill(p, machines, r)
-			names, fills[0], fills[1] = append(names, p.Dimensions[r].Name), append(fills[0], was), append(fills[1], is)
-			words = slices.Insert(words, 0, fmt.Sprintf("%v from %s to %s", p.Dimensions[r].Name, percent(was), percent(is)))
+// pick takes the entries for some resources from a list that has one for each.
+func pick[T any](byResource []T, resources []model.Resource) []T {
+	picked := make([]T, len(resources))
+	for k, r := range resources {
+		picked[k] = byResource[r]
+	}
+	return picked
+}
+
+func describeShape(pg *page, machine *model.Machine) string {
+	var parts []string
+	for _, r := range pg.resources {
+		if machine.Capacity[r] > 0 {
+			parts = append(parts, pg.Problem.Describe(r, machine.Capacity[r]))
 		}
 	}
-	const thickness = 12
-	chart := newPlot()
-	for k, values := range fills {
-		offset := vg.Length(0.5-float64(k)) * thickness
-		bars := &plotter.BarChart{Values: values, Width: thickness - 1, Horizontal: true, Offset: offset, Color: []themeColour{beforeColour, onlineColour}[k]}
-		labels := &plotter.Labels{Offset: vg.Point{X: 4, Y: offset}}
-		for row, fill := range values {
-			style := text.Style{Handler: chart.TextHandler, YAlign: -0.35}
-			setLabelStyle(&style)
-			style.Font.Size = 11
-			labels.XYs, labels.TextStyle = append(labels.XYs, plotter.XY{X: fill, Y: float64(row)}), append(labels.TextStyle, style)
-			labels.Labels = append(labels.Labels, fmt.Sprintf("%.0f%%", 100*fill))
-		}
-		if []int{panel.Before, panel.After}[k] > 0 {
-			chart.Add(bars, labels)
-		}
+	title := strings.Join(parts[:min(len(parts), mostInTitle)], ", ")
+	if len(parts) > mostInTitle {
+		title += " and " + plural(len(parts)-mostInTitle, "more resource")
 	}
-	chart.NominalY(names...)
-	most := max(chart.X.Max, 1.12) // with room for the label of a full bar
-	shareAxis(&chart.X, 1, 4)
-	chart.X.Max, chart.Y.Min, chart.Y.Max, chart.Y.Padding = most, -0.6, float64(len(names))-0.5, 4
-	panel.Chart, panel.Summary = inline(chart, half, vg.Length(32*len(names)+30)), strings.Join(words, ", ")
+	if pg.priced {
+		title += fmt.Sprintf(", at a price of %v", machine.Price)
+	}
+	return title
+}
+
+func newShapePanel(pg *page, shapes ...[]model.MachineID) shapePanel {
+	p, machines := pg.Problem, slices.Concat(shapes...)
+	first := &p.Machines[machines[0]]
+	panel := shapePanel{Title: plural(len(shapes), "other shape"), Machines: len(machines)}
+	if len(shapes) == 1 {
+		panel.Title = describeShape(pg, first)
+	}
+	for _, r := range pg.resources {
+		if !slices.ContainsFunc(machines, func(m model.MachineID) bool { return p.Machines[m].Capacity[r] > 0 }) {
+			continue
+		}
+		var was, is float64
+		was, panel.Before = pg.Before.fill(p, machines, r)
+		is, panel.After = pg.After.fill(p, machines, r)
+		fill := resourceFill{Name: p.Dimensions[r].Name, Before: round(100*was, 3), After: round(100*is, 3)}
+		if len(shapes) == 1 {
+			fill.Capacity = p.Dimensions[r].Unit.Format(first.Capacity[r])
+		}
+		panel.Fills = append(panel.Fills, fill)
+	}
 	return panel
 }
 

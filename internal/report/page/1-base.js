@@ -1,10 +1,11 @@
 // The scripts are joined in the order of their names. This one has the data, and ways to build the page.
-// Ids reach the page only as text nodes.
+// Ids and the names of resources reach the page only as text nodes.
 "use strict";
 
 /**
  * The shapes of data.go.
- * @typedef {{id: string, status?: string, capacity: number[], costs: number[], peaks?: number[], jobs?: string[], tasks?: number, largest?: number[]}} Machine
+ * @typedef {{name: string, unit?: "MB"}} Resource
+ * @typedef {{id: string, status?: string, price?: number, capacity: number[], costs: number[], peaks?: number[], jobs?: string[], tasks?: number, largest?: number[]}} Machine
  * @typedef {{id: string, peaks: number[], curves: string[]}} App
  * @typedef {{id: string[], app: number[], start: number[], end: number[], route: number[][][], pinned?: number[]}} Instances
  * @typedef {{id: string, pieces: number, minutes: number, after?: number[], start: number, end: number, earliest: number, latest: number, due: number, critical: boolean}} Task
@@ -15,9 +16,9 @@
 /** @param {string} id @returns {HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{minutes: number, columns: number, jobSteps: number, line: number, resources: string[], machines: Machine[], apps: App[], instances: Instances, tasks?: Task[], jobs?: number[][], heatRows: number[][]}} */
+/** @type {{minutes: number, columns: number, jobSteps: number, line: number, costDecimals: number, resources: Resource[], charted: number, machines: Machine[], apps: App[], instances: Instances, tasks?: Task[], jobs?: number[][], heatRows: number[][]}} */
 const data = JSON.parse(byId("data").textContent ?? "");
-const { line: targetCPU, machines, apps, instances, tasks = [], jobs = [] } = data;
+const { line: targetCPU, resources, machines, apps, instances, tasks = [], jobs = [] } = data;
 
 /** @type {Record<Kind, string[]>} */
 const names = { machine: machines.map((m) => m.id), app: apps.map((a) => a.id), instance: instances.id, task: tasks.map((t) => t.id) };
@@ -71,12 +72,22 @@ function table(heads, items, toRow, first = 40) {
 
 /** @param {number} n @returns {string} */
 const number = (n) => n.toLocaleString("en", { maximumFractionDigits: 3 });
+/** @param {number} n @returns {string} */
+const cost = (n) => n.toLocaleString("en", { minimumFractionDigits: data.costDecimals, maximumFractionDigits: data.costDecimals });
 /** @param {number} n @param {string} noun @returns {string} */
 const plural = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 /** @param {number} share @returns {string} */
 const percent = (share) => `${Math.round(1000 * share) / 10}%`;
 /** @param {number} minute @returns {string} */
 const clock = (minute) => `${Math.floor(minute / 60)}:${String(minute % 60).padStart(2, "0")}`;
+
+/** An amount of a resource. Sizes read as in model.Unit.Format. @param {number} r @param {number} units @returns {string} */
+function amount(r, units) {
+  if (!resources[r].unit || !units) return number(units);
+  const bytes = Math.round(1e6 * units), suffixes = [" bytes", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+  const power = suffixes.filter((_, k) => bytes >= 1024 ** k).length - 1;
+  return (bytes / 1024 ** power).toLocaleString("en", { maximumSignificantDigits: 6, roundingMode: "halfEven", useGrouping: false }) + suffixes[power];
+}
 
 /**
  * Lets the reader point at the rows of a map, and pick one.

@@ -1,6 +1,9 @@
 
 // The curves of one machine or app, drawn into a copy of the empty chart.
 
+/** The resources that have a chart: CPU, and memory if it is used. */
+const charted = ["CPU", "Memory"].slice(0, data.charted);
+
 /** @param {string} bytes @param {number} unit @returns {number[]} */
 function decode(bytes, unit) {
   const curve = atob(bytes);
@@ -39,23 +42,23 @@ function curves(caption, top, layers) {
 
 /** @param {Machine} machine @param {number[]} before @param {number[]} after the instances that it holds @returns {HTMLElement} */
 function machineCurves(machine, before, after) {
-  const figures = ["CPU", "Memory"].map((name, r) => {
+  const figures = charted.map((name, r) => {
     const capacity = machine.capacity[r], online = load(after, r);
     /** @type {[string, number[]][]} */
     const layers = [["online", online]];
     if (machine.jobs) layers.unshift(["batch", plus(online, decode(machine.jobs[r], capacity / data.jobSteps))]);
     if (r === 0) layers.push(["target", flat(capacity * targetCPU)]);
     if (before.length) layers.push(["before", load(before, r)]);
-    return curves(`${name}, as a share of its ${number(capacity)}`, capacity, layers);
+    return curves(`${name}, as a share of its ${amount(r, capacity)}`, capacity, layers);
   });
   return element("div", "pair", ...figures);
 }
 
 /** @param {App} app @returns {HTMLElement} */
 function appCurves(app) {
-  const figures = ["CPU", "Memory"].map((name, r) => {
+  const figures = charted.map((name, r) => {
     const peak = app.peaks[r];
-    return curves(`${name} of one instance, as a share of its peak of ${number(peak)}`, peak, [["online", decode(app.curves[r], peak / 255)]]);
+    return curves(`${name} of one instance, as a share of its peak of ${amount(r, peak)}`, peak, [["online", decode(app.curves[r], peak / 255)]]);
   });
   return element("div", "pair", ...figures);
 }

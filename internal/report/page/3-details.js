@@ -26,16 +26,20 @@ const facts = (...pairs) => element("dl", "", ...pairs.flatMap(([term, value]) =
 /** @param {string} kind @param {string} id @returns {HTMLElement} */
 const title = (kind, id) => element("h3", "", `${kind} `, element("bdi", "", id));
 
+/** A list that wraps between resources, and not within one. @param {string[]} texts @returns {HTMLElement} */
+const byResource = (texts) => list(texts.map((text) => element("bdi", "resource", text)));
+
 /** @param {number} m @returns {HTMLElement[]} */
 function describeMachine(m) {
   const machine = machines[m], { start, end } = instances, [before, after] = machine.costs;
   const first = instancesThat((i) => start[i] === m), last = instancesThat((i) => end[i] === m);
   const parking = instancesThat((i) => start[i] !== m && end[i] !== m && instances.route[i].some(([, to]) => to === m));
-  const peaks = data.resources.flatMap((name, r) => (machine.capacity[r] ? [`${name} ${percent(machine.peaks?.[r] ?? 0)} of ${number(machine.capacity[r])}`] : []));
+  const peaks = machine.peaks?.flatMap((peak, r) => (machine.capacity[r] ? [`${resources[r].name} ${percent(peak)} of ${amount(r, machine.capacity[r])}`] : []));
   /** @type {[string, Content][]} */
-  const pairs = [["Cost", `${before.toFixed(3)} → ${after.toFixed(3)}${after ? "" : ": it ends empty"}`]];
+  const pairs = [["Cost", `${cost(before)} → ${cost(after)}${peaks ? "" : ": it ends empty"}`]];
+  if (machine.price !== undefined) pairs.push(["Price", String(machine.price)]);
   if (machine.status) pairs.push(["Status", machine.status]);
-  if (after) pairs.push(["Peaks", peaks.join(", ")]);
+  if (peaks) pairs.push(["Peaks", byResource(peaks)]);
   if (machine.largest) {
     const lead = `Pieces of ${plural(machine.tasks ?? 0, "task")}${machine.largest.length === machine.tasks ? "" : ", the largest being"}: `;
     pairs.push(["Jobs", element("span", "", lead, list(machine.largest.map((t) => link("task", t))))]);
@@ -48,7 +52,7 @@ function describeMachine(m) {
 }
 
 /** @param {App} app @returns {[string, Content]} */
-const needs = (app) => ["Peak", data.resources.flatMap((name, r) => (app.peaks[r] || r < 2 ? [`${number(app.peaks[r])} ${name}`] : [])).join(", ")];
+const needs = (app) => ["Peak", byResource(app.peaks.flatMap((peak, r) => (peak || r < data.charted ? [`${amount(r, peak)} ${resources[r].name}`] : [])))];
 
 /** @param {number} a @returns {HTMLElement[]} */
 function describeApp(a) {
