@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"place/model"
+	"place/score"
 )
 
 // Emptying is a greedy attempt to move everything off a machine and onto the others in use. Each instance or batch, the
@@ -53,9 +54,12 @@ func (e *Explainer) empty(m model.MachineID) *Emptying {
 	}
 
 	c := change{batches: slices.DeleteFunc(slices.Clone(e.plan.Batches), func(b model.Batch) bool { return b.Machine == m })}
-	spreads := e.newSpreadCounts(m)
+	tally := score.NewTally(e.p, e.after.End)
+	for _, i := range e.after.Held(m) {
+		tally.Add(e.p.Instances[i].App, m, -1)
+	}
 	for _, w := range workloads {
-		to, stuck := e.cheapest(w, destinations, spreads)
+		to, stuck := e.cheapest(w, destinations, tally)
 		switch {
 		case to == nil:
 			if !slices.ContainsFunc(result.Stuck, func(s Stuck) bool { return s.Task != "" && s.Task == stuck.Task }) {
@@ -69,7 +73,7 @@ func (e *Explainer) empty(m model.MachineID) *Emptying {
 			c.batches = append(c.batches, model.Batch{Task: w.batch.Task, Machine: to.id, Start: w.from, Count: w.count})
 		default:
 			c.ends = append(c.ends, model.Move{Instance: w.id, To: to.id})
-			spreads.add(w.instance.App, to.id)
+			tally.Add(w.instance.App, to.id, 1)
 		}
 		to.add(w)
 	}
@@ -103,12 +107,12 @@ func (e *Explainer) workloads(m model.MachineID) []*workload {
 }
 
 // cheapest finds the destination on which a workload adds the least cost. If none has room for it and allows it, stuck says why.
-func (e *Explainer) cheapest(w *workload, destinations []*destination, spreads *spreadCounts) (best *destination, stuck Stuck) {
+func (e *Explainer) cheapest(w *workload, destinations []*destination, tally *score.Tally) (best *destination, stuck Stuck) {
 	if w.batch != nil {
 		stuck.Task = e.p.Tasks[w.batch.Task].Name
 	} else {
 		stuck.Instance = w.instance.Name
-		if w.instance.Pinned && w.instance.Home != model.NoMachine {
+		if e.eligible.Pinned(w.id) && w.instance.Home != model.NoMachine {
 			stuck.Pinned = true
 			return nil, stuck
 		}
@@ -120,7 +124,7 @@ func (e *Explainer) cheapest(w *workload, destinations []*destination, spreads *
 		if best != nil && cost >= least {
 			continue
 		}
-		if refusal := cmp.Or(e.forbids(d, w, spreads), e.lacks(d, w)); refusal != "" {
+		if refusal := cmp.Or(e.forbids(d, w, tally), e.lacks(d, w)); refusal != "" {
 			stuck.Refusals[refusal]++
 		} else {
 			best, least = d, cost

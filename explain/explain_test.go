@@ -72,7 +72,9 @@ func TestWhyAMachineIsNotEmptied(t *testing.T) {
 	same := func(*proptest.Flat) {}
 	assert.Equal(t, map[string]int{"memory": 1}, emptying(1, 6, same).Stuck[0].Refusals)
 	assert.Equal(t, map[string]int{"interference": 1}, emptying(1, 1, func(f *proptest.Flat) { f.Rules = []model.Rule{{A: 1, B: 0}} }).Stuck[0].Refusals)
-	assert.True(t, emptying(1, 1, func(f *proptest.Flat) { f.Instances[0].Pinned = true }).Stuck[0].Pinned)
+	assert.True(t, emptying(1, 1, func(f *proptest.Flat) {
+		f.Policy.Eligibility = []model.Eligibility{{Instances: []model.InstanceID{0}, MayStay: true}}
+	}).Stuck[0].Pinned)
 	assert.InDelta(t, 3*math.Expm1(0.5)-1, emptying(5, 1, same).Trial.CostChange, 1e-9)
 	assert.True(t, emptying(1, 1, same).Trial.Valid)
 

@@ -43,18 +43,18 @@ func (e *Explainer) newDestination(m model.MachineID) *destination {
 
 // forbids names the kind of violation, other than capacity, that keeps a workload off a destination. It is empty if there is
 // none.
-func (e *Explainer) forbids(d *destination, w *workload, spreads *spreadCounts) string {
-	if stays := w.instance != nil && w.instance.Home == d.id && e.p.MayStay(w.instance); !stays && e.p.Machines[d.id].Status != model.Available {
-		return string(score.Unavailable)
-	}
+func (e *Explainer) forbids(d *destination, w *workload, tally *score.Tally) string {
 	if w.instance == nil {
+		if !e.eligible.Open(d.id) {
+			return string(score.Unavailable)
+		}
 		return ""
 	}
+	if rule := e.eligible.Against(e.eligible.Class(w.id), w.instance.Home, d.id); rule != nil {
+		return string(score.EligibilityKind(rule))
+	}
 	app := w.instance.App
-	switch {
-	case !e.p.Apps[app].Suits(d.id):
-		return string(score.Label)
-	case spreads.full(app, d.id):
+	if !tally.HasRoom(app, model.NoMachine, d.id) {
 		return string(score.Spread)
 	}
 	d.copies[app]++
@@ -117,42 +117,4 @@ func (d *destination) add(w *workload) {
 			d.Online[r][point] += amount
 		}
 	}
-}
-
-// spreadCounts holds the number of each app's instances on each value of the labels that it is spread over.
-type spreadCounts struct {
-	apps   []model.App
-	counts map[spreadKey]int
-}
-
-type spreadKey struct {
-	app    model.AppID
-	spread int
-	value  int32
-}
-
-// newSpreadCounts counts the instances of the plan's end state, except those on one machine.
-func (e *Explainer) newSpreadCounts(without model.MachineID) *spreadCounts {
-	c := &spreadCounts{e.p.Apps, map[spreadKey]int{}}
-	for i, inst := range e.p.Instances {
-		if m := e.after.End(model.InstanceID(i)); m != without {
-			c.add(inst.App, m)
-		}
-	}
-	return c
-}
-
-func (c *spreadCounts) add(app model.AppID, m model.MachineID) {
-	for k, spread := range c.apps[app].Spreads {
-		c.counts[spreadKey{app, k, spread.Label.Of[m]}]++
-	}
-}
-
-func (c *spreadCounts) full(app model.AppID, m model.MachineID) bool {
-	for k, spread := range c.apps[app].Spreads {
-		if c.counts[spreadKey{app, k, spread.Label.Of[m]}] >= spread.At(m) {
-			return true
-		}
-	}
-	return false
 }

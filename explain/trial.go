@@ -2,7 +2,6 @@ package explain
 
 import (
 	"slices"
-	"strings"
 
 	"place/model"
 	"place/score"
@@ -68,7 +67,7 @@ func (e *Explainer) try(c change) *Trial {
 // tryEnd judges the end state alone, by making the change in one more round.
 func (e *Explainer) tryEnd(c change) *Trial {
 	p, rules := *e.p, e.rules
-	p.Policy.MaxMoves, p.Policy.MoveCost, p.Policy.MinGain = model.Limit{}, 0, 0
+	p.Policy = p.Policy.Unbudgeted()
 	if !rules.Sequential() {
 		rules.Rounds++
 	}
@@ -100,15 +99,15 @@ func (e *Explainer) tryEnd(c change) *Trial {
 func (e *Explainer) withoutExtraRound(v *score.Violation, end model.Move) bool {
 	inst := &e.p.Instances[end.Instance]
 	if inst.Home == end.To {
-		v.Message = strings.NewReplacer("when "+inst.Name+" arrives", "if "+inst.Name+" stays", inst.Name+" moves to", inst.Name+" would stay on").Replace(v.Message)
+		*v = v.AsStaying()
 	}
 	switch v.Kind {
 	case score.PerRound:
 		return false
-	case score.Pinned:
-		return inst.Home != model.NoMachine
-	case score.Unavailable:
-		return inst.Home != end.To || !e.p.MayStay(inst)
+	case score.Pinned, score.Unavailable, score.Label:
+		return slices.ContainsFunc(e.eligible.Rules(e.eligible.Class(end.Instance)), func(rule *model.Eligibility) bool {
+			return score.EligibilityKind(rule) == v.Kind && rule.Forbids(inst.Home, end.To)
+		})
 	}
 	return true
 }

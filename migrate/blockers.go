@@ -14,8 +14,8 @@ type Blockers struct {
 	// ConflictWeights is, by instance, the cost of unscheduling it.
 	ConflictWeights []int
 
-	byApp   [][]model.InstanceID // the rate-limited instances of each app
-	lack    []int32              // demand less room, by lane
+	byLimit map[*model.CountLimit][]model.InstanceID // the instances whose restarts each counts
+	lack    []int32                                  // demand less room, by lane
 	stays   []stay
 	movable []stay
 }
@@ -24,11 +24,13 @@ type Blockers struct {
 func NewBlockers(l *Ledger) *Blockers {
 	b := &Blockers{
 		l: l, ConflictWeights: slices.Repeat([]int{1}, len(l.instances)), lack: kernel.NewVector(l.Table.Width),
-		byApp: make([][]model.InstanceID, len(l.Problem.Apps)),
+		byLimit: map[*model.CountLimit][]model.InstanceID{},
 	}
 	for i := range l.instances {
 		if inst := &l.instances[i]; l.rateLimited(inst) {
-			b.byApp[inst.app] = append(b.byApp[inst.app], model.InstanceID(i))
+			for _, c := range l.limits.restarts[inst.app] {
+				b.byLimit[c.CountLimit] = append(b.byLimit[c.CountLimit], model.InstanceID(i))
+			}
 		}
 	}
 	return b
@@ -54,25 +56,27 @@ func (b *Blockers) Of(i model.InstanceID, route Route) (list []model.InstanceID,
 		}
 	}
 	if l.rateLimited(&inst) {
-		for _, round := range [...]int8{route.Leave, route.Arrive} {
-			list, possible = b.ofRound(list, inst.app, round)
-			if !possible {
-				return nil, false
+		for _, c := range l.limits.restarts[inst.app] {
+			for _, round := range [...]int8{route.Leave, route.Arrive} {
+				list, possible = b.ofRound(list, c, round)
+				if !possible {
+					return nil, false
+				}
 			}
 		}
 	}
 	return list, true
 }
 
-// ofRound frees one of app's restarts in a round. If none is left, it adds to list the instance of least conflict weight
+// ofRound frees one of a limit's restarts in a round. If none is left, it adds to list the instance of least conflict weight
 // that uses one. It reports whether it succeeded: a part of a split fleet may have no restarts in that round at all.
-func (b *Blockers) ofRound(list []model.InstanceID, app model.AppID, round int8) ([]model.InstanceID, bool) {
+func (b *Blockers) ofRound(list []model.InstanceID, c limit, round int8) ([]model.InstanceID, bool) {
 	l := b.l
-	if l.Problem.Apps[app].InRound(1 + int(round)).Allows(int(l.used.counts[roundQuota(app, int(round))]) + 1) {
+	if int(l.used.counts[c.quota(int(round))]) < c.In(int(round)) {
 		return list, true
 	}
 	least := model.InstanceID(-1)
-	for _, j := range b.byApp[app] {
+	for _, j := range b.byLimit[c.CountLimit] {
 		if r := l.Route(j); l.MovesOf(j) == 0 || r.Unscheduled() || r.Leave != round && r.Arrive != round {
 			continue
 		}

@@ -24,10 +24,10 @@ func (l *Ledger) tolerate(where func(*instance) model.MachineID) {
 			continue
 		}
 		held[m] = append(held[m], app)
-		for k, spread := range p.Apps[app].Spreads {
-			q := spreadQuota(app, k, spread.Label.Of[m])
+		for _, c := range l.limits.residents[app] {
+			q := c.quota(c.Cell(m))
 			counts[q]++
-			if int(counts[q]) > spread.At(m) {
+			if int(counts[q]) > c.In(c.Cell(m)) {
 				b.counts[q] = counts[q]
 			}
 		}
@@ -98,12 +98,12 @@ func (l *Ledger) lowerToCeilings(room []int32, m model.MachineID) {
 // Crowding is by how many instances an app would be over its spreads where m is, if this one of them ended there.
 func (l *Ledger) Crowding(i model.InstanceID, m model.MachineID) (over int) {
 	inst := &l.instances[i]
-	for k, spread := range l.Problem.Apps[inst.app].Spreads {
-		n := int(l.used.counts[spreadQuota(inst.app, k, spread.Label.Of[m])])
-		if spread.Label.Of[m] != spread.Label.Of[inst.route.To] {
+	for _, c := range l.limits.residents[inst.app] {
+		n := int(l.used.counts[c.quota(c.Cell(m))])
+		if c.Cell(m) != c.Cell(inst.route.To) {
 			n++
 		}
-		over += max(0, n-spread.At(m))
+		over += max(0, n-c.In(c.Cell(m)))
 	}
 	return over
 }

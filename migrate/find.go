@@ -6,7 +6,7 @@ import "place/model"
 // It checks the end state first, because most transfers that fail do so there.
 func (s *Shard) admit(t Transfer, from model.MachineID) (Route, bool) {
 	l, app := s.l, s.l.instances[t.Instance].app
-	if l.Forbids(t.Instance, t.To) != None || s.checkQuotas(&l.instances[t.Instance], t.To) != None {
+	if l.Forbids(t.Instance, t.To) || s.checkQuotas(&l.instances[t.Instance], t.To).Cause != None {
 		return Route{}, false
 	}
 	conflicting := l.conflicting(t.To, app)
@@ -134,7 +134,7 @@ func (s *Shard) findPark(i model.InstanceID, from, to model.MachineID, needed st
 
 func (s *Shard) canPark(i model.InstanceID, m model.MachineID, needed stages) bool {
 	l, inst := s.l, &s.l.instances[i]
-	if m == inst.home || l.Forbids(i, m) != None {
+	if m == inst.home || l.Forbids(i, m) {
 		return false
 	}
 	needed &^= l.holds(i, inst.route, m)

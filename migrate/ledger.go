@@ -20,9 +20,10 @@ import (
 //   - The end state is valid. It is complete once no instance is Waiting.
 //   - The problem's policy holds, except for the savings that it requires of the moves.
 type Ledger struct {
-	Problem *model.Problem
-	Table   *lanes.Table
-	Kernel  kernel.Kernel
+	Problem  *model.Problem
+	Table    *lanes.Table
+	Kernel   kernel.Kernel
+	Eligible *model.Eligible
 	// MaxMoves starts as the policy's. It may be lowered, but not below MoveCount.
 	MaxMoves model.Limit
 	// MoveLimited says that moves are scarce or priced, so a search should keep instances near their homes.
@@ -32,7 +33,8 @@ type Ledger struct {
 	end          int  // the index of the end state, which follows the last round
 	top          int  // the index of the room that an end state must fit: end, or end+1 for the room under the ceilings
 	targetRounds int  // in a TargetAssignment, the number of rounds that it stands for
-	limited      bool // caches Problem.Restricts
+	limited      bool // see Restricted
+	limits       limits
 	conflicts    *conflicts
 	tolerated    breaches
 	used         tally
@@ -48,7 +50,7 @@ type instance struct {
 	app    model.AppID
 	home   model.MachineID
 	route  Route
-	pinned bool
+	pinned bool // caches Eligible.Pinned
 }
 
 type machine struct {
@@ -71,7 +73,8 @@ func (s stay) held() stages     { return stages(s.appHeld & (1<<stageBits - 1)) 
 // NewLedger starts with every instance Waiting.
 func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 	l := &Ledger{
-		Problem: p, Table: lanes.New(p), Kernel: k, MaxMoves: p.Policy.MaxMoves, MoveLimited: isMoveLimited(p, rules), limited: p.Restricts(),
+		Problem: p, Table: lanes.New(p), Kernel: k, MaxMoves: p.Policy.MaxMoves, Eligible: p.Eligible(), limits: newLimits(p, rules),
+		limited:    len(p.Policy.Eligibility)+len(p.Policy.Limits) > 0,
 		sequential: rules.Sequential(), end: rules.Rounds, conflicts: newConflicts(p),
 		instances: make([]instance, len(p.Instances)),
 		machines:  make([]machine, len(p.Machines)),
@@ -85,8 +88,9 @@ func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 		l.top++
 	}
 	for i, inst := range p.Instances {
-		l.instances[i] = instance{app: inst.App, home: inst.Home, route: waiting, pinned: inst.Pinned}
+		l.instances[i] = instance{app: inst.App, home: inst.Home, route: waiting, pinned: l.Eligible.Pinned(model.InstanceID(i))}
 	}
+	l.MoveLimited = l.isMoveLimited(rules)
 	l.tolerate(func(inst *instance) model.MachineID { return inst.home })
 	l.rebuild()
 	return l
@@ -239,3 +243,6 @@ func (l *Ledger) Waiting() []model.InstanceID {
 	}
 	return list
 }
+
+// Restricted reports whether the policy has a rule on any single machine, app or instance.
+func (l *Ledger) Restricted() bool { return l.limited }

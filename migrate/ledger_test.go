@@ -44,7 +44,7 @@ func TestAnyMovesThatShardsAllowMakeAValidPlan(t *testing.T) {
 		l, machines := migrate.NewLedger(p, rules, kernel.Portable), p.MachineIDs()
 		whole := l.Whole(&stream)
 		for i, inst := range p.Instances {
-			if inst.Home != model.NoMachine && (p.Restricts() || l.MoveLimited) {
+			if inst.Home != model.NoMachine && (l.Restricted() || l.MoveLimited) {
 				whole.Move(migrate.Transfer{Instance: model.InstanceID(i), To: inst.Home})
 			}
 		}

@@ -7,11 +7,21 @@ const restrictedShare = 0.05
 
 // isMoveLimited reports whether a search must economize on moves: they are capped or priced, there are few rounds,
 // or many instances are restricted, by a rate limit or by a cordoned home that they cannot return to.
-func isMoveLimited(p *model.Problem, rules model.RuleSet) bool {
-	population, restricted := p.Population(), 0
+func (l *Ledger) isMoveLimited(rules model.RuleSet) bool {
+	p := l.Problem
+	population, rateLimited := p.Population(), make([]bool, len(p.Apps))
+	for _, c := range p.Policy.Limits {
+		instances := 0
+		for _, app := range c.Apps {
+			instances += population[app]
+		}
+		for _, app := range c.Apps {
+			rateLimited[app] = rateLimited[app] || c.Counts == model.Restarts && c.OverRounds(rules.Rounds) < rules.Rounds*instances
+		}
+	}
+	restricted := 0
 	for _, inst := range p.Instances {
-		rateLimited := !rules.Sequential() && !p.Apps[inst.App].InRounds(rules.Rounds).Allows(rules.Rounds*population[inst.App])
-		if inst.Home != model.NoMachine && (rateLimited || p.Machines[inst.Home].Status == model.Cordoned) {
+		if inst.Home != model.NoMachine && (rateLimited[inst.App] || l.Eligible.Statuses[inst.Home] == model.Cordoned) {
 			restricted++
 		}
 	}

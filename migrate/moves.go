@@ -9,7 +9,7 @@ import (
 // Moves lists the migration in order. Rounds in which nothing moves are left out of the numbering, unless limits differ by round.
 func (l *Ledger) Moves() []model.Move {
 	moves := slices.Clone(l.done)
-	number, shared := 1, slices.ContainsFunc(l.Problem.Apps, func(app model.App) bool { return app.RoundShares != nil })
+	number, shared := 1, slices.ContainsFunc(l.Problem.Policy.Limits, func(c model.CountLimit) bool { return c.Counts == model.Restarts && c.Share != nil })
 	for round := range l.end {
 		before := len(moves)
 		for i, inst := range l.instances {

@@ -3,39 +3,37 @@ package migrate
 import "place/model"
 
 // Obstacle is what keeps an instance from ending on a machine.
-type Obstacle uint8
+type Obstacle struct {
+	Cause    Cause
+	Resource model.Resource     // of a Capacity or a Ceiling
+	Rule     *model.Eligibility // if it is Ineligible
+	Limit    *model.CountLimit  // on Residents or Restarts
+}
 
-// The obstacles, in the order in which they are looked for.
+// Cause is the kind of an Obstacle.
+type Cause uint8
+
+// The causes, in the order in which they are looked for.
 const (
-	None        Obstacle = iota
-	Pinned               // the instance
-	Unavailable          // the machine's status
-	Label
+	None Cause = iota
+	Ineligible
 	Capacity
 	Ceiling
 	Interference
-	Spread
+	Residents
 	MaxMachines
 	MaxMoves
-	PerRound // in every round
+	Restarts // in every round
 	NoWay    // there is room at the end, but no route was found
 )
 
-// Forbids is the obstacle, if any, that no other instance's move could clear.
-func (l *Ledger) Forbids(i model.InstanceID, m model.MachineID) Obstacle {
-	if !l.limited {
-		return None
-	}
-	inst, status := &l.instances[i], l.Problem.Machines[m].Status
-	switch {
-	case m != inst.home && l.Fixed(i):
-		return Pinned
-	case status > model.Cordoned || status == model.Cordoned && m != inst.home:
-		return Unavailable
-	case !l.Problem.Apps[inst.app].Suits(m):
-		return Label
-	}
-	return None
+// Forbids reports whether an instance is kept off m by a rule that no other instance's move could satisfy.
+func (l *Ledger) Forbids(i model.InstanceID, m model.MachineID) bool {
+	return l.limited && l.against(i, m) != nil
+}
+
+func (l *Ledger) against(i model.InstanceID, m model.MachineID) *model.Eligibility {
+	return l.Eligible.Against(l.Eligible.Class(i), l.instances[i].home, m)
 }
 
 // Fixed reports whether an instance is pinned to its home.
@@ -45,43 +43,50 @@ func (l *Ledger) Fixed(i model.InstanceID) bool {
 
 // checkQuotas returns the limit across machines, if any, that keeps a Waiting instance from ending on m.
 func (s *Shard) checkQuotas(inst *instance, m model.MachineID) Obstacle {
+	if s.l.limited {
+		if full := s.fullCell(inst.app, m); full != nil {
+			return Obstacle{Cause: Residents, Limit: full}
+		}
+	}
 	switch {
-	case s.l.limited && !s.maySpread(inst.app, m):
-		return Spread
 	case !s.mayUse(m):
-		return MaxMachines
+		return Obstacle{Cause: MaxMachines}
 	case m == inst.home:
-		return None
+		return Obstacle{}
 	case !s.mayAddMoves(1):
-		return MaxMoves
+		return Obstacle{Cause: MaxMoves}
 	case !s.l.rateLimited(inst):
-		return None
+		return Obstacle{}
 	}
 	for round := range max(1, s.l.end) {
 		if s.hasRestart(inst.app, round) {
-			return None
+			return Obstacle{}
 		}
 	}
-	return PerRound
+	return Obstacle{Cause: Restarts, Limit: s.fullRound(inst.app, 0)}
 }
 
-// Why is what keeps a Waiting instance off m, given that Move has failed. The resource is that of a Capacity or a Ceiling.
-func (s *Shard) Why(i model.InstanceID, m model.MachineID) (Obstacle, model.Resource) {
+// Why is what keeps a Waiting instance off m, given that Move has failed.
+func (s *Shard) Why(i model.InstanceID, m model.MachineID) Obstacle {
 	l, inst := s.l, &s.l.instances[i]
-	if obstacle := l.Forbids(i, m); obstacle != None {
-		return obstacle, 0
+	if rule := l.against(i, m); rule != nil {
+		return Obstacle{Cause: Ineligible, Rule: rule}
 	}
 	if r, lacking := l.lacks(m, l.end, inst.app, l.capacity); lacking {
-		return Capacity, r
+		return Obstacle{Cause: Capacity, Resource: r}
 	}
 	if r, lacking := l.lacks(m, l.end, inst.app, l.Most); lacking {
-		return Ceiling, r
+		return Obstacle{Cause: Ceiling, Resource: r}
 	}
 	if l.conflicting(m, inst.app).has(l.end) {
-		return Interference, 0
+		return Obstacle{Cause: Interference}
 	}
-	if obstacle := s.checkQuotas(inst, m); obstacle != None {
-		return obstacle, 0
+	if obstacle := s.checkQuotas(inst, m); obstacle.Cause != None {
+		return obstacle
 	}
-	return NoWay, 0
+	stuck := Obstacle{Cause: NoWay}
+	if l.rateLimited(inst) {
+		stuck.Limit = l.limits.restarts[inst.app][0].CountLimit
+	}
+	return stuck
 }

@@ -1,6 +1,10 @@
 package migrate
 
-import "place/model"
+import (
+	"slices"
+
+	"place/model"
+)
 
 // tally counts what the policy limits across machines.
 type tally struct {
@@ -9,13 +13,35 @@ type tally struct {
 	counts   map[quota]int32
 }
 
-// quota names a count of one app's: its restarts in a round, or its instances on one value of a spread's label.
+// quota names one cell of a CountLimit.
 type quota uint64
 
-func roundQuota(app model.AppID, round int) quota { return quota(app)<<36 | quota(round) }
+// limit is a CountLimit with what names its cells.
+type limit struct {
+	*model.CountLimit
+	first quota
+}
 
-func spreadQuota(app model.AppID, spread int, value int32) quota {
-	return quota(app)<<36 | quota(1+spread)<<24 | quota(value)
+func (c limit) quota(cell int) quota { return c.first | quota(cell) }
+
+// limits lists, by app, those that count its instances.
+type limits struct{ residents, restarts [][]limit }
+
+func newLimits(p *model.Problem, rules model.RuleSet) limits {
+	all := limits{make([][]limit, len(p.Apps)), make([][]limit, len(p.Apps))}
+	for id := range p.Policy.Limits {
+		c, byApp := limit{&p.Policy.Limits[id], quota(id) << 32}, all.residents
+		if c.Counts == model.Restarts {
+			if rules.Sequential() {
+				continue
+			}
+			byApp = all.restarts
+		}
+		for _, app := range c.Apps {
+			byApp[app] = append(byApp[app], c)
+		}
+	}
+	return all
 }
 
 func (t *tally) add(other *tally) {
@@ -40,13 +66,16 @@ func (l *Ledger) charge(t *tally, inst *instance, n int32) {
 	if !l.limited || route.To == model.NoMachine {
 		return
 	}
-	for k, spread := range l.Problem.Apps[inst.app].Spreads {
-		t.count(spreadQuota(inst.app, k, spread.Label.Of[route.To]), n)
+	for _, c := range l.limits.residents[inst.app] {
+		t.count(c.quota(c.Cell(route.To)), n)
 	}
-	if l.rateLimited(inst) && route.To != inst.home && !route.Unscheduled() {
-		t.count(roundQuota(inst.app, int(route.Arrive)), n)
+	if inst.home == model.NoMachine || route.To == inst.home || route.Unscheduled() {
+		return
+	}
+	for _, c := range l.limits.restarts[inst.app] {
+		t.count(c.quota(int(route.Arrive)), n)
 		if route.Park != model.NoMachine {
-			t.count(roundQuota(inst.app, int(route.Leave)), n)
+			t.count(c.quota(int(route.Leave)), n)
 		}
 	}
 }
@@ -64,12 +93,12 @@ func (inst *instance) moves() int {
 
 // rateLimited reports whether an instance's moves count against a limit for each round.
 func (l *Ledger) rateLimited(inst *instance) bool {
-	return l.limited && !l.sequential && inst.home != model.NoMachine && l.Problem.Apps[inst.app].PerRound.Set
+	return l.limited && inst.home != model.NoMachine && len(l.limits.restarts[inst.app]) > 0
 }
 
 // MayRestart reports whether n of an app's instances may move in all the rounds together.
 func (l *Ledger) MayRestart(app model.AppID, n int) bool {
-	return l.sequential || l.Problem.Apps[app].InRounds(l.end).Allows(n)
+	return !slices.ContainsFunc(l.limits.restarts[app], func(c limit) bool { return n > c.OverRounds(l.end) })
 }
 
 // MoveCount is how many moves the migration has. In a TargetAssignment, no instance parks.
@@ -93,28 +122,37 @@ func (s *Shard) mayAddMoves(n int) bool {
 }
 
 func (s *Shard) mayUse(m model.MachineID) bool {
-	limit := s.l.Problem.Policy.MaxMachines
-	return !limit.Set || s.l.Count(m) > 0 || s.left(limit.Most, s.l.used.machines, s.spent.machines, 1) > 0
+	machines := &s.l.Problem.Policy.MaxMachines
+	return !machines.Set || s.l.Count(m) > 0 || s.left(machines.Most, s.l.used.machines, s.spent.machines, 1) > 0
 }
 
 func (s *Shard) mayCount(q quota, most int) bool {
 	return s.left(most, int(s.l.used.counts[q]), int(s.spent.counts[q]), uint64(q)) > 0
 }
 
-// hasRestart reports whether one more instance of a rate-limited app may move in a round.
-// In a TargetAssignment, round 0 stands for all rounds.
-func (s *Shard) hasRestart(app model.AppID, round int) bool {
-	if s.l.targetRounds > 0 {
-		return s.mayCount(roundQuota(app, round), s.l.Problem.Apps[app].InRounds(s.l.targetRounds).Most)
-	}
-	return s.mayCount(roundQuota(app, round), s.l.Problem.Apps[app].InRound(1+round).Most)
-}
+// hasRestart reports whether one more instance of an app may move in a round.
+func (s *Shard) hasRestart(app model.AppID, round int) bool { return s.fullRound(app, round) == nil }
 
-func (s *Shard) maySpread(app model.AppID, m model.MachineID) bool {
-	for k, spread := range s.l.Problem.Apps[app].Spreads {
-		if q := spreadQuota(app, k, spread.Label.Of[m]); !s.mayCount(q, max(spread.At(m), int(s.l.tolerated.counts[q]))) {
-			return false
+// fullRound is a limit, or nil, that allows an app no more restarts in a round. In a TargetAssignment, round 0 stands for all rounds.
+func (s *Shard) fullRound(app model.AppID, round int) *model.CountLimit {
+	for _, c := range s.l.limits.restarts[app] {
+		most := c.In(round)
+		if s.l.targetRounds > 0 {
+			most = c.OverRounds(s.l.targetRounds)
+		}
+		if !s.mayCount(c.quota(round), most) {
+			return c.CountLimit
 		}
 	}
-	return true
+	return nil
+}
+
+// fullCell is a limit, or nil, that allows no more instances of an app where m is.
+func (s *Shard) fullCell(app model.AppID, m model.MachineID) *model.CountLimit {
+	for _, c := range s.l.limits.residents[app] {
+		if q := c.quota(c.Cell(m)); !s.mayCount(q, max(c.In(c.Cell(m)), int(s.l.tolerated.counts[q]))) {
+			return c.CountLimit
+		}
+	}
+	return nil
 }

@@ -1,6 +1,9 @@
 package model
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Origin is where a rule comes from, for messages. File and Line are empty if it is not from a file.
 type Origin struct {
@@ -16,3 +19,6 @@ func (o Origin) Position() string {
 	}
 	return fmt.Sprintf("%s:%d", o.File, o.Line)
 }
+
+// Name is what a message calls the rule.
+func (o Origin) Name() string { return cmp.Or(o.Key, "the policy") }

@@ -57,11 +57,6 @@ func (p *Problem) Minutes() int { return p.Slots * p.SlotMinutes }
 type App struct {
 	Name   string
 	Demand [][]Amount // by Resource, and then by point
-
-	PerRound    Limit  // on its running instances that move in one round
-	RoundShares []int  // in a part of a split fleet, a lower limit for each round
-	Allowed     []bool // by machine, or nil for all
-	Spreads     []Spread
 }
 
 // Machine is a host with a fixed capacity.
@@ -69,8 +64,7 @@ type Machine struct {
 	Name     string
 	Capacity []Amount // by Resource
 	// Price multiplies the machine's whole cost. If no machine of a problem has one, each has the price One.
-	Price  Amount
-	Status Status
+	Price Amount
 }
 
 // Instance is one long-running copy of an app.
@@ -78,8 +72,6 @@ type Instance struct {
 	Name string
 	App  AppID
 	Home MachineID // where it runs at the start, or NoMachine
-	// Pinned keeps it from moving once it runs.
-	Pinned bool
 }
 
 // Rule limits the instances of B on any machine that holds one of A.

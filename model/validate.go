@@ -19,7 +19,7 @@ func (p *Problem) Validated(rules RuleSet) (*Problem, error) {
 		return nil, fmt.Errorf("the problem's slots, and each dimension's points, must be from 1 to %d", MaxSlots)
 	}
 	p = p.WithDefaults()
-	for _, check := range []func() error{p.checkDayLength, p.checkDimensions, p.checkMachines, p.checkApps, p.checkReferences, p.checkTasks} {
+	for _, check := range []func() error{p.checkDayLength, p.checkDimensions, p.checkMachines, p.checkApps, p.checkReferences, p.checkTasks, p.checkPolicy} {
 		if err := check(); err != nil {
 			return nil, err
 		}
@@ -73,12 +73,6 @@ func (p *Problem) checkApps() error {
 			if demand := app.Demand[r]; len(demand) != p.Points(r) || !inRange(demand...) {
 				return fmt.Errorf("app %q has %d points of %v: give it %d, each from 0 to %v", app.Name, len(demand), p.Dimensions[r].Name, p.Points(r), MaxAmount)
 			}
-		}
-		if app.Allowed != nil && len(app.Allowed) != len(p.Machines) {
-			return fmt.Errorf("app %q has %d entries in Allowed: give it one for each of the %d machines, or nil", app.Name, len(app.Allowed), len(p.Machines))
-		}
-		if slices.ContainsFunc(app.Spreads, func(s Spread) bool { return s.Label == nil || len(s.Label.Of) != len(p.Machines) }) {
-			return fmt.Errorf("app %q has a spread whose label lacks a value for some machine", app.Name)
 		}
 	}
 	return nil

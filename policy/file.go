@@ -5,6 +5,7 @@ import (
 	_ "embed" // for Cautious
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -38,49 +39,73 @@ var form = tomlfile.Form{Example: `max-moves = "5%" or drain = ["machine_1"]`, U
 
 // Parse reads TOML. Its error joins an *InputError, with this path, for each unknown key, or is one for the first other fault.
 func Parse(path string, text []byte) (Settings, error) {
-	var s Settings
-	var document map[string]any
-	if err := cmp.Or(form.Decode(path, text, &s), form.Decode(path, text, &document)); err != nil {
+	var tables map[string]any
+	s, err := decoded(func(document any) error {
+		return cmp.Or(form.Decode(path, text, document), form.Decode(path, text, &tables))
+	})
+	if err != nil {
 		return s, err
 	}
-	delete(document, "part") // only place writes it
-	return s, checkForm(path, nil, document)
+	s.file, s.lines = path, map[string]int{}
+	for key, line := range tomlfile.Lines(text, appDepth) {
+		name := key[0]
+		if name == "apps" && len(key) >= appDepth {
+			name = appPath(key[1], key[2])
+		}
+		s.lines[name] = cmp.Or(s.lines[name], line)
+	}
+	delete(tables, "part") // only place writes it
+	return s, checkForm(path, nil, tables, documentType())
 }
+
+// appDepth is the length of an app's key: apps, a pattern and a name.
+const appDepth = 3
 
 // Text is a file that Parse reads as these settings.
 func (s Settings) Text() ([]byte, error) {
-	text, err := toml.Marshal(s)
+	text, err := toml.Marshal(s.document())
 	if err == nil && !utf8.Valid(text) {
 		return nil, errors.New("a policy can hold only ids in UTF-8: save the tables in that encoding")
 	}
 	return text, err
 }
 
-// checkForm refuses what the decoder lets pass: a key in capitals, which would
-// override its lower-case form, and an empty table where a value belongs, which would read as 0.
-func checkForm(path string, parent []string, table map[string]any) error {
+// checkForm refuses what the decoder lets pass: a key in capitals, which would override its lower-case
+// form, and an empty table where a value belongs, which would read as 0. form is the type that the table was read into.
+func checkForm(path string, parent []string, table map[string]any, form reflect.Type) error {
 	for _, name := range keys(table) {
-		key := append(slices.Clone(parent), name)
+		key, valueType := append(slices.Clone(parent), name), typeUnder(form, name)
 		inner, isTable := table[name].(map[string]any)
 		var cause string
-		switch isSetting := len(key)%2 == 1; { // the others are apps and labels
-		case isSetting && name != strings.ToLower(name):
+		switch {
+		case valueType == nil:
 			cause = "unknown key: write it in lower case"
-		case isTable && (key[0] != "apps" || len(key) == 3 && name == "max-per-round" || len(key) > 3):
+		case isTable && valueType.Kind() != reflect.Map && !slices.Equal(parent, []string{"apps"}):
 			cause = "it is a table: write " + name + " = and a value"
 		}
 		if cause != "" {
 			return &model.InputError{File: path, Field: strings.Join(key, "."), Cause: cause}
 		}
-		if err := checkForm(path, key, inner); err != nil {
+		if err := checkForm(path, key, inner, valueType); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// typeUnder is that of a key's value in a map or a document, or nil.
+func typeUnder(form reflect.Type, name string) reflect.Type {
+	if form.Kind() == reflect.Map {
+		return form.Elem()
+	}
+	if k := slices.Index(tomlfile.Keys(form), name); k >= 0 {
+		return form.Field(k).Type
+	}
+	return nil
+}
+
 func unknownKey(key []string) string {
-	general, ofApps := tomlfile.Keys[Settings](), tomlfile.Keys[AppSettings]()
+	general, ofApps := append(namesOf(topKeys), "apps", "part"), namesOf(appKeys)
 	last := key[len(key)-1]
 	switch inApps := len(key) > 2 && key[0] == "apps"; {
 	case key[0] == "part":

@@ -20,17 +20,41 @@ type Part struct {
 	Spread      []SpreadShare `toml:"spread,omitempty,inline,multiline"        json:"spread,omitempty"`
 }
 
-// RoundShare is how many of an app's instances a part may move in each round.
-type RoundShare struct {
-	App    string `toml:"app"    json:"app"`
-	Rounds []int  `toml:"rounds" json:"rounds"`
+// Group names the apps that a limit counts together.
+type Group struct {
+	App  string   `toml:"app" json:"app"`
+	With []string `toml:"with,omitempty" json:"with,omitempty"`
 }
 
-// SpreadShare is a part's share of one app's spread.
+// GroupOf names some of a problem's apps.
+func GroupOf(p *model.Problem, apps []model.AppID) Group {
+	g := Group{App: p.Apps[apps[0]].Name}
+	for _, app := range apps[1:] {
+		g.With = append(g.With, p.Apps[app].Name)
+	}
+	return g
+}
+
+func (g *Group) among(apps *names) (ids []model.AppID) {
+	for _, name := range append([]string{g.App}, g.With...) {
+		if id, known := apps.index[name]; known {
+			ids = append(ids, model.AppID(id))
+		}
+	}
+	return ids
+}
+
+// RoundShare is how many of a group's instances a part may move in each round.
+type RoundShare struct {
+	Group
+	Rounds []int `toml:"rounds" json:"rounds"`
+}
+
+// SpreadShare is a part's share of one group's spread.
 type SpreadShare struct {
-	App   string `toml:"app"   json:"app"`
+	Group
 	Label string `toml:"label" json:"label"`
-	// The Whole limit on each value is divided evenly among the parts that hold the app, of which this is number Holder.
+	// The Whole limit on each value is divided evenly among the parts that hold the group, of which this is number Holder.
 	Whole   int `toml:"whole"   json:"whole"`
 	Holder  int `toml:"holder"  json:"holder"`
 	Holders int `toml:"holders" json:"holders"`
@@ -68,59 +92,68 @@ func (p *Part) isValid() bool {
 		})
 }
 
-// limitPart adds a part's shares to the apps' own limits.
-func (a *applier) limitPart(part *Part, apps *names) error {
+// compilePart adds a part's shares to the limits.
+func (c *compiler) compilePart(part *Part) error {
 	if !part.isValid() {
 		return errors.New("the policy's [part] is not as place split writes it: split the fleet again")
 	}
+	c.origin = model.Origin{Key: "part.max-per-round"}
 	for _, share := range part.MaxPerRound {
-		if id, known := apps.index[share.App]; known {
-			a.p.Apps[id].ShareRounds(share.Rounds)
-		}
+		c.limit(model.CountLimit{Counts: model.Restarts, Apps: share.among(c.appNames), Most: slices.Max(share.Rounds), Share: byRound(share.Rounds)})
 	}
-	t, labels := &appTable{applier: a, key: "part", used: map[*model.Label]bool{}}, map[string]*sharedLabel{}
+	c.origin = model.Origin{Key: "part.spread"}
+	labels := map[string]*sharedLabel{}
 	for k := range part.Spread {
 		share := &part.Spread[k]
 		if labels[share.Label] == nil {
-			label := t.label("spread", share.Label)
-			if label == nil {
-				return t.err
+			label, err := c.label(share.Label)
+			if err != nil {
+				return err
 			}
 			labels[share.Label] = newSharedLabel(label)
 		}
-		if id, known := apps.index[share.App]; known {
-			a.p.Apps[id].Spreads = append(a.p.Apps[id].Spreads, labels[share.Label].spread(share))
-		}
+		label := labels[share.Label]
+		c.limit(model.CountLimit{Counts: model.Residents, Apps: share.among(c.appNames), Label: label.Label, Most: share.Whole, Share: label.share(share)})
 	}
 	return nil
+}
+
+// byRound is the Share of a limit on Restarts that allows most[k] in round k+1, and the largest of them in any other round.
+func byRound(most []int) func(cell int) int {
+	return func(round int) int {
+		if round < 0 || round >= len(most) {
+			return slices.Max(most)
+		}
+		return most[round]
+	}
 }
 
 // sharedLabel is a label with what all apps' shares of it need.
 type sharedLabel struct {
 	*model.Label
-	index     map[string]int32
+	index     map[string]int
 	checksums []uint32 // by value
 }
 
 func newSharedLabel(label *model.Label) *sharedLabel {
-	l := &sharedLabel{Label: label, index: map[string]int32{}}
+	l := &sharedLabel{Label: label, index: map[string]int{}}
 	for value, name := range label.Values {
-		l.index[name], l.checksums = int32(value), append(l.checksums, checksum(name))
+		l.index[name], l.checksums = value, append(l.checksums, checksum(name))
 	}
 	return l
 }
 
-func (l *sharedLabel) spread(share *SpreadShare) model.Spread {
-	seed, listed := checksum(share.App), make(map[int32]int, len(share.Values))
+func (l *sharedLabel) share(share *SpreadShare) func(value int) int {
+	seed, listed := checksum(share.App), make(map[int]int, len(share.Values))
 	for k, name := range share.Values {
 		if value, known := l.index[name]; known {
 			listed[value] = share.Places[k]
 		}
 	}
-	return model.Spread{Label: l.Label, Most: share.Whole, Share: func(value int32) int {
+	return func(value int) int {
 		if places, found := listed[value]; found {
 			return places
 		}
 		return share.evenShare(seed, l.checksums[value])
-	}}
+	}
 }

@@ -25,7 +25,50 @@ func TestEveryExampleInTheCautiousPolicyReadsAndSurvivesJSON(t *testing.T) {
 	require.NoError(t, err)
 	var back policy.Settings
 	require.NoError(t, json.Unmarshal(saved, &back))
-	assert.Equal(t, settings, back)
+	assert.Equal(t, textOf(t, settings), textOf(t, back))
+	again, err := policy.Parse("p", []byte(textOf(t, settings)))
+	require.NoError(t, err)
+	assert.Equal(t, settings.Describe(), again.Describe())
+}
+
+func textOf(t *testing.T, settings policy.Settings) string {
+	text, err := settings.Text()
+	require.NoError(t, err)
+	return string(text)
+}
+
+// The text is what release 0.1.0 wrote. A stored plan has its digest, so no key may change its place.
+func TestJSONKeepsItsOrder(t *testing.T) {
+	const stored = `{"max-moves":"5%","move-cost":"0.01","min-gain":"1","rounds":"3","max-per-round":"25%","target-cpu":"50%","cpu-ceiling":"80%",` +
+		`"memory-ceiling":"90%","max-machines":"7","drain":["a"],"cordon":["b"],"lost":["c"],"pinned-apps":["d"],"pinned-instances":["e"],` +
+		`"apps":{"v":{},"w":{"max-per-round":"2","require":{"zone":["x"]},"forbid":{"pool":["y"]},"spread":{"rack":"2"}}},` +
+		`"part":{"number":0,"of":2,"fleet":"f","max-per-round":[{"app":"w","rounds":[1,0]}],"spread":[{"app":"w","label":"rack","whole":2,"holder":0,"holders":2}]}}`
+	var settings policy.Settings
+	require.NoError(t, json.Unmarshal([]byte(stored), &settings))
+	saved, err := json.Marshal(settings)
+	require.NoError(t, err)
+	assert.Equal(t, []byte(stored), saved)
+}
+
+func TestARuleKnowsItsLineUnlessAFlagChangedIt(t *testing.T) {
+	f := proptest.NewFlat()
+	f.Instance(1, 1, f.Machine(1, 1))
+	settings, err := policy.Parse("p", []byte("# note\nmax-moves = 1\ncordon = [\n'm0']\napps = { a0 = { max-per-round = 1 } }\n"))
+	require.NoError(t, err)
+	fleet, err := settings.With(policy.MaxMoves.To(policy.Exactly(2))).Apply(&f.Problem)
+	require.NoError(t, err)
+	assert.Equal(t, []model.Origin{{Key: "max-moves"}, {Key: "cordon", File: "p", Line: 3}, {Key: `apps."a0".max-per-round`, File: "p", Line: 5}},
+		[]model.Origin{fleet.Policy.MaxMoves.Origin, fleet.Policy.Eligibility[0].Origin, fleet.Policy.Limits[0].Origin})
+}
+
+func TestAPercentageIsOfTheMedianPrice(t *testing.T) {
+	f := proptest.NewFlat()
+	for _, price := range []model.Amount{0, 0, 100, 300, 9000} {
+		m := f.Machine(1, 1)
+		f.Machines[m].Price = price * model.One
+	}
+	p, _ := proptest.Under(t, &f.Problem, model.Semifinal(), "move-cost = '1%'\nmin-gain = 7")
+	assert.Equal(t, []float64{3, 7}, []float64{p.Policy.MoveCost, p.Policy.MinGain})
 }
 
 func TestSaysWhereAPolicyIsWrong(t *testing.T) {
@@ -77,9 +120,18 @@ forbid.rack = 1
 max-per-round = 7
 require.Rack = [1, 2]
 `)
-	assert.Equal(t, []model.Limit{model.AtMost(5), model.AtMost(5), model.AtMost(1)}, []model.Limit{p.Apps[0].PerRound, p.Apps[1].PerRound, p.Apps[2].PerRound})
-	assert.Equal(t, [][]bool{{false, true, true, true}, {false, true, false, true}, nil}, [][]bool{p.Apps[0].Allowed, p.Apps[1].Allowed, p.Apps[2].Allowed})
-	assert.Equal(t, []bool{false, true}, []bool{p.Instances[19].Pinned, p.Instances[20].Pinned})
+	assert.Equal(t, []model.CountLimit{
+		{Origin: model.Origin{Key: `apps."a?".max-per-round`, File: policy.FileName, Line: 5}, Counts: model.Restarts, Apps: []model.AppID{1}, Most: 5},
+		{Origin: model.Origin{Key: `apps."a?".max-per-round`, File: policy.FileName, Line: 5}, Counts: model.Restarts, Apps: []model.AppID{0}, Most: 5},
+		{Origin: model.Origin{Key: "max-per-round", File: policy.FileName, Line: 2}, Counts: model.Restarts, Apps: []model.AppID{2}, Most: 1},
+	}, p.Policy.Limits)
+	eligible := p.Eligible()
+	for app, want := range [][]bool{{false, true, true, true}, {false, true, false, true}, {true, true, true, true}} {
+		for m, allowed := range want {
+			assert.Equal(t, allowed, eligible.Against(eligible.Class(model.InstanceID(10*app)), model.NoMachine, model.MachineID(m)) == nil)
+		}
+	}
+	assert.Equal(t, []bool{false, true}, []bool{eligible.Pinned(19), eligible.Pinned(20)})
 
 	settings, err := policy.Parse("p", []byte("[apps.gone]\nspread.zone = 1"))
 	require.NoError(t, err)
@@ -96,8 +148,8 @@ func TestWithMergesTheTablesOfOneApp(t *testing.T) {
 	const base = "[apps.a]\nmax-per-round = 1\nforbid.zone = 'x'\nspread = { rack = 1, zone = 2 }\n[apps.b]\nmax-per-round = 2"
 	settings := parse(base)
 	assert.Equal(t,
-		parse("[apps.a]\nmax-per-round = 1\nforbid.zone = ['x', 'y']\nspread = { rack = 3, zone = 2 }\n[apps.b]\nmax-per-round = 2\n[apps.c]\nmax-per-round = 4"),
-		settings.With(parse("[apps.a]\nforbid.zone = 'y'\nspread.rack = 3\n[apps.c]\nmax-per-round = 4")))
+		textOf(t, parse("[apps.a]\nmax-per-round = 1\nforbid.zone = ['x', 'y']\nspread = { rack = 3, zone = 2 }\n[apps.b]\nmax-per-round = 2\n[apps.c]\nmax-per-round = 4")),
+		textOf(t, settings.With(parse("[apps.a]\nforbid.zone = 'y'\nspread.rack = 3\n[apps.c]\nmax-per-round = 4"))))
 	assert.Equal(t, parse(base), settings)
 }
 
@@ -112,7 +164,7 @@ func TestLoadsAFolderUnderItsPolicy(t *testing.T) {
 	write(policy.FileName, "rounds = 2\npinned-apps = 'db'")
 	fleet, rules, err := policy.LoadFolder(dir, "")
 	require.NoError(t, err)
-	assert.Equal(t, []any{true, 2, 720}, []any{fleet.Instances[0].Pinned, rules.Rounds, fleet.SlotMinutes})
+	assert.Equal(t, []any{true, 2, 720}, []any{fleet.Eligible().Pinned(0), rules.Rounds, fleet.SlotMinutes})
 
 	write(policy.FileName, "pinned-apps = 'DB'")
 	_, _, err = policy.LoadFolder(dir, "")

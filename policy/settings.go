@@ -1,4 +1,5 @@
-// Package policy reads an operator's limits, and applies them to a fleet.
+// Package policy reads an operator's limits, and compiles them to the primitives of package model.
+// Each key is defined in a file named key_*.go.
 package policy
 
 import (
@@ -8,71 +9,59 @@ import (
 	"strings"
 )
 
-// Settings is a policy as people write it: with names, patterns and percentages. What is nil is not set.
+// Settings is a policy as people write it: with names, patterns and percentages. The zero value sets nothing.
+// Its tables are never changed in place, so copies may share them.
 type Settings struct {
-	MaxMoves    *Count  `toml:"max-moves"     json:"max-moves,omitempty"`
-	MoveCost    *Cost   `toml:"move-cost"     json:"move-cost,omitempty"`
-	MinGain     *Cost   `toml:"min-gain"      json:"min-gain,omitempty"`
-	Rounds      *Rounds `toml:"rounds"        json:"rounds,omitempty"`
-	MaxPerRound *Quota  `toml:"max-per-round" json:"max-per-round,omitempty"`
+	Part *Part // nil for a whole fleet
 
-	TargetCPU     *Share `toml:"target-cpu"     json:"target-cpu,omitempty"`
-	CPUCeiling    *Share `toml:"cpu-ceiling"    json:"cpu-ceiling,omitempty"`
-	MemoryCeiling *Share `toml:"memory-ceiling" json:"memory-ceiling,omitempty"`
-	MaxMachines   *Quota `toml:"max-machines"   json:"max-machines,omitempty"`
+	top  table
+	apps map[string]table // by id or pattern
 
-	Drain           List `toml:"drain,omitempty" json:"drain,omitempty"`
-	Cordon          List `toml:"cordon,omitempty" json:"cordon,omitempty"`
-	Lost            List `toml:"lost,omitempty" json:"lost,omitempty"`
-	PinnedApps      List `toml:"pinned-apps,omitempty" json:"pinned-apps,omitempty"`
-	PinnedInstances List `toml:"pinned-instances,omitempty" json:"pinned-instances,omitempty"`
-
-	Apps map[string]AppSettings `toml:"apps,omitempty" json:"apps,omitempty"` // by id or pattern
-	Part *Part                  `toml:"part" json:"part,omitempty"`
+	file  string
+	lines map[string]int // by a key's path, for those that the file alone sets
 }
 
-// AppSettings are the limits on some apps. The maps are by label.
-type AppSettings struct {
-	MaxPerRound *Quota           `toml:"max-per-round" json:"max-per-round,omitempty"`
-	Require     map[string]List  `toml:"require,omitempty" json:"require,omitempty"`
-	Forbid      map[string]List  `toml:"forbid,omitempty" json:"forbid,omitempty"`
-	Spread      map[string]Quota `toml:"spread,omitempty" json:"spread,omitempty"`
-}
+// table holds the values that are set, by key.
+type table map[string]any
 
 // With merges over into a copy of s: a value replaces that of the same key, and a list is appended.
-// Apps' tables with the same id or pattern merge in the same way. Neither argument is changed.
+// Apps' tables with the same id or pattern merge in the same way.
 func (s Settings) With(over Settings) Settings {
-	replace(&s.MaxMoves, over.MaxMoves)
-	replace(&s.MoveCost, over.MoveCost)
-	replace(&s.MinGain, over.MinGain)
-	replace(&s.Rounds, over.Rounds)
-	replace(&s.MaxPerRound, over.MaxPerRound)
-	replace(&s.TargetCPU, over.TargetCPU)
-	replace(&s.CPUCeiling, over.CPUCeiling)
-	replace(&s.MemoryCeiling, over.MemoryCeiling)
-	replace(&s.MaxMachines, over.MaxMachines)
-	replace(&s.Part, over.Part)
-	s.Apps = merged(s.Apps, over.Apps, AppSettings.with)
-	more := over.lists()
-	for k, l := range s.lists() {
-		*l.list = slices.Concat(*l.list, *more[k].list)
+	s.top, s.apps = s.top.with(over.top), merged(s.apps, over.apps, table.with)
+	if over.Part != nil {
+		s.Part = over.Part
+	}
+	s.lines = maps.Clone(s.lines)
+	for name := range over.top {
+		delete(s.lines, name)
+	}
+	for pattern, t := range over.apps {
+		for name := range t {
+			delete(s.lines, appPath(pattern, name))
+		}
 	}
 	return s
 }
 
-func (s AppSettings) with(over AppSettings) AppSettings {
-	joined := func(a, b List) List { return slices.Concat(a, b) }
-	replace(&s.MaxPerRound, over.MaxPerRound)
-	s.Require, s.Forbid = merged(s.Require, over.Require, joined), merged(s.Forbid, over.Forbid, joined)
-	s.Spread = merged(s.Spread, over.Spread, func(_, over Quota) Quota { return over })
-	return s
+func appPath(pattern, name string) string { return fmt.Sprintf("apps.%q.%s", pattern, name) }
+
+func (t table) with(over table) table { return merged(t, over, combine[any]) }
+
+// collection is a value that adds to an earlier one of the same key.
+type collection interface{ after(earlier any) any }
+
+func combine[T any](base, over T) T {
+	if c, ok := any(over).(collection); ok {
+		return as[T](c.after(base))
+	}
+	return over
 }
 
-func merged[T any](base, over map[string]T, combine func(base, over T) T) map[string]T {
+func merged[M ~map[string]T, T any](base, over M, combine func(base, over T) T) M {
 	if len(over) == 0 {
 		return base
 	}
-	both := map[string]T{}
+	both := M{}
 	maps.Copy(both, base)
 	for key, value := range over {
 		both[key] = combine(base[key], value)
@@ -80,48 +69,41 @@ func merged[T any](base, over map[string]T, combine func(base, over T) T) map[st
 	return both
 }
 
-func replace[T any](value **T, by *T) {
-	if by != nil {
-		*value = by
+// Without is s less some keys at its top.
+func (s Settings) Without(keys ...interface{ Name() string }) Settings {
+	s.top = maps.Clone(s.top)
+	for _, k := range keys {
+		delete(s.top, k.Name())
 	}
+	return s
 }
 
-type keyedList struct {
-	key  string
-	list *List
+// Unshared is the settings that hold in each part of a split fleet as they do in the whole.
+func (s Settings) Unshared() Settings {
+	unshared := Settings{top: s.top.unshared(topKeys), apps: map[string]table{}}
+	for pattern, t := range s.apps {
+		if kept := t.unshared(appKeys); len(kept) > 0 {
+			unshared.apps[pattern] = kept
+		}
+	}
+	return unshared
 }
 
-func (s *Settings) lists() []keyedList {
-	return []keyedList{
-		{"drain", &s.Drain}, {"cordon", &s.Cordon}, {"lost", &s.Lost}, {"pinned-apps", &s.PinnedApps}, {"pinned-instances", &s.PinnedInstances},
+func (t table) unshared(keys []key) table {
+	kept := maps.Clone(t)
+	for _, k := range keys {
+		if k.shared {
+			delete(kept, k.name)
+		}
 	}
+	return kept
 }
 
 // Describe lists what is set, in a few words each.
 func (s Settings) Describe() []string {
-	parts := slices.Concat(
-		describe("max-moves", s.MaxMoves), describe("move-cost", s.MoveCost), describe("min-gain", s.MinGain), describe("rounds", s.Rounds),
-		describe("max-per-round", s.MaxPerRound), describe("target-cpu", s.TargetCPU), describe("cpu-ceiling", s.CPUCeiling),
-		describe("memory-ceiling", s.MemoryCeiling), describe("max-machines", s.MaxMachines),
-	)
-	for _, l := range s.lists() {
-		if len(*l.list) > 0 {
-			parts = append(parts, l.key+" "+l.list.String())
-		}
-	}
-	for _, pattern := range keys(s.Apps) {
-		app := s.Apps[pattern]
-		limits := describe("max-per-round", app.MaxPerRound)
-		for _, label := range keys(app.Require) {
-			limits = append(limits, fmt.Sprintf("require %s %v", label, app.Require[label]))
-		}
-		for _, label := range keys(app.Forbid) {
-			limits = append(limits, fmt.Sprintf("forbid %s %v", label, app.Forbid[label]))
-		}
-		for _, label := range keys(app.Spread) {
-			limits = append(limits, fmt.Sprintf("spread %v a %s", app.Spread[label], label))
-		}
-		parts = append(parts, fmt.Sprintf("apps %s: %s", pattern, strings.Join(limits, "; ")))
+	parts := s.top.describe(topKeys)
+	for _, pattern := range keys(s.apps) {
+		parts = append(parts, fmt.Sprintf("apps %s: %s", pattern, strings.Join(s.apps[pattern].describe(appKeys), "; ")))
 	}
 	if s.Part != nil {
 		parts = append(parts, s.Part.String())
@@ -129,11 +111,19 @@ func (s Settings) Describe() []string {
 	return parts
 }
 
-func describe[T any](key string, value *T) []string {
-	if value == nil {
-		return nil
+func (t table) describe(keys []key) (parts []string) {
+	for _, k := range keys {
+		switch value := t[k.name].(type) {
+		case nil:
+		case labelled:
+			for _, entry := range value.entries() {
+				parts = append(parts, k.name+" "+entry)
+			}
+		default:
+			parts = append(parts, fmt.Sprint(k.name, " ", value))
+		}
 	}
-	return []string{fmt.Sprint(key, " ", *value)}
+	return parts
 }
 
-func keys[T any](m map[string]T) []string { return slices.Sorted(maps.Keys(m)) }
+func keys[M ~map[string]T, T any](m M) []string { return slices.Sorted(maps.Keys(m)) }

@@ -2,7 +2,9 @@ package policy
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -102,32 +104,29 @@ func (s *Share) UnmarshalText(text []byte) (err error) {
 
 func (s Share) part() model.Amount { return s.amount / 100 }
 
-// Cost is in the unit of a plan's cost: one machine for a day.
+// Cost is in the unit of the machines' prices, or a percentage of the median price.
 type Cost struct{ number }
 
 // CostOf rounds to millionths.
-func CostOf(machines float64) Cost {
-	return Cost{number{amount: model.Amount(math.Round(machines * float64(model.One)))}}
+func CostOf(cost float64) Cost {
+	return Cost{number{amount: model.Amount(math.Round(cost * float64(model.One)))}}
 }
 
-// UnmarshalText reads a decimal.
+// UnmarshalText reads 0.01 or 1%.
 func (c *Cost) UnmarshalText(text []byte) (err error) {
 	c.number, err = parseNumber(text)
-	if err != nil || c.percent {
-		return tomlfile.Invalid(text, "is no cost: write a number of machines from 0 up, like 0.01")
+	if err != nil {
+		return tomlfile.Invalid(text, "is no cost: write an amount in the unit of the prices, like 0.01, or a percentage of the median price, like \"1%%\"")
 	}
 	return nil
 }
 
-// Rounds is how many a migration may take.
-type Rounds struct{ Count }
-
-// UnmarshalText reads 1, 2 or 3.
-func (r *Rounds) UnmarshalText(text []byte) error {
-	if err := r.Count.UnmarshalText(text); err != nil || r.percent || r.Of(0) < 1 || r.Of(0) > model.MaxRounds {
-		return tomlfile.Invalid(text, "is no number of rounds: write 1 to %d", model.MaxRounds)
+// In is the cost in the unit of a fleet's prices. A percentage is rounded up to millionths, so that it can be written exactly.
+func (c Cost) In(p *model.Problem) float64 {
+	if c.percent {
+		return min(math.Ceil(float64(c.amount)*float64(p.TypicalPrice())/float64(hundred)), float64(model.MaxAmount)) / float64(model.One)
 	}
-	return nil
+	return c.amount.Float()
 }
 
 // List is ids, patterns or values of a label.
@@ -163,3 +162,28 @@ func (l List) String() string {
 	}
 	return strings.Join(words, ", ")
 }
+
+func (l List) after(earlier any) any { return slices.Concat(as[List](earlier), l) }
+
+// folded is the list as values of a label are compared.
+func (l List) folded() (list List) {
+	for _, value := range l {
+		list = append(list, Word(model.FoldLabel(string(value))))
+	}
+	return list
+}
+
+// ByLabel has a value for each of some labels.
+type ByLabel[T any] map[string]T
+
+// labelled is any ByLabel. A policy with one needs the table of labels.
+type labelled interface{ entries() []string }
+
+func (b ByLabel[T]) entries() (entries []string) {
+	for _, label := range keys(b) {
+		entries = append(entries, fmt.Sprint(label, " ", b[label]))
+	}
+	return entries
+}
+
+func (b ByLabel[T]) after(earlier any) any { return merged(as[ByLabel[T]](earlier), b, combine) }

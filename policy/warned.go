@@ -22,14 +22,15 @@ func (s Settings) MatchedUnder(warnings []string) (matched []Name) {
 			}
 		}
 	}
-	add("machine", slices.Concat(s.Cordon, s.Drain, s.Lost))
-	add("app", s.PinnedApps)
-	add("instance", s.PinnedInstances)
-	for _, pattern := range keys(s.Apps) {
+	add("machine", slices.Concat(cordon.In(s), Drain.In(s), Lost.In(s)))
+	add("app", pinnedApps.In(s))
+	add("instance", pinnedInstances.In(s))
+	for _, pattern := range keys(s.apps) {
 		add("app", List{Word(pattern)})
-		for _, values := range []map[string]List{s.Apps[pattern].Require, s.Apps[pattern].Forbid} {
+		for _, name := range []string{require.name, forbid.name} {
+			values := as[ByLabel[List]](s.apps[pattern][name])
 			for _, label := range keys(values) {
-				add(labelKind+model.FoldLabel(label), folded(values[label]))
+				add(labelKind+model.FoldLabel(label), values[label].folded())
 			}
 		}
 	}

@@ -67,13 +67,13 @@ func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round in
 	}
 	// Line numbers keep the moves in order, and tell a move's violations from those of the end state.
 	plan = plan.Numbered()
-	now := *p
-	now.Instances, now.Policy.MaxMoves, now.Policy.MoveCost, now.Policy.MinGain = current.Instances, model.Limit{}, 0, 0
+	now := p.WithInstances(current.Instances)
+	now.Policy = now.Policy.Unbudgeted()
 	// score.Check would report an invalid problem as a violation with no line number, which below is only a note.
 	if _, err := now.Validated(rules); err != nil {
 		return nil, err
 	}
-	t := &tracker{p: p, now: &now, round: round, rest: model.Plan{Batches: plan.Batches}}
+	t := &tracker{p: p, now: now, round: round, rest: model.Plan{Batches: plan.Batches}}
 	if gone := t.follow(plan); len(gone) > min(1+len(p.Instances)/missingOneIn, max(len(p.Instances)-1, 0)) {
 		return nil, &UnsafeError{fmt.Sprintf("the export lacks %d of the %d instances, so it may be cut short; export again", len(gone), len(p.Instances)), gone}
 	}
@@ -92,7 +92,7 @@ func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round in
 			t.notes = append(t.notes, fmt.Sprintf("%v, so the row is left out", s))
 		}
 	}
-	for _, v := range score.Check(&now, rules, &t.rest).Violations {
+	for _, v := range score.Check(now, rules, &t.rest).Violations {
 		if moveLines[v.Line] {
 			unsafe = append(unsafe, v.String())
 		} else {
@@ -102,7 +102,7 @@ func Remaining(p *model.Problem, rules model.RuleSet, plan *model.Plan, round in
 	if len(unsafe) > 0 {
 		return nil, &UnsafeError{"the fleet has changed so that the remaining moves are not valid; export and solve again", unsafe}
 	}
-	r := List(&now, &t.rest, round)
+	r := List(now, &t.rest, round)
 	r.Done, r.Notes = t.done, t.notes
 	return r, nil
 }

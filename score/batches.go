@@ -6,7 +6,7 @@ import "place/model"
 func (r *replay) playBatches(batches []model.Batch) {
 	if !r.rules.Jobs {
 		for _, b := range batches {
-			r.report(Violation{Kind: Batch, Line: b.Line}, "the %s rules have no jobs", r.rules.Name)
+			r.report(Violation{Kind: Batch, Line: b.Line}, noJobs{r.rules.Name})
 		}
 		return
 	}
@@ -41,20 +41,16 @@ type taskRun struct {
 func (r *replay) checkBatch(b *model.Batch) bool {
 	task := &r.p.Tasks[b.Task]
 	v := Violation{Kind: Batch, Line: b.Line, Task: task.Name, Machine: r.p.Machines[b.Machine].Name}
-	if status := r.p.Machines[b.Machine].Status; status != model.Available {
-		closed := v
-		closed.Kind = Unavailable
-		r.report(closed, "a batch of %s runs on %s, which is %v", task.Name, v.Machine, status)
-	}
+	r.checkBatchMachine(b)
 	switch late := b.Start + task.Minutes - r.p.Minutes(); {
 	case b.Count <= 0:
-		r.report(v, "a batch of %s has the count %d: it must be above 0", task.Name, b.Count)
+		r.report(v, emptyBatch{b.Count})
 	case b.Start < 0:
 		v.By = count(-b.Start)
-		r.report(v, "a batch of %s starts in minute %d, before the day does", task.Name, b.Start)
+		r.report(v, beforeTheDay{})
 	case late > 0:
 		v.By = count(late)
-		r.report(v, "a batch of %s ends in minute %d, %d past the day's end", task.Name, b.Start+task.Minutes, late)
+		r.report(v, afterTheDay{b.Start + task.Minutes})
 	default:
 		return true
 	}
@@ -65,8 +61,7 @@ func (r *replay) checkCounts(runs []taskRun) {
 	for id, task := range r.p.Tasks {
 		if run := runs[id]; run.started != task.Count {
 			off := max(run.started-task.Count, task.Count-run.started)
-			r.report(Violation{Kind: TaskCount, Line: run.lastLine, Task: task.Name, By: count(off)},
-				"the batches of %s add up to %d, not its count of %d", task.Name, run.started, task.Count)
+			r.report(Violation{Kind: TaskCount, Line: run.lastLine, Task: task.Name, By: count(off)}, wrongCount{run.started, task.Count})
 		}
 	}
 }
@@ -85,7 +80,7 @@ func (r *replay) checkOrder(batches []model.Batch, runs []taskRun) {
 		if early := ready[b.Task] - b.Start; early > 0 && holdUp[b.Task] != "" {
 			name := r.p.Tasks[b.Task].Name
 			r.report(Violation{Kind: Precedence, Line: b.Line, Task: name, Machine: r.p.Machines[b.Machine].Name, By: count(early)},
-				"%s starts in minute %d, %d before its predecessor %s has ended", name, b.Start, early, holdUp[b.Task])
+				beforePredecessor{b.Start, holdUp[b.Task]})
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package score
 
 import (
-	"fmt"
-
 	"place/model"
 )
 
@@ -68,13 +66,13 @@ func (h *host) checkMinutes(resource model.Resource, load []model.Amount, batche
 	var v Violation
 	for _, b := range batches {
 		if task := &h.p.Tasks[b.Task]; b.Start <= worst && worst < b.Start+task.Minutes {
-			v = Violation{Line: b.Line, Task: task.Name}
+			v = Violation{Line: b.Line, Task: task.Name, phase: inBatch}
 		}
 	}
 	v = v.at(worst, h.p)
-	if when := fmt.Sprintf("in minute %d while %s runs", worst, v.Task); peak > h.Capacity[resource] {
-		h.reportOverload(v, resource, peak, when)
+	if peak > h.Capacity[resource] {
+		h.reportOverload(v, resource, peak)
 	} else {
-		h.reportCeiling(&h.findings, v, resource, peak, when)
+		h.reportCeiling(&h.findings, v, resource, overCeiling{load: peak})
 	}
 }

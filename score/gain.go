@@ -13,22 +13,22 @@ func checkGain(p *model.Problem, rules model.RuleSet, plan *model.Plan, result *
 		return
 	}
 	rounding := 1e-9 * p.TypicalPrice().Float()
-	idle := play(p, rules, &model.Plan{Batches: plan.Batches})
+	idle := play(p, rules, &model.Plan{Batches: plan.Batches}, atTheEnd)
 	gain := idle.Cost.Total() - result.Cost.Total()
 	if gain >= due-rounding || idle.BreachSize > result.BreachSize {
 		return
 	}
 	if idle.Valid() || couldStay(p, rules, plan.Batches) {
 		var f findings
-		f.report(Violation{Kind: Gain}, "the moves save %.6f, and under move-cost and min-gain they must save %.6f", gain, due)
-		result.Violations, result.ViolationCount = f.kept, f.total
+		f.report(Violation{Kind: Gain}, tooLittleGain{gain, due})
+		result.Violations, result.ViolationCount = f.first(atTheEnd), f.total
 	}
 }
 
 // couldStay is true only if the start is valid, and has room for the batches' pieces at their times.
 func couldStay(p *model.Problem, rules model.RuleSet, batches []model.Batch) bool {
 	rules.Jobs = false
-	if !play(p, rules, &model.Plan{}).Valid() {
+	if !play(p, rules, &model.Plan{}, atTheEnd).Valid() {
 		return false
 	}
 	_, fit := firstfit.Batches(p, batches)

@@ -61,18 +61,18 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 			h.noteStart()
 			continue
 		}
-		when := moment{e.line, inst.Name} // an arrival answers for all capacities, but only for its own app's rules
+		when := moment{onArrival, e.line, inst.Name} // an arrival answers for all capacities, but only for its own app's rules
 		h.checkCapacity(when)
 		for _, rule := range h.rulesOf[inst.App] {
 			h.checkRule(rule, when)
 		}
 	}
 
-	h.checkCapacity(atTheEnd)
+	h.checkCapacity(moment{})
 	h.checkCeilings()
 	for _, app := range h.apps {
 		for _, rule := range h.rulesOf[app] {
-			h.checkRule(rule, atTheEnd)
+			h.checkRule(rule, moment{})
 		}
 		h.copies[app] = 0 // its rules are done with, so the next machine can start clean
 	}
@@ -89,19 +89,11 @@ func (h *host) add(app model.AppID, n int) {
 	}
 }
 
-// moment says when a host is checked.
+// moment says when a host is checked. The zero value is at the end.
 type moment struct {
+	phase    phase
 	line     int
 	instance string // the one arriving
-}
-
-var atTheEnd moment
-
-func (m moment) String() string {
-	if m == atTheEnd {
-		return "at the end"
-	}
-	return "when " + m.instance + " arrives"
 }
 
 // limit is a resource, or else a rule.
@@ -114,7 +106,7 @@ type limit struct {
 func (h *host) isNews(broken limit, when moment) bool {
 	known := h.blamed[broken]
 	h.blamed[broken] = true
-	return !known || when != atTheEnd
+	return !known || when.phase != atTheEnd
 }
 
 func (h *host) checkCapacity(when moment) {
@@ -124,18 +116,17 @@ func (h *host) checkCapacity(when moment) {
 		if peak <= h.Capacity[resource] || !h.isNews(limit{resource: resource}, when) {
 			continue
 		}
-		v, at := Violation{Line: when.line, Instance: when.instance}, when.String()
+		v := Violation{Line: when.line, Instance: when.instance, phase: when.phase}
 		if slices.Min(load) < peak {
 			v = v.at(slices.Index(load, peak)*h.p.SlotMinutes, h.p)
-			at = fmt.Sprintf("in minute %d of the day, %s", *v.Minute, at)
 		}
-		h.reportOverload(v, resource, peak, at)
+		h.reportOverload(v, resource, peak)
 	}
 }
 
-func (h *host) reportOverload(v Violation, resource model.Resource, load model.Amount, when string) {
+func (h *host) reportOverload(v Violation, resource model.Resource, load model.Amount) {
 	v.Kind, v.Machine, v.Resource, v.By = Capacity, h.Name, h.p.Dimensions[resource].Name, load-h.Capacity[resource]
-	h.report(v, "%s is %v over its %v of %v (needs %v) %s", h.Name, v.By, v.Resource, h.Capacity[resource], load, when)
+	h.report(v, overCapacity{h.p.Dimensions[resource].Unit, load})
 }
 
 func (h *host) checkRule(rule model.Rule, when moment) {
@@ -148,6 +139,6 @@ func (h *host) checkRule(rule model.Rule, when moment) {
 func (h *host) reportRule(rule model.Rule, over int, when moment) {
 	a, b := h.p.Apps[rule.A].Name, h.p.Apps[rule.B].Name
 	v := Violation{Kind: Interference, Line: when.line, Instance: when.instance, Machine: h.Name,
-		Rule: fmt.Sprintf("%s,%s,%d", a, b, rule.K), By: count(over)}
-	h.report(v, "%s holds %d of %s %v, %d more than the interference rule %s allows", h.Name, h.copies[rule.B], b, when, over, v.Rule)
+		Rule: fmt.Sprintf("%s,%s,%d", a, b, rule.K), By: count(over), phase: when.phase}
+	h.report(v, interfering{b, int(h.copies[rule.B])})
 }

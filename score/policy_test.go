@@ -131,7 +131,7 @@ func TestABreachMayStandButNotGrow(t *testing.T) {
 
 	standing := check(other)
 	assert.Empty(t, standing.Violations)
-	assert.Equal(t, "m0 is 14 over its memory ceiling of 80 (uses 94) in minute 0", standing.Breaches[0].Message)
+	assert.Equal(t, "m0 is 14 over its memory ceiling of 80 (uses 94) in minute 0 (policy.toml:1)", standing.Breaches[0].Message)
 	assert.Equal(t, 12*model.One, check(other, off, on).Breaches[0].By)
 	assert.Contains(t, check(other, on).Violations[0].Message, "up from 94 at the start")
 	assert.Contains(t, check(full, off).Violations[0].Message, "ceiling of 80 (uses 91) in minute 0 while t0 runs")

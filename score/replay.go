@@ -4,9 +4,11 @@ import "place/model"
 
 // replay follows a plan, and notes what happens on each machine.
 type replay struct {
-	p       *model.Problem
-	rules   model.RuleSet
-	rulesOf [][]model.Rule // by app, whichever side it is on
+	p             *model.Problem
+	rules         model.RuleSet
+	rulesOf       [][]model.Rule // by app, whichever side it is on
+	eligible      *model.Eligible
+	restartLimits [][]model.LimitID // by app
 	findings
 	breaches breaches
 
@@ -14,7 +16,7 @@ type replay struct {
 	events        [][]event         // by machine, in order
 	batches       [][]*model.Batch  // by machine
 	movesPerRound []int
-	restarts      map[appRound]int // of the apps that have a limit
+	restarts      map[cell]int
 }
 
 // event is a copy of an instance that comes to a machine, or goes.
@@ -34,13 +36,13 @@ const (
 
 func newReplay(p *model.Problem, rules model.RuleSet) *replay {
 	r := &replay{
-		p: p, rules: rules,
+		p: p, rules: rules, eligible: p.Eligible(), restartLimits: p.LimitsByApp(model.Restarts),
 		rulesOf:       make([][]model.Rule, len(p.Apps)),
 		where:         make([]model.MachineID, len(p.Instances)),
 		events:        make([][]event, len(p.Machines)),
 		batches:       make([][]*model.Batch, len(p.Machines)),
 		movesPerRound: make([]int, rules.Rounds),
-		restarts:      map[appRound]int{},
+		restarts:      map[cell]int{},
 	}
 	for _, rule := range p.Rules {
 		r.rulesOf[rule.A] = append(r.rulesOf[rule.A], rule)
@@ -63,11 +65,7 @@ func (r *replay) note(m model.MachineID, e event) {
 
 func (r *replay) reportBadLines(lines []*model.InputError) {
 	for _, bad := range lines {
-		if bad.Field == "" {
-			r.report(Violation{Kind: BadLine, Line: bad.Line}, "%s", bad.Cause)
-		} else {
-			r.report(Violation{Kind: BadLine, Line: bad.Line}, "field %s: %s", bad.Field, bad.Cause)
-		}
+		r.report(Violation{Kind: BadLine, Line: bad.Line}, unreadable{bad.Field, bad.Cause})
 	}
 }
 
@@ -80,9 +78,12 @@ func (r *replay) playMoves(moves []model.Move) {
 	} else {
 		r.playRounds(moves)
 	}
+}
+
+func (r *replay) checkAllPlaced() {
 	for i, m := range r.where {
 		if name := r.p.Instances[i].Name; m == model.NoMachine {
-			r.report(Violation{Kind: Unplaced, Instance: name}, "%s is on no machine at the end", name)
+			r.report(Violation{Kind: Unplaced, Instance: name}, noMachine{})
 		}
 	}
 }
@@ -90,8 +91,7 @@ func (r *replay) playMoves(moves []model.Move) {
 func (r *replay) playRounds(moves []model.Move) {
 	for _, move := range moves {
 		if move.Round < 1 || move.Round > r.rules.Rounds {
-			r.report(Violation{Kind: Round, Line: move.Line, Instance: r.p.Instances[move.Instance].Name},
-				"there is no round %d: use 1 to %d", move.Round, r.rules.Rounds)
+			r.report(Violation{Kind: Round, Line: move.Line, Instance: r.p.Instances[move.Instance].Name}, noSuchRound{move.Round, r.rules.Rounds})
 		}
 	}
 	type oldCopy struct {
@@ -108,7 +108,7 @@ func (r *replay) playRounds(moves []model.Move) {
 			r.movesPerRound[round-1]++
 			if lastMoved[move.Instance] == round {
 				name := r.p.Instances[move.Instance].Name
-				r.report(Violation{Kind: Round, Line: move.Line, Instance: name}, "%s moves twice in round %d", name, round)
+				r.report(Violation{Kind: Round, Line: move.Line, Instance: name}, secondMove{round})
 				continue
 			}
 			lastMoved[move.Instance] = round
@@ -122,7 +122,8 @@ func (r *replay) playRounds(moves []model.Move) {
 }
 
 func (r *replay) arrive(move model.Move) {
-	r.checkMove(move)
+	r.checkArrival(move)
+	r.checkRestart(move)
 	r.where[move.Instance] = move.To
 	r.note(move.To, event{move.Instance, arrival, move.Line})
 }

@@ -4,8 +4,6 @@ package score
 
 import (
 	"runtime"
-	"slices"
-	"strings"
 	"sync"
 
 	"place/model"
@@ -46,7 +44,7 @@ func Check(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
 	if err != nil {
 		return malformed(err)
 	}
-	result := play(p, rules, plan)
+	result := play(p, rules, plan, atTheEnd)
 	if result.Valid() {
 		checkGain(p, rules, plan, result)
 	}
@@ -54,7 +52,7 @@ func Check(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
 }
 
 func malformed(err error) *Result {
-	return &Result{Violations: []Violation{{Kind: Malformed, Message: err.Error()}}, ViolationCount: 1}
+	return &Result{Violations: []Violation{Violation{Kind: Malformed, cause: unreadable{why: err.Error()}}.worded()}, ViolationCount: 1}
 }
 
 // Start checks the instances that are placed, where they are. It leaves out the others, and the jobs.
@@ -64,22 +62,18 @@ func Start(p *model.Problem, rules model.RuleSet) *Result {
 	if err != nil {
 		return malformed(err)
 	}
-	placed := *p
-	placed.Instances = slices.DeleteFunc(slices.Clone(p.Instances), func(i model.Instance) bool { return i.Home == model.NoMachine })
-	result := play(&placed, rules, &model.Plan{})
-	for _, list := range [][]Violation{result.Violations, result.Breaches} {
-		for k := range list {
-			list[k].Message = strings.Replace(list[k].Message, atTheEnd.String(), "at the start", 1)
-		}
-	}
-	return result
+	return play(p, rules, &model.Plan{}, atTheStart)
 }
 
 // play first follows the plan to learn what happens on each machine, and then checks each machine alone.
-func play(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
+// end is atTheStart to judge the fleet as it stands, in which instances may be unplaced.
+func play(p *model.Problem, rules model.RuleSet, plan *model.Plan, end phase) *Result {
 	r := newReplay(p, rules)
 	r.reportBadLines(plan.BadLines)
 	r.playMoves(plan.Moves)
+	if end == atTheEnd {
+		r.checkAllPlaced()
+	}
 	r.playBatches(plan.Batches)
 
 	costs := make([]Cost, len(p.Machines))
@@ -103,10 +97,12 @@ func play(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Result {
 		r.merge(h.findings)
 		r.breaches.add(h.breaches)
 	}
-	r.checkPolicy(plan, cost)
+	r.checkTotals(plan.Moves, cost.Machines)
+	r.checkStayers()
+	r.checkResidents()
 	return &Result{
 		Cost: cost, Moves: len(plan.Moves), MovesPerRound: r.movesPerRound, Batches: len(plan.Batches),
-		Violations: r.first(), ViolationCount: r.total,
-		Breaches: r.breaches.first(), BreachCount: r.breaches.total, BreachesAtStart: r.breaches.atStart, BreachSize: r.breaches.size,
+		Violations: r.first(end), ViolationCount: r.total,
+		Breaches: r.breaches.first(end), BreachCount: r.breaches.total, BreachesAtStart: r.breaches.atStart, BreachSize: r.breaches.size,
 	}
 }

@@ -72,7 +72,7 @@ func TestSaysWhatIsBrokenWhereAndByHowMuch(t *testing.T) {
 			result := checkCase(t, name)
 			require.Len(t, result.Violations, 1)
 			want.Message = result.Violations[0].Message
-			assert.Equal(t, want, result.Violations[0])
+			assert.EqualExportedValues(t, want, result.Violations[0])
 		})
 	}
 }

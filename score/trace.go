@@ -138,3 +138,6 @@ func (t *Trace) PeakLoad(m model.MachineID) (peak [model.Memory + 1][]model.Amou
 	}
 	return peak
 }
+
+// Eligible indexes the problem's Eligibility rules.
+func (t *Trace) Eligible() *model.Eligible { return t.r.eligible }

@@ -2,6 +2,7 @@ package solver_test
 
 import (
 	"context"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -56,8 +57,11 @@ func TestAProblemThatMakesNoSenseIsAnError(t *testing.T) {
 			p.Slots, p.Apps[0].Demand = 2, [][]model.Amount{{1}, {1}, {1, 1, 1}}
 		},
 		"each from 0":                func(p *model.Problem) { p.Apps[0].Demand[model.CPU][1] = -1 },
-		"1 entries in Allowed":       func(p *model.Problem) { p.Apps[0].Allowed = []bool{true} },
-		"has a spread":               func(p *model.Problem) { p.Apps[0].Spreads = []model.Spread{{}} },
+		"1 entries in Machines":      func(p *model.Problem) { p.Policy.Eligibility = []model.Eligibility{{Machines: []bool{true}}} },
+		"rule 0 names an app":        func(p *model.Problem) { p.Policy.Eligibility = []model.Eligibility{{Apps: []model.AppID{1}}} },
+		"limit 0 needs some":         func(p *model.Problem) { p.Policy.Limits = []model.CountLimit{{}} },
+		"MinGain must be 0 or more":  func(p *model.Problem) { p.Policy.MinGain = math.NaN() },
+		"limit 0 needs a label":      func(p *model.Problem) { p.Policy.Limits = []model.CountLimit{{Apps: []model.AppID{0}}} },
 		`instance "i1" names app 1`:  func(p *model.Problem) { p.Instances[1].App = 1 },
 		"rule 0 is 0,7,0":            func(p *model.Problem) { p.Rules = []model.Rule{{B: 7}} },
 		"a cycle (t waits for t)":    func(p *model.Problem) { p.Tasks[0].After = []model.TaskID{0} },
@@ -70,7 +74,7 @@ func TestAProblemThatMakesNoSenseIsAnError(t *testing.T) {
 		spoil(p)
 		_, err := solver.Solve(t.Context(), p, model.Semifinal(), quick)
 		assert.ErrorContains(t, err, want)
-		assert.Equal(t, []score.Violation{{Kind: score.Malformed, Message: err.Error()}}, score.Check(p, model.Semifinal(), &model.Plan{}).Violations)
+		assert.EqualExportedValues(t, []score.Violation{{Kind: score.Malformed, Message: err.Error()}}, score.Check(p, model.Semifinal(), &model.Plan{}).Violations)
 	}
 	assert.Equal(t, score.Malformed, score.Check(byHand(), model.Semifinal(), &model.Plan{Moves: []model.Move{{Round: 1, To: 2}}}).Violations[0].Kind)
 }

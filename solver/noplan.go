@@ -39,10 +39,10 @@ func explainWaiting(l *migrate.Ledger, rules model.RuleSet) error {
 	e := &NoPlanError{More: len(waiting) - shown}
 	for _, i := range waiting[:shown] {
 		inst, why := &p.Instances[i], ""
-		if p.MayStay(inst) {
+		if l.Eligible.MayStay(i) {
 			why = fmt.Sprintf(" (its home %s has %s)", p.Machines[inst.Home].Name, obstacle(shard, p, rules, i, inst.Home))
 		} else if inst.Home != model.NoMachine {
-			why = " (" + whyMove(p, inst) + ")"
+			why = " (" + whyMove(p, l.Eligible, i) + ")"
 		}
 		e.Reasons = append(e.Reasons, fmt.Sprintf("instance %s of %s%s has no place: %s", inst.Name, p.Apps[inst.App].Name, why, obstacles(shard, p, rules, i)))
 	}
@@ -67,27 +67,27 @@ func obstacles(shard *migrate.Shard, p *model.Problem, rules model.RuleSet, i mo
 }
 
 func obstacle(shard *migrate.Shard, p *model.Problem, rules model.RuleSet, i model.InstanceID, m model.MachineID) string {
-	switch why, r := shard.Why(i, m); why {
-	case migrate.Pinned:
-		return "its pin against it"
-	case migrate.Unavailable:
-		return "a cordon, drain or loss"
-	case migrate.Label:
-		return "labels that do not suit it"
+	why := shard.Why(i, m)
+	switch why.Cause {
+	case migrate.Ineligible:
+		if why.Rule.Everything {
+			return "a cordon, drain or loss"
+		}
+		return why.Rule.Origin.Name() + " against it"
 	case migrate.Capacity:
-		return fmt.Sprintf("too little %v left", p.Dimensions[r].Name)
+		return fmt.Sprintf("too little %v left", p.Dimensions[why.Resource].Name)
 	case migrate.Ceiling:
-		return fmt.Sprintf("too little %v left under the ceiling", p.Dimensions[r].Name)
+		return fmt.Sprintf("too little %v left under the ceiling", p.Dimensions[why.Resource].Name)
 	case migrate.Interference:
 		return "an interference rule against it"
-	case migrate.Spread:
-		return "its spread against it"
+	case migrate.Residents:
+		return why.Limit.Origin.Name() + " against it"
 	case migrate.MaxMachines:
 		return "room, but max-machines is reached"
 	case migrate.MaxMoves:
 		return "room, but max-moves is used up"
-	case migrate.PerRound:
-		return "room, but its app's max-per-round is used up"
+	case migrate.Restarts:
+		return "room, but " + why.Limit.Origin.Name() + " is used up"
 	}
 	noWay := "room, but no way there found"
 	if !rules.Sequential() {
@@ -96,8 +96,8 @@ func obstacle(shard *migrate.Shard, p *model.Problem, rules model.RuleSet, i mod
 	if p.Policy.MaxMoves.Set {
 		noWay += ", within max-moves"
 	}
-	if p.Apps[p.Instances[i].App].PerRound.Set && !rules.Sequential() {
-		noWay += ", within max-per-round"
+	if why.Limit != nil {
+		noWay += ", within " + why.Limit.Origin.Name()
 	}
 	return noWay
 }

@@ -47,7 +47,11 @@ func proven(reasons []string) error {
 // usable is p with what the policy leaves of its machines. Their ids no longer hold.
 func usable(p *model.Problem) *model.Problem {
 	left := *underCeilings(p, model.CPU, atHome(p))
-	left.Machines = slices.DeleteFunc(slices.Clone(left.Machines), func(m model.Machine) bool { return m.Status > model.Cordoned })
+	machines := left.Machines
+	left.Machines, left.Policy.Eligibility, left.Policy.Limits = nil, nil, nil
+	for _, m := range p.InService() {
+		left.Machines = append(left.Machines, machines[m])
+	}
 	return &left
 }
 

@@ -31,9 +31,9 @@ func rankMachines(p *model.Problem, o *objective.Objective, held func(model.Mach
 			worth[m] += weight * p.Machines[m].Capacity[r].Float()
 		}
 	}
-	order := p.InService()
+	order, statuses := p.InService(), p.Statuses()
 	slices.SortStableFunc(order, func(a, b model.MachineID) int {
-		return cmp.Or(cmp.Compare(p.Machines[a].Status, p.Machines[b].Status), cmp.Compare(worth[b], worth[a]), cmp.Compare(held(b), held(a)))
+		return cmp.Or(cmp.Compare(statuses[a], statuses[b]), cmp.Compare(worth[b], worth[a]), cmp.Compare(held(b), held(a)))
 	})
 	return order
 }
@@ -63,9 +63,9 @@ func chooseOpen(p *model.Problem, guide *bound.Guide, machines []model.MachineID
 	for _, class := range guide.Classes {
 		wanted[class.Shape] += class.Machines
 	}
-	pinned := make([]int, len(p.Machines))
-	for _, inst := range p.Instances {
-		if inst.Pinned && inst.Home != model.NoMachine {
+	pinned, eligible := make([]int, len(p.Machines)), p.Eligible()
+	for i, inst := range p.Instances {
+		if eligible.Pinned(model.InstanceID(i)) && inst.Home != model.NoMachine {
 			pinned[inst.Home] = 1
 		}
 	}

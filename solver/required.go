@@ -11,55 +11,61 @@ import (
 // requiredMoves finds the instances that must move, and says where the policy plainly keeps them from it.
 func requiredMoves(p *model.Problem, rules model.RuleSet) (reasons []string) {
 	var all []string
-	restarts := make([][]string, len(p.Apps))
-	welcome := map[*bool]bool{} // by list of allowed machines
-	for i := range p.Instances {
-		inst := &p.Instances[i]
-		if p.MayStay(inst) {
+	eligible, restarts := p.Eligible(), make([][]string, len(p.Apps))
+	type arrival struct {
+		class   model.Class
+		running bool
+	}
+	hasMachine := map[arrival]bool{}
+	for k, inst := range p.Instances {
+		i := model.InstanceID(k)
+		if eligible.MayStay(i) {
 			continue
 		}
-		app, must := &p.Apps[inst.App], fmt.Sprintf("%s (%s)", inst.Name, whyMove(p, inst))
+		must, kind := fmt.Sprintf("%s (%s)", inst.Name, whyMove(p, eligible, i)), arrival{eligible.Class(i), inst.Home != model.NoMachine}
 		all = append(all, must)
-		if inst.Home != model.NoMachine {
+		if kind.running {
 			restarts[inst.App] = append(restarts[inst.App], must)
 		}
-		if inst.Pinned && inst.Home != model.NoMachine {
+		if _, known := hasMachine[kind]; !known {
+			hasMachine[kind] = slices.ContainsFunc(p.MachineIDs(), func(m model.MachineID) bool { return eligible.Against(kind.class, inst.Home, m) == nil })
+		}
+		if kind.running && eligible.Pinned(i) {
 			reasons = append(reasons, fmt.Sprintf("instance %s must move, but is pinned", must))
-		}
-		if app.Allowed == nil {
-			continue
-		}
-		if _, known := welcome[&app.Allowed[0]]; !known {
-			welcome[&app.Allowed[0]] = slices.ContainsFunc(p.MachineIDs(), func(m model.MachineID) bool {
-				return app.Suits(m) && p.Machines[m].Status == model.Available
-			})
-		}
-		if !welcome[&app.Allowed[0]] {
-			reasons = append(reasons, fmt.Sprintf("instance %s must move, but no available machine has labels that suit %s", must, app.Name))
+		} else if !hasMachine[kind] && kind.class != 0 { // class 0 is stuck only if no machine is open, which has a message of its own
+			reasons = append(reasons, fmt.Sprintf("instance %s must move, but the policy rules out every available machine for it", must))
 		}
 	}
-	for id, must := range restarts {
-		if limit := p.Apps[id].InRounds(rules.Rounds); !rules.Sequential() && !limit.Allows(len(must)) {
-			reasons = append(reasons, fmt.Sprintf("%d instances of %s must move, and max-per-round allows %d over the whole migration: %s",
-				len(must), p.Apps[id].Name, limit.Most, some(must)))
+	for _, limit := range p.Policy.Limits {
+		if limit.Counts != model.Restarts || rules.Sequential() {
+			continue
+		}
+		var must []string
+		for _, app := range limit.Apps {
+			must = append(must, restarts[app]...)
+		}
+		if most := limit.OverRounds(rules.Rounds); len(must) > most {
+			reasons = append(reasons, fmt.Sprintf("%d instances of %s must move, and %s allows %d over the whole migration: %s",
+				len(must), p.NameApps(limit.Apps), limit.Origin.Name(), most, some(must)))
 		}
 	}
 	if limit := p.Policy.MaxMoves; !limit.Allows(len(all)) {
-		reasons = slices.Insert(reasons, 0, fmt.Sprintf("max-moves allows %d, and the instances that must move are %d: %s", limit.Most, len(all), some(all)))
+		reasons = slices.Insert(reasons, 0, fmt.Sprintf("%s allows %d, and the instances that must move are %d: %s", limit.Origin.Name(), limit.Most, len(all), some(all)))
 	}
 	return reasons
 }
 
 // whyMove is why an instance cannot end where it starts.
-func whyMove(p *model.Problem, inst *model.Instance) string {
-	if inst.Home == model.NoMachine {
+func whyMove(p *model.Problem, eligible *model.Eligible, i model.InstanceID) string {
+	home := p.Instances[i].Home
+	if home == model.NoMachine {
 		return "unplaced"
 	}
-	home := &p.Machines[inst.Home]
-	if home.Status > model.Cordoned {
-		return fmt.Sprintf("%s is %v", home.Name, home.Status)
+	rule := eligible.Against(eligible.Class(i), home, home)
+	if rule.Everything {
+		return fmt.Sprintf("%s is %v", p.Machines[home].Name, rule.Status())
 	}
-	return "the labels of " + home.Name + " do not suit it"
+	return fmt.Sprintf("%s rules out %s", rule.Origin.Name(), p.Machines[home].Name)
 }
 
 func some(names []string) string {

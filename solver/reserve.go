@@ -29,7 +29,7 @@ func (s *search) reserveForJobs() {
 	}
 	task, wanted := &s.p.Tasks[r.failure.Task], min(2*len(r.machines)+1, len(s.order)-1)
 	for _, m := range slices.Backward(s.order) {
-		if len(r.machines) < wanted && s.p.Machines[m].Status == model.Available && s.p.Machines[m].CanRun(task) && !s.holdsPinned(m) {
+		if len(r.machines) < wanted && s.seeded.Eligible.Open(m) && s.p.Machines[m].CanRun(task) && !s.holdsPinned(m) {
 			r.machines[m] = true
 		}
 	}

@@ -70,8 +70,9 @@ func steadyRooms(p *model.Problem) (rooms []room) {
 		peaks[inst.Home].cpu += slices.Max(p.Apps[inst.App].Demand[model.CPU])
 		peaks[inst.Home].memory += slices.Max(p.Apps[inst.App].Demand[model.Memory])
 	}
+	statuses := p.Statuses()
 	for _, m := range p.MachineIDs() {
-		if p.Machines[m].Status == model.Available && (peaks[m] != room{} || !p.Policy.MaxMachines.Set) {
+		if statuses[m] == model.Available && (peaks[m] != room{} || !p.Policy.MaxMachines.Set) {
 			rooms = append(rooms, room{m, p.Usable(m, model.CPU) - peaks[m].cpu, p.Usable(m, model.Memory) - peaks[m].memory})
 		}
 	}

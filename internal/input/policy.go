@@ -49,7 +49,7 @@ func (o Options) readPolicy() (Policy, error) {
 	}
 	p.Settings = p.Settings.With(o.Overrides)
 	if o.IgnoreGain {
-		p.Settings.MoveCost, p.Settings.MinGain = nil, nil
+		p.Settings = p.Settings.Without(policy.MoveCost, policy.MinGain)
 	}
 	text, _ := json.Marshal(p.Settings) // none of its types can fail
 	p.Digest = model.Digest(text)
@@ -80,7 +80,7 @@ func (p Policy) Limits() []string { return p.Settings.Describe() }
 // Part says which part of a split the policy is for. It is nil for a whole fleet.
 func (p Policy) Part() *policy.Part { return p.Settings.Part }
 
-func (p Policy) lost() func(machine string) bool { return p.Settings.Lost.Matches() }
+func (p Policy) lost() func(machine string) bool { return policy.Lost.In(p.Settings).Matches() }
 
 func (p Policy) String() string {
 	limits, title := p.Limits(), "policy"

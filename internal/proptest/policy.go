@@ -78,5 +78,37 @@ func Governed(t *rapid.T) (*model.Problem, model.RuleSet) {
 	Label(t, p)
 	text := Policy(t, p, rules)
 	t.Log(text)
-	return Under(t, p, rules, text)
+	p, rules = Under(t, p, rules, text)
+	addPrimitives(t, p)
+	return p, rules
+}
+
+// addPrimitives sometimes adds rules that the primitives can express and no key does: limits
+// on a group of apps, and machines that are ruled out for single instances.
+func addPrimitives(t *rapid.T, p *model.Problem) {
+	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "primitives"), 0))
+	for _, counts := range []model.Counted{model.Residents, model.Restarts} {
+		if r.IntN(4) == 0 {
+			limit := model.CountLimit{Counts: counts, Most: 1 + r.IntN(6), Apps: some[model.AppID](r, len(p.Apps), 3)}
+			if counts == model.Residents {
+				limit.Label = p.Labels[0]
+			}
+			p.Policy.Limits = append(p.Policy.Limits, limit)
+		}
+	}
+	for r.IntN(3) == 0 {
+		rule := model.Eligibility{Instances: some[model.InstanceID](r, len(p.Instances), 8), Machines: make([]bool, len(p.Machines)), MayStay: r.IntN(2) == 0, MayStart: r.IntN(2) == 0}
+		for _, m := range some[model.MachineID](r, len(p.Machines), len(p.Machines)/2) {
+			rule.Machines[m] = true
+		}
+		p.Policy.Eligibility = append(p.Policy.Eligibility, rule)
+	}
+}
+
+// some draws up to n of the ids below total, each once.
+func some[ID ~int32](r *rand.Rand, total, n int) (ids []ID) {
+	for _, id := range r.Perm(total)[:min(total, n)] {
+		ids = append(ids, ID(id))
+	}
+	return ids
 }

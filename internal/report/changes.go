@@ -47,7 +47,7 @@ func compareMachines(p *model.Problem, plan *model.Plan, before, after *state) (
 		case !is && lastLeft[m] > 0:
 			c.ParkingOnly, c.On = c.ParkingOnly+1, append(c.On, machine)
 		}
-		if !after.InUse(m) && p.Machines[m].Status != model.Lost {
+		if !after.InUse(m) && after.Eligible().Statuses[m] != model.Lost {
 			groups[lastLeft[m]] = append(groups[lastLeft[m]], machine)
 		}
 	}

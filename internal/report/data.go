@@ -124,8 +124,8 @@ func newMachineData(pg *page, m model.MachineID, costDecimals int) machineData {
 		ID: machine.Name, Capacity: pick(machine.Capacity, pg.resources), Jobs: day.jobs,
 		Costs: [2]float64{round(pg.Before.machines[m].cost, costDecimals), round(day.cost, costDecimals)},
 	}
-	if machine.Status != model.Available {
-		d.Status = machine.Status.String()
+	if status := after.Eligible().Statuses[m]; status != model.Available {
+		d.Status = status.String()
 	}
 	if pg.priced {
 		d.Price = &machine.Price
@@ -153,7 +153,7 @@ func newInstanceData(p *model.Problem, after *state) instanceData {
 		for _, move := range after.Route(i) {
 			d.Route[i] = append(d.Route[i], [2]int{move.Round, int(move.To)})
 		}
-		if inst.Pinned {
+		if after.Eligible().Pinned(i) {
 			d.Pinned = append(d.Pinned, i)
 		}
 	}

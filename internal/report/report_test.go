@@ -15,7 +15,8 @@ import (
 func TestCountsWhatThePlanChanges(t *testing.T) {
 	f, rules := proptest.NewFlat(), model.Semifinal()
 	early, late, opened, parking, idle, lost := f.Machine(10, 10), f.Machine(10, 10), f.Machine(10, 10), f.Machine(10, 10), f.Machine(10, 10), f.Machine(10, 10)
-	f.Machines[lost].Status = model.Lost
+	gone := model.Eligibility{Everything: true, Lost: true, Machines: make([]bool, len(f.Machines))}
+	gone.Machines[lost], f.Policy.Eligibility = true, append(f.Policy.Eligibility, gone)
 	first, second, fresh := f.Instance(1, 1, early), f.Instance(1, 1, late), f.Instance(1, 2, model.NoMachine)
 	f.Instances[second].App = f.Instances[first].App
 	plan := &model.Plan{Moves: []model.Move{

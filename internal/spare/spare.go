@@ -25,7 +25,7 @@ type Room [model.Memory + 1]model.Amount
 // beside the jobs. A machine that takes no jobs has none.
 func (f *Fleet) Day(m model.MachineID) (total Room, free []Room) {
 	free = make([]Room, f.Minutes())
-	if f.Machines[m].Status != model.Available {
+	if !f.follow().Eligible().Open(m) {
 		return total, free
 	}
 	target := model.Amount(f.Rules.TargetCPU*float64(f.Machines[m].Capacity[model.CPU]) + 0.5)

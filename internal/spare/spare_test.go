@@ -27,7 +27,8 @@ func fleet() *Fleet {
 	return &Fleet{Problem: &model.Problem{
 		Slots: 2, SlotMinutes: 2, Dimensions: []model.Dimension{{Name: "cpu", Points: 2}, {Name: "memory", Points: 2, Ceiling: model.One / 2}},
 		Apps:      []model.App{{Demand: [][]model.Amount{units(4, 14), units(10, 10)}}},
-		Machines:  []model.Machine{{Capacity: size, Status: model.Drained}, {Capacity: size}, {Capacity: size}},
+		Machines:  []model.Machine{{Capacity: size}, {Capacity: size}, {Capacity: size}},
+		Policy:    model.Policy{Eligibility: []model.Eligibility{{Everything: true, Machines: []bool{true, false, false}}}},
 		Instances: []model.Instance{{}},
 		Tasks:     []model.Task{{CPU: model.One, Memory: model.One, Count: 3, Minutes: 1}},
 	}, Rules: model.Semifinal(), Plan: &model.Plan{Moves: []model.Move{{Round: 1, To: 1}}, Batches: []model.Batch{{Machine: 2, Start: 1, Count: 3}}}}

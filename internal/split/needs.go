@@ -5,30 +5,32 @@ import (
 	"slices"
 
 	"place/model"
+	"place/score"
 	"place/solver"
 )
 
 // needs are what the parts must have of the limits that span them. Each list of numbers is by part.
 type needs struct {
-	moves    []int
-	restarts map[appRound][]int
-	places   map[appSpread]map[int32][]int // by value
+	moves []int
+	cells []map[int][]int // by limit and cell
 }
 
-type appRound struct {
-	app   model.AppID
-	round int
-}
-
-type appSpread struct {
-	app    model.AppID
-	spread int
+// of is the parts' needs in a cell, for the caller to read or raise.
+func (n *needs) of(limit model.LimitID, cell int) []int {
+	if n.cells[limit] == nil {
+		n.cells[limit] = map[int][]int{}
+	}
+	if n.cells[limit][cell] == nil {
+		n.cells[limit][cell] = make([]int, len(n.moves))
+	}
+	return n.cells[limit][cell]
 }
 
 // findNeeds starts from the places that instances hold. Then each part in turn makes its required moves
 // within the limits that the others have left. Counting would not be enough, since a repair may move any app anywhere.
 func (s *splitter) findNeeds(ctx context.Context) error {
-	s.needs = needs{make([]int, len(s.parts)), map[appRound][]int{}, map[appSpread]map[int32][]int{}}
+	s.needs = needs{make([]int, len(s.parts)), make([]map[int][]int, len(s.p.Policy.Limits))}
+	restartLimits := s.p.LimitsByApp(model.Restarts)
 	for k, part := range s.parts {
 		s.reservePlaces(k, part.Problem)
 	}
@@ -46,7 +48,9 @@ func (s *splitter) findNeeds(ctx context.Context) error {
 		started := map[model.InstanceID]bool{}
 		for _, move := range plan.InOrder() {
 			if inst := &p.Instances[move.Instance]; isPlaced(inst) || started[move.Instance] {
-				byPart(s.needs.restarts, appRound{inst.App, move.Round}, len(s.parts))[k]++
+				for _, limit := range restartLimits[inst.App] {
+					s.needs.of(limit, move.Round-1)[k]++
+				}
 			}
 			started[move.Instance] = true
 		}
@@ -55,34 +59,19 @@ func (s *splitter) findNeeds(ctx context.Context) error {
 	return nil
 }
 
-func byPart[K comparable](lists map[K][]int, key K, parts int) []int {
-	if lists[key] == nil {
-		lists[key] = make([]int, parts)
-	}
-	return lists[key]
-}
-
 // reservePlaces raises a part's needs to the places that its instances have in this state.
 func (s *splitter) reservePlaces(k int, state *model.Problem) {
-	type place struct {
-		appSpread
-		value int32
-	}
-	held := map[place]int{}
-	for _, inst := range state.Instances {
-		for n, spread := range s.p.Apps[inst.App].Spreads {
-			if isPlaced(&inst) {
-				held[place{appSpread{inst.App, n}, spread.Label.Of[s.machines[k][inst.Home]]}]++
-			}
+	inWhole := *s.p
+	inWhole.Instances = state.Instances
+	score.NewTally(&inWhole, func(i model.InstanceID) model.MachineID {
+		if inst := &state.Instances[i]; isPlaced(inst) {
+			return s.machines[k][inst.Home]
 		}
-	}
-	for at, count := range held {
-		if s.needs.places[at.appSpread] == nil {
-			s.needs.places[at.appSpread] = map[int32][]int{}
-		}
-		needs := byPart(s.needs.places[at.appSpread], at.value, len(s.parts))
-		needs[k] = max(needs[k], count)
-	}
+		return model.NoMachine
+	}).Each(func(limit model.LimitID, cell, held int) {
+		needs := s.needs.of(limit, cell)
+		needs[k] = max(needs[k], held)
+	})
 }
 
 // underRemainingLimits is a part under the limits less the other parts' needs so far.
@@ -91,26 +80,21 @@ func (s *splitter) underRemainingLimits(k int) (*model.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Policy.MaxMoves = s.p.Policy.MaxMoves
-	p.Policy.MaxMoves.Most -= sum(s.needs.moves)
-	for a, whole := range s.p.Apps {
-		id, app := model.AppID(a), &p.Apps[a]
-		if whole.PerRound.Set && !s.rules.Sequential() {
-			left := make([]int, s.rules.Rounds)
-			for round := range left {
-				left[round] = whole.PerRound.Most - sum(s.needs.restarts[appRound{id, 1 + round}])
+	if whole := s.p.Policy.MaxMoves; whole.Set {
+		p.Policy.MaxMoves.Lower(whole.Most-sum(s.needs.moves), whole.Origin)
+	}
+	for id, limit := range s.p.Policy.Limits {
+		if limit.Label != nil {
+			limit.Label = p.Labels[slices.Index(s.p.Labels, limit.Label)]
+		}
+		cells := s.needs.cells[id]
+		limit.Share = func(cell int) int {
+			if needs := cells[cell]; needs != nil {
+				return needs[k] + max(0, limit.Most-sum(needs))
 			}
-			app.ShareRounds(left)
+			return limit.Most
 		}
-		for n, spread := range whole.Spreads {
-			places := s.needs.places[appSpread{id, n}]
-			app.Spreads = append(app.Spreads, model.Spread{Label: p.Labels[slices.Index(s.p.Labels, spread.Label)], Most: spread.Most, Share: func(value int32) int {
-				if needs := places[value]; needs != nil {
-					return needs[k] + max(0, spread.Most-sum(needs))
-				}
-				return spread.Most
-			}})
-		}
+		p.Policy.Limits = append(p.Policy.Limits, limit)
 	}
 	return p.Problem, nil
 }

@@ -33,9 +33,9 @@ func partition(p *model.Problem, parts int) []int {
 	}
 	// Sorting puts similar machines in one group. The parts then also get about the same prices and load, and about as many machines that
 	// are drained or that some apps require.
-	pools := poolsOf(p)
+	rules := p.Eligible().CoveredBy()
 	sorted := slices.SortedStableFunc(slices.Values(p.MachineIDs()), func(a, b model.MachineID) int {
-		return cmp.Or(byShape(a, b), cmp.Compare(p.Machines[a].Price, p.Machines[b].Price), cmp.Compare(p.Machines[a].Status, p.Machines[b].Status), slices.Compare(pools[a], pools[b]), cmp.Compare(loads[a], loads[b]))
+		return cmp.Or(byShape(a, b), cmp.Compare(p.Machines[a].Price, p.Machines[b].Price), slices.Compare(rules[a], rules[b]), cmp.Compare(loads[a], loads[b]))
 	})
 	edges, groups := make([]edge, len(sorted)), int32(0)
 	for side, kind := range []func(a, b model.MachineID) int{byShape, byRack} {
@@ -48,23 +48,6 @@ func partition(p *model.Problem, parts int) []int {
 		}
 	}
 	return colourEdges(edges, int(groups), parts)
-}
-
-// poolsOf numbers the apps' distinct lists of allowed machines, and returns for each machine the lists that include it.
-func poolsOf(p *model.Problem) [][]int {
-	pools, seen := make([][]int, len(p.Machines)), map[*bool]bool{}
-	for _, app := range p.Apps {
-		if app.Allowed == nil || seen[&app.Allowed[0]] {
-			continue
-		}
-		seen[&app.Allowed[0]] = true
-		for m, allowed := range app.Allowed {
-			if allowed {
-				pools[m] = append(pools[m], len(seen))
-			}
-		}
-	}
-	return pools
 }
 
 // cut divides sorted machines into groups of size machines of one kind. The remainder of a kind stays together, and shares a

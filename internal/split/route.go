@@ -17,15 +17,15 @@ type partRouter struct {
 	pools  []router.Pool
 }
 
-// newPartRouter counts only the machines that are eligible for app.
-func (s *splitter) newPartRouter(policy router.Policy, app *model.App, loads []router.Resources) *partRouter {
+// newPartRouter counts only the machines that are eligible for a class of instances.
+func (s *splitter) newPartRouter(policy router.Policy, class model.Class, loads []router.Resources) *partRouter {
 	pr := &partRouter{router.New(len(s.parts), router.Ages{}), policy, make([]router.Pool, len(s.parts))}
 	for _, m := range s.p.MachineIDs() {
 		switch pool, machine := &pr.pools[s.ofMachine[m]], &s.p.Machines[m]; {
-		case s.eligible(m, app):
+		case s.takes(m, class):
 			room := router.Resources{s.rules.TargetCPU * machine.Capacity[model.CPU].Float(), s.p.Usable(m, model.Memory).Float()}
 			pool.Total, pool.Available = pool.Total.Plus(1, room), pool.Available.Plus(1, room).Plus(-1, loads[m])
-		case machine.Status == model.Drained && app.Suits(m): // its instances need room on the others
+		case s.eligible.Statuses[m] == model.Drained && s.suits(m, class): // its instances need room on the others
 			pool.Available = pool.Available.Plus(-1, loads[m])
 		}
 	}
@@ -60,29 +60,24 @@ func (s *splitter) route(policy router.Policy) {
 			perMachine[rule.A] = model.AtMost(rule.Allowed())
 		}
 	}
-	all, restricted := s.newPartRouter(policy, &model.App{}, loads), map[*bool]*partRouter{} // keyed by the app's list of allowed machines
+	all := s.newPartRouter(policy, 0, loads)
+	routers := map[model.Class]*partRouter{0: all}
 	for _, a := range largestFirst(p.AppShares()) {
-		app, members, held, pr := &p.Apps[a], s.members[a], s.count(model.AppID(a)), all
-		if sum(held) == len(members) {
-			continue
-		}
-		if app.Allowed != nil {
-			if restricted[&app.Allowed[0]] == nil {
-				restricted[&app.Allowed[0]] = s.newPartRouter(policy, app, loads)
-			}
-			pr = restricted[&app.Allowed[0]]
-		}
-		room := make([]int, len(s.parts))
-		for k := range room {
-			room[k] = s.roomIn(k, app, perMachine[a], len(members))
-		}
+		members, held, rooms := s.members[a], s.count(model.AppID(a)), map[model.Class][]int{}
 		for _, i := range members {
 			if s.ofInst[i] != noPart {
 				continue
 			}
-			s.ofInst[i] = pr.assign(sizes[a], func(k int) bool { return held[k] < room[k] })
+			class := s.eligible.Class(i)
+			if routers[class] == nil {
+				routers[class] = s.newPartRouter(policy, class, loads)
+			}
+			for k := len(rooms[class]); k < len(s.parts); k++ {
+				rooms[class] = append(rooms[class], s.roomIn(k, &p.Apps[a], class, perMachine[a], len(members)))
+			}
+			s.ofInst[i] = routers[class].assign(sizes[a], func(k int) bool { return held[k] < rooms[class][k] })
 			held[s.ofInst[i]]++
-			if pr != all {
+			if class != 0 {
 				all.reserve(s.ofInst[i], sizes[a])
 			}
 		}
@@ -111,19 +106,25 @@ func largestFirst(weights []float64) []int {
 	return order
 }
 
-func (s *splitter) eligible(m model.MachineID, app *model.App) bool {
-	return s.p.Machines[m].Status == model.Available && app.Suits(m)
+// takes reports whether an unplaced instance of a class may start on m.
+func (s *splitter) takes(m model.MachineID, class model.Class) bool {
+	return s.eligible.Against(class, model.NoMachine, m) == nil
+}
+
+// suits is takes, whatever the machine's status.
+func (s *splitter) suits(m model.MachineID, class model.Class) bool {
+	return !slices.ContainsFunc(s.eligible.Rules(class), func(rule *model.Eligibility) bool { return !rule.Everything && rule.Forbids(model.NoMachine, m) })
 }
 
 // roomIn is how many instances of app part k could hold if it were empty, capped at most. perMachine limits them on one
 // machine.
-func (s *splitter) roomIn(k int, app *model.App, perMachine model.Limit, most int) (room int) {
+func (s *splitter) roomIn(k int, app *model.App, class model.Class, perMachine model.Limit, most int) (room int) {
 	peaks := make([]model.Amount, len(app.Demand))
 	for r, demand := range app.Demand {
 		peaks[r] = slices.Max(demand)
 	}
 	for _, m := range s.machines[k] {
-		if !s.eligible(m, app) {
+		if !s.takes(m, class) {
 			continue
 		}
 		fit := perMachine.Cap(most)
@@ -162,6 +163,6 @@ func (s *splitter) routeJobs(pr *partRouter) {
 
 func (s *splitter) canRun(k int, task *model.Task) bool {
 	return slices.ContainsFunc(s.machines[k], func(m model.MachineID) bool {
-		return s.p.Machines[m].Status == model.Available && task.CPU <= s.p.Usable(m, model.CPU) && task.Memory <= s.p.Usable(m, model.Memory)
+		return s.eligible.Open(m) && task.CPU <= s.p.Usable(m, model.CPU) && task.Memory <= s.p.Usable(m, model.Memory)
 	})
 }

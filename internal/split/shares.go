@@ -1,36 +1,26 @@
 package split
 
 import (
-	"maps"
 	"slices"
 
 	"place/model"
 	"place/policy"
 )
 
-// unshared is the settings that hold in each part as they do in the whole.
-func unshared(s policy.Settings) policy.Settings {
-	s.MaxMoves, s.MaxMachines, s.MaxPerRound, s.MinGain, s.Apps = nil, nil, nil, nil, maps.Clone(s.Apps)
-	for pattern, app := range s.Apps {
-		if len(app.Require)+len(app.Forbid) == 0 {
-			delete(s.Apps, pattern)
-		} else {
-			s.Apps[pattern] = policy.AppSettings{Require: app.Require, Forbid: app.Forbid}
-		}
-	}
-	return s
-}
-
-// count is how many of an app's instances each part has so far.
-func (s *splitter) count(app model.AppID) []int {
+// count is how many of some apps' instances each part has so far.
+func (s *splitter) count(apps ...model.AppID) []int {
 	held := make([]int, len(s.parts))
-	for _, i := range s.members[app] {
-		if k := s.ofInst[i]; k != noPart {
-			held[k]++
+	for _, app := range apps {
+		for _, i := range s.members[app] {
+			if k := s.ofInst[i]; k != noPart {
+				held[k]++
+			}
 		}
 	}
 	return held
 }
+
+func (part *Part) set(settings policy.Settings) { part.Settings = part.Settings.With(settings) }
 
 func isPlaced(inst *model.Instance) bool { return inst.Home != model.NoMachine }
 
@@ -41,8 +31,8 @@ func (s *splitter) shareMachines() {
 		return
 	}
 	instances := make([]float64, len(s.p.Machines))
-	for _, inst := range s.p.Instances {
-		if s.p.MayStay(&inst) {
+	for i, inst := range s.p.Instances {
+		if s.eligible.MayStay(model.InstanceID(i)) {
 			instances[inst.Home]++
 		}
 	}
@@ -54,7 +44,7 @@ func (s *splitter) shareMachines() {
 		}
 	}
 	for k, most := range s.remainders.apportion(limit.Most, sizes, slices.Repeat([]int{1}, len(s.parts)), kept) {
-		s.parts[k].Settings.MaxMachines = &policy.Quota{Count: policy.Exactly(most)}
+		s.parts[k].set(policy.MaxMachines.To(policy.Quota{Count: policy.Exactly(most)}))
 	}
 }
 
@@ -67,42 +57,41 @@ func (s *splitter) shareMoves() {
 	limits := &s.p.Policy
 	for k, most := range s.remainders.apportion(limits.MaxMoves.Most, instances, s.needs.moves) {
 		if limits.MaxMoves.Set {
-			s.parts[k].Settings.MaxMoves = new(policy.Exactly(most))
+			s.parts[k].set(policy.MaxMoves.To(policy.Exactly(most)))
 		}
 		if limits.MinGain > 0 {
-			s.parts[k].Settings.MinGain = new(policy.CostOf(limits.MinGain / float64(len(s.parts))))
+			s.parts[k].set(policy.MinGain.To(policy.CostOf(limits.MinGain / float64(len(s.parts)))))
 		}
 	}
 }
 
 // shareRounds apportions each round separately, so that parts can take turns at a limit of 1.
-func (s *splitter) shareRounds(id model.AppID, held []int) {
-	app, rounds := &s.p.Apps[id], make([][]int, len(s.parts))
-	for round := 1; round <= s.rules.Rounds; round++ {
-		for k, most := range s.remainders.apportion(app.PerRound.Most, held, byPart(s.needs.restarts, appRound{id, round}, len(s.parts)), held) {
+func (s *splitter) shareRounds(id model.LimitID, held []int) {
+	limit, rounds := &s.p.Policy.Limits[id], make([][]int, len(s.parts))
+	for round := range s.rules.Rounds {
+		for k, most := range s.remainders.apportion(limit.Most, held, s.needs.of(id, round), held) {
 			rounds[k] = append(rounds[k], most)
 		}
 	}
 	for k := range s.parts {
 		if part := s.parts[k].Settings.Part; held[k] > 0 {
-			part.MaxPerRound = append(part.MaxPerRound, policy.RoundShare{App: app.Name, Rounds: rounds[k]})
+			part.MaxPerRound = append(part.MaxPerRound, policy.RoundShare{Group: policy.GroupOf(s.p, limit.Apps), Rounds: rounds[k]})
 		}
 	}
 }
 
-func (s *splitter) shareApps() {
+// shareLimits shares out each CountLimit among the parts that hold its apps.
+func (s *splitter) shareLimits() {
 	open := map[*model.Label][][]bool{}
-	for a, app := range s.p.Apps {
-		id := model.AppID(a)
-		held := s.count(id)
-		if app.PerRound.Set && !s.rules.Sequential() {
-			s.shareRounds(id, held)
-		}
-		for n, spread := range app.Spreads {
-			if open[spread.Label] == nil {
-				open[spread.Label] = s.openValues(spread.Label)
+	for k, limit := range s.p.Policy.Limits {
+		switch id, held := model.LimitID(k), s.count(limit.Apps...); {
+		case limit.Counts == model.Residents:
+			if open[limit.Label] == nil {
+				open[limit.Label] = s.openValues(limit.Label)
 			}
-			s.shareSpread(appSpread{id, n}, held, open[spread.Label])
+			s.shareSpread(id, held, open[limit.Label])
+		case !s.rules.Sequential():
+			s.shareRounds(id, held)
 		}
 	}
 }

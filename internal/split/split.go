@@ -30,9 +30,10 @@ type Part struct {
 }
 
 type splitter struct {
-	p     *model.Problem
-	rules model.RuleSet
-	parts []Part
+	p        *model.Problem
+	rules    model.RuleSet
+	parts    []Part
+	eligible *model.Eligible
 
 	machines  [][]model.MachineID // by part
 	ofMachine []int
@@ -57,7 +58,7 @@ func Fleet(ctx context.Context, p *model.Problem, rules model.RuleSet, settings 
 		return nil, fmt.Errorf("%d parts need a machine each, and max-machines allows %d: ask for fewer", o.Parts, p.Policy.MaxMachines.Most)
 	}
 	s := &splitter{
-		p: p, rules: rules, parts: make([]Part, o.Parts), machines: make([][]model.MachineID, o.Parts), ofMachine: partition(p, o.Parts),
+		p: p, rules: rules, eligible: p.Eligible(), parts: make([]Part, o.Parts), machines: make([][]model.MachineID, o.Parts), ofMachine: partition(p, o.Parts),
 		ofInst: slices.Repeat([]int{noPart}, len(p.Instances)), ofTask: make([]int, len(p.Tasks)), members: make([][]model.InstanceID, len(p.Apps)),
 		remainders: make(remainders, o.Parts),
 	}
@@ -70,8 +71,12 @@ func Fleet(ctx context.Context, p *model.Problem, rules model.RuleSet, settings 
 			s.ofInst[i] = s.ofMachine[inst.Home]
 		}
 	}
+	unshared := settings.Unshared()
+	if p.Policy.MoveCost > 0 { // as an amount, since a part's median price may not be the fleet's
+		unshared = unshared.With(policy.MoveCost.To(policy.CostOf(p.Policy.MoveCost)))
+	}
 	for k := range s.parts {
-		s.parts[k].Settings = unshared(settings)
+		s.parts[k].Settings = unshared
 		s.parts[k].Settings.Part = &policy.Part{Number: k, Of: o.Parts, Fleet: o.Digest}
 	}
 	s.route(o.Routing)
@@ -81,26 +86,23 @@ func Fleet(ctx context.Context, p *model.Problem, rules model.RuleSet, settings 
 		return nil, err
 	}
 	s.shareMoves()
-	s.shareApps()
+	s.shareLimits()
 	return s.parts, nil
 }
 
 // buildProblems gives each part its Problem. Every part has all the apps and rules, so that any instance can be added to any
 // part.
 func (s *splitter) buildProblems() {
-	p, apps := s.p, make([]model.App, len(s.p.Apps))
-	for a, app := range p.Apps {
-		apps[a] = model.App{Name: app.Name, Demand: app.Demand}
-	}
+	p := s.p
 	var dimensions []model.Dimension
 	for _, d := range p.Dimensions {
 		dimensions = append(dimensions, model.Dimension{Name: d.Name, Points: d.Points, Unit: d.Unit})
 	}
 	newMachine := make([]model.MachineID, len(p.Machines))
 	for k, machines := range s.machines {
-		part := &model.Problem{Dimensions: dimensions, Apps: apps, Rules: p.Rules, Slots: p.Slots, SlotMinutes: p.SlotMinutes, FlatSlotMinutes: p.FlatSlotMinutes}
+		part := &model.Problem{Dimensions: dimensions, Apps: p.Apps, Rules: p.Rules, Slots: p.Slots, SlotMinutes: p.SlotMinutes, FlatSlotMinutes: p.FlatSlotMinutes}
 		for own, m := range machines {
-			newMachine[m], part.Machines = model.MachineID(own), append(part.Machines, model.Machine{Name: p.Machines[m].Name, Capacity: p.Machines[m].Capacity, Price: p.Machines[m].Price})
+			newMachine[m], part.Machines = model.MachineID(own), append(part.Machines, p.Machines[m])
 		}
 		for _, label := range p.Labels {
 			own := &model.Label{Name: label.Name, Values: label.Values}
@@ -112,7 +114,6 @@ func (s *splitter) buildProblems() {
 		s.parts[k].Problem = part
 	}
 	for i, inst := range p.Instances {
-		inst.Pinned = false
 		if inst.Home != model.NoMachine {
 			inst.Home = newMachine[inst.Home]
 		}

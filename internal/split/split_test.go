@@ -63,15 +63,16 @@ func draw(t *rapid.T) (*model.Problem, model.RuleSet, []piece) {
 
 // contents spells out a fleet by its names.
 func contents(p *model.Problem) (lines []string) {
+	eligible := p.Eligible()
 	for m, machine := range p.Machines {
-		lines = append(lines, fmt.Sprint(machine, p.Labels[0].Of[m], p.Labels[1].Of[m]))
+		lines = append(lines, fmt.Sprint(machine, eligible.Statuses[m], p.Labels[0].Of[m], p.Labels[1].Of[m]))
 	}
-	for _, inst := range p.Instances {
+	for i, inst := range p.Instances {
 		home := ""
 		if inst.Home != model.NoMachine {
 			home = p.Machines[inst.Home].Name
 		}
-		lines = append(lines, fmt.Sprint(inst.Name, inst.App, inst.Pinned, home, p.MayStay(&inst)))
+		lines = append(lines, fmt.Sprint(inst.Name, inst.App, eligible.Pinned(model.InstanceID(i)), home, eligible.MayStay(model.InstanceID(i))))
 	}
 	for _, task := range p.Tasks {
 		lines = append(lines, fmt.Sprint(task.Name, task.CPU, task.Memory, task.Count, task.Minutes))
@@ -105,25 +106,28 @@ func addLimits(t *rapid.T, sums map[string]int, whole, p *model.Problem, rules m
 	}
 	add("moves", p.Policy.MaxMoves, whole.Policy.MaxMoves)
 	add("machines", p.Policy.MaxMachines, whole.Policy.MaxMachines)
-	for id, n := range p.Population() {
-		app := p.Apps[id]
-		if n == 0 {
+	population := p.Population()
+	relevant := func(limits []model.CountLimit) []model.CountLimit {
+		return slices.DeleteFunc(slices.Clone(limits), func(c model.CountLimit) bool {
+			return population[c.Apps[0]] == 0 || c.Counts == model.Restarts && rules.Sequential()
+		})
+	}
+	require.Len(t, relevant(p.Policy.Limits), len(relevant(whole.Policy.Limits)))
+	for _, limit := range relevant(p.Policy.Limits) {
+		if limit.Counts == model.Restarts {
+			for round := range rules.Rounds {
+				sums[fmt.Sprint(limit.Apps, " in round ", round)] += limit.In(round)
+			}
 			continue
 		}
-		for round := range rules.Rounds {
-			add(fmt.Sprint(app.Name, " in round ", round), app.InRound(1+round), whole.Apps[id].PerRound)
+		held := make([]int, len(limit.Label.Values))
+		for _, inst := range p.Instances {
+			if slices.Contains(limit.Apps, inst.App) && inst.Home != model.NoMachine {
+				held[limit.Cell(inst.Home)]++
+			}
 		}
-		require.Len(t, app.Spreads, len(whole.Apps[id].Spreads))
-		for _, spread := range app.Spreads {
-			held := make([]int, len(spread.Label.Values))
-			for _, inst := range p.Instances {
-				if int(inst.App) == id && inst.Home != model.NoMachine {
-					held[spread.Label.Of[inst.Home]]++
-				}
-			}
-			for value, n := range held {
-				sums[fmt.Sprint(app.Name, spread.Label.Name, value)] += max(n, spread.In(int32(value)))
-			}
+		for value, n := range held {
+			sums[fmt.Sprint(limit.Apps, limit.Label.Name, value)] += max(n, limit.In(value))
 		}
 	}
 	return sums
@@ -191,7 +195,7 @@ func TestAStrictPolicyStillLeavesEveryPartAPlan(t *testing.T) {
 	assert.Regexp(t, `^part1:1: machine_\d+ is in part1 too`, faults[0])
 	whole.Policy.MaxMoves.Most = len(plans[0].Moves) + 1
 	_, _, faults = Merge(whole, rules, plans)
-	assert.Equal(t, []string{fmt.Sprintf("part1:2: the plan has %d moves, and max-moves allows %d", len(plan.Moves), whole.Policy.MaxMoves.Most)}, faults)
+	assert.Equal(t, []string{fmt.Sprintf("part1:2: the plan has %d moves, and max-moves allows %d (policy.toml:1)", len(plan.Moves), whole.Policy.MaxMoves.Most)}, faults)
 }
 
 func TestPartsTakeTurnsAtSmallLimits(t *testing.T) {

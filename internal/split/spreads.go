@@ -18,21 +18,20 @@ func (s *splitter) openValues(label *model.Label) [][]bool {
 		open[value] = make([]bool, len(s.parts))
 	}
 	for m, value := range label.Of {
-		if s.p.Machines[m].Status == model.Available {
+		if s.eligible.Open(model.MachineID(m)) {
 			open[value][s.ofMachine[m]] = true
 		}
 	}
 	return open
 }
 
-// shareSpread gives the places on each value of a label to the parts that hold the app.
-func (s *splitter) shareSpread(of appSpread, held []int, open [][]bool) {
-	app := &s.p.Apps[of.app]
-	spread, needs := app.Spreads[of.spread], map[int32][]int{}
-	maps.Copy(needs, s.needs.places[of])
+// shareSpread gives the places on each value of a label to the parts that hold the limit's apps.
+func (s *splitter) shareSpread(id model.LimitID, held []int, open [][]bool) {
+	spread := &s.p.Policy.Limits[id]
 	for value := 0; value < len(open) && len(open) <= fewValues; value++ {
-		byPart(needs, int32(value), len(held))
+		s.needs.of(id, value)
 	}
+	needs := s.needs.cells[id]
 	var holders []int
 	for k, n := range held {
 		if n > 0 {
@@ -41,7 +40,7 @@ func (s *splitter) shareSpread(of appSpread, held []int, open [][]bool) {
 	}
 	shares, weights := make([]policy.SpreadShare, len(holders)), make([]int, len(held))
 	for h := range shares {
-		shares[h] = policy.SpreadShare{App: app.Name, Label: spread.Label.Name, Whole: spread.Most, Holder: h, Holders: len(holders)}
+		shares[h] = policy.SpreadShare{Group: policy.GroupOf(s.p, spread.Apps), Label: spread.Label.Name, Whole: spread.Most, Holder: h, Holders: len(holders)}
 	}
 	for _, value := range slices.Sorted(maps.Keys(needs)) {
 		for k := range weights {

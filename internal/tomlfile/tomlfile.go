@@ -5,7 +5,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -64,11 +66,43 @@ func Invalid(text []byte, format string, args ...any) error {
 	return unstable.NewParserError(text, "%q %s", text, fmt.Sprintf(format, args...))
 }
 
-// Keys lists the TOML keys of the struct T.
-func Keys[T any]() (keys []string) {
-	for field := range reflect.TypeFor[T]().Fields() {
+// Keys lists the TOML keys of a struct type.
+func Keys(of reflect.Type) (keys []string) {
+	for field := range of.Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
 		keys = append(keys, key)
 	}
 	return keys
+}
+
+// Lines yields the full key and the line of each table and value in valid TOML. It looks into an inline table only if that lies above the given depth.
+func Lines(text []byte, depth int) iter.Seq2[[]string, int] {
+	return func(yield func([]string, int) bool) {
+		line, counted, more := 1, 0, true
+		var visit func(parent []string, node *unstable.Node) []string
+		visit = func(parent []string, node *unstable.Node) []string {
+			key := slices.Clone(parent)
+			for parts := node.Key(); parts.Next(); {
+				offset := int(parts.Node().Raw.Offset)
+				line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
+				key = append(key, string(parts.Node().Data))
+			}
+			more = more && yield(key, line)
+			if node.Kind == unstable.KeyValue && node.Value().Kind == unstable.InlineTable && len(key) < depth {
+				for entries := node.Value().Children(); entries.Next(); {
+					visit(key, entries.Node())
+				}
+			}
+			return key
+		}
+		var parser unstable.Parser
+		var table []string
+		for parser.Reset(text); more && parser.NextExpression(); {
+			if node := parser.Expression(); node.Kind == unstable.KeyValue {
+				visit(table, node)
+			} else {
+				table = visit(nil, node)
+			}
+		}
+	}
 }

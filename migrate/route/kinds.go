@@ -1,6 +1,8 @@
 package route
 
 import (
+	"slices"
+
 	"place/migrate"
 	"place/model"
 )
@@ -9,10 +11,13 @@ import (
 func kinds(l *migrate.Ledger) []int {
 	p := l.Problem
 	kind := make([]int, len(p.Machines))
-	pinned := make([]bool, len(p.Machines))
-	for i := range p.Instances {
-		if i := model.InstanceID(i); l.Fixed(i) {
-			pinned[l.Home(i)] = true
+	// A machine is one of a kind if an instance may be there only because it starts there.
+	holdsStayer := make([]bool, len(p.Machines))
+	for k := range p.Instances {
+		i := model.InstanceID(k)
+		stays := func(rule *model.Eligibility) bool { return rule.MayStay && rule.Covers(l.Home(i)) }
+		if l.Home(i) != model.NoMachine && slices.ContainsFunc(l.Eligible.Rules(l.Eligible.Class(i)), stays) {
+			holdsStayer[l.Home(i)] = true
 		}
 	}
 	for shape, machines := range p.Shapes() {
@@ -21,22 +26,19 @@ func kinds(l *migrate.Ledger) []int {
 		}
 	}
 	refine(kind, func(m model.MachineID) model.MachineID {
-		if pinned[m] || p.Machines[m].Status != model.Available || l.Tolerates(m) {
+		if holdsStayer[m] || !l.Eligible.Open(m) || l.Tolerates(m) {
 			return m
 		}
 		return model.NoMachine
 	})
-	labels, lists := map[*model.Label]bool{}, map[*bool]bool{}
-	for _, app := range p.Apps {
-		for _, spread := range app.Spreads {
-			if !labels[spread.Label] {
-				labels[spread.Label] = true
-				refine(kind, func(m model.MachineID) int32 { return spread.Label.Of[m] })
-			}
-		}
-		if app.Allowed != nil && !lists[&app.Allowed[0]] {
-			lists[&app.Allowed[0]] = true
-			refine(kind, app.Suits)
+	for _, rule := range p.Policy.Eligibility {
+		refine(kind, rule.Covers)
+	}
+	labels := map[*model.Label]bool{nil: true}
+	for _, limit := range p.Policy.Limits {
+		if !labels[limit.Label] {
+			labels[limit.Label] = true
+			refine(kind, limit.Cell)
 		}
 	}
 	return kind

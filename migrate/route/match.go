@@ -10,7 +10,7 @@ import (
 	"place/model"
 )
 
-// In a target assignment, machines of one kind are interchangeable, and so are an app's instances.
+// In a target assignment, machines of one kind are interchangeable, and so are the instances of one app and class.
 // The matching permutes both, so that many instances stay home and the rest have room to move.
 
 type matcher struct {
@@ -27,11 +27,11 @@ type matcher struct {
 func match(l, target *migrate.Ledger, tunables *params.Route) []model.MachineID {
 	p := l.Problem
 	if l.MoveLimited { // target was found under a move penalty, so it is already near the homes
-		places := make([][]model.MachineID, len(p.Apps))
-		for i, inst := range p.Instances {
-			places[inst.App] = append(places[inst.App], target.Route(model.InstanceID(i)).To)
+		places := newPlaces(l)
+		for i := range model.InstanceID(len(p.Instances)) {
+			places.add(i, target.Route(i).To)
 		}
-		return assign(l, places)
+		return places.assign()
 	}
 	m := &matcher{
 		params: tunables, sizes: p.AppShares(), homes: make([][]model.MachineID, len(p.Apps)),
@@ -56,7 +56,7 @@ func match(l, target *migrate.Ledger, tunables *params.Route) []model.MachineID 
 	for _, machine := range byFullness(m.start) {
 		emptiest[m.kinds[machine]] = append(emptiest[m.kinds[machine]], machine)
 	}
-	places, end := make([][]model.MachineID, len(p.Apps)), fullness(p, last)
+	places, end := newPlaces(l), fullness(p, last)
 	for _, source := range slices.Backward(byFullness(end)) {
 		kind := m.kinds[source]
 		for m.taken[emptiest[kind][0]] {
@@ -64,11 +64,11 @@ func match(l, target *migrate.Ledger, tunables *params.Route) []model.MachineID 
 		}
 		machine := m.choose(last[source], end[source], emptiest[kind][0])
 		m.taken[machine] = true
-		for _, app := range last[source] {
-			places[app] = append(places[app], machine)
+		for _, resident := range target.Residents(nil, source) {
+			places.add(resident.Instance, machine)
 		}
 	}
-	return assign(l, places)
+	return places.assign()
 }
 
 // choose returns the free machine, of the same kind as best, that scores highest for contents with these apps and this fullness.
@@ -96,38 +96,6 @@ func (m *matcher) choose(apps []model.AppID, full float64, best model.MachineID)
 		m.kept[home] = 0
 	}
 	return best
-}
-
-// assign gives each app's places to its instances, first to those that are there already.
-func assign(l *migrate.Ledger, places [][]model.MachineID) []model.MachineID {
-	type place struct {
-		app     model.AppID
-		machine model.MachineID
-	}
-	free := map[place]int{}
-	for app, machines := range places {
-		for _, m := range machines {
-			free[place{model.AppID(app), m}]++
-		}
-	}
-	targets := slices.Repeat([]model.MachineID{model.NoMachine}, len(l.Problem.Instances))
-	for _, pinned := range []bool{true, false} {
-		for i, inst := range l.Problem.Instances {
-			if home := (place{inst.App, l.Home(model.InstanceID(i))}); inst.Pinned == pinned && free[home] > 0 {
-				targets[i] = home.machine
-				free[home]--
-			}
-		}
-	}
-	for i, inst := range l.Problem.Instances {
-		for ; targets[i] == model.NoMachine; places[inst.App] = places[inst.App][1:] {
-			if next := (place{inst.App, places[inst.App][0]}); free[next] > 0 {
-				targets[i] = next.machine
-				free[next]--
-			}
-		}
-	}
-	return targets
 }
 
 // fullness is, by machine, the highest mean utilization of any resource when it holds the given apps.

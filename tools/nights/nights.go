@@ -56,9 +56,7 @@ func (s *Simulation) Outages() (settings policy.Settings) {
 
 // Unbudgeted are the Settings without their limits on moves.
 func (s *Simulation) Unbudgeted() policy.Settings {
-	settings := s.Settings()
-	settings.MaxMoves, settings.MaxPerRound, settings.MoveCost = nil, nil, nil
-	return settings
+	return s.Settings().Without(policy.MaxMoves, policy.MaxPerRound, policy.MoveCost)
 }
 
 // Night is a valid plan.
@@ -106,11 +104,8 @@ func (s *Simulation) PassDay() {
 	}
 	var outage policy.Settings
 	for range max(1, len(p.Machines)/machinesPerOutage) {
-		if s.random.IntN(2) == 0 {
-			outage.Drain = append(outage.Drain, s.machineInUse())
-		} else {
-			outage.Lost = append(outage.Lost, s.machineInUse())
-		}
+		key := []*policy.Key[policy.List]{policy.Drain, policy.Lost}[s.random.IntN(2)]
+		outage = outage.With(key.To(policy.List{s.machineInUse()}))
 	}
 	s.outages = append(s.outages, outage)
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/url"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -77,14 +78,14 @@ const (
 )
 
 var form = tomlfile.Form{Example: `poll = "10s", or yarn = ["http://rm1:8088"] below [clusters.east]`, UnknownKey: func(key []string) string {
-	general, name := tomlfile.Keys[Config](), key[len(key)-1]
+	general, name := tomlfile.Keys(reflect.TypeFor[Config]()), key[len(key)-1]
 	switch {
 	case len(key) < 3 || key[0] != "clusters":
 		return "unknown key: the nearest is " + suggest.Nearest(key[0], general)
 	case slices.Contains(general, name):
 		return "unknown key for a cluster: move it above the first [clusters] table"
 	}
-	return "unknown key for a cluster: the nearest is " + suggest.Nearest(name, tomlfile.Keys[ClusterConfig]()) + "; quote a name that has a dot"
+	return "unknown key for a cluster: the nearest is " + suggest.Nearest(name, tomlfile.Keys(reflect.TypeFor[ClusterConfig]())) + "; quote a name that has a dot"
 }}
 
 // ReadConfig takes the file's paths as relative to its own folder.

@@ -120,7 +120,7 @@ func newAnnealer(l *migrate.Ledger, config Config, stream *random.Stream) *annea
 		pricer: a.pricer, params: config.Params, operators: a.operators,
 		open: a.opening.open, fixedCostRates: a.opening.fixedCostRates, drainWeights: a.drainWeights,
 		classes: newClasses(l, config.Guide, a.opening.ranked(true)), fragmentation: newFragmentation(l, config),
-		sizes: peakSizes(l.Problem, config.Params.Operators.PeakFocus), restricted: a.movePenalty.now > 0 || l.Problem.Restricts(),
+		sizes: peakSizes(l.Problem, config.Params.Operators.PeakFocus), restricted: a.movePenalty.now > 0 || l.Restricted(),
 	}
 	for range max(1, min(config.Threads, len(l.Problem.Machines)/config.Params.Epochs.MinMachinesPerWorker)) {
 		a.workers = append(a.workers, newWorker(inputs))

@@ -108,6 +108,6 @@ func (o *opening) reopenStuck() bool {
 // worthOpening lists those of some closed machines that would pay for themselves, up to 1 + rate · the open ones.
 func (o *opening) worthOpening(closed []model.MachineID, rate float64) []model.MachineID {
 	open := o.ranked(true)
-	closed = slices.DeleteFunc(closed, func(m model.MachineID) bool { return o.l.Problem.Machines[m].Status != model.Available })
+	closed = slices.DeleteFunc(closed, func(m model.MachineID) bool { return !o.l.Eligible.Open(m) })
 	return closed[:min(o.countProfitable(open, closed), 1+int(rate*float64(len(open))), max(0, o.maxOpen-len(open)))]
 }

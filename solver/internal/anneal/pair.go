@@ -87,7 +87,7 @@ const forbidden = 1e20
 
 // movePenaltyTo is the change in the move penalty if an instance ended on m, without parking.
 func (w *worker) movePenaltyTo(i model.InstanceID, m model.MachineID) float32 {
-	if w.l.Forbids(i, m) != migrate.None {
+	if w.l.Forbids(i, m) {
 		return forbidden
 	}
 	moves := -w.l.MovesOf(i)

@@ -28,7 +28,7 @@ func (w *worker) pickMoved(m model.MachineID) (migrate.Resident, bool) {
 	n := len(w.a.residents)
 	for k, first := 0, w.random.Below(n); k < n; k++ {
 		r := w.a.residents[(first+k)%n]
-		if home := w.l.Home(r.Instance); home != m && home != model.NoMachine && w.shard.Owns(home) && w.l.Forbids(r.Instance, home) == migrate.None {
+		if home := w.l.Home(r.Instance); home != m && home != model.NoMachine && w.shard.Owns(home) && !w.l.Forbids(r.Instance, home) {
 			return r, true
 		}
 	}

@@ -18,7 +18,7 @@ func (s *seeder) evictFor(i model.InstanceID) {
 	first := s.random.Below(len(s.order))
 	for k, choices := 0, 0; k < len(s.order) && choices < s.params.EvictChoices; k++ {
 		m := s.order[(first+k)%len(s.order)]
-		if !s.l.Problem.Machines[m].CanHold(&s.l.Problem.Apps[s.app(i)]) || s.l.Forbids(i, m) != migrate.None {
+		if !s.l.Problem.Machines[m].CanHold(&s.l.Problem.Apps[s.app(i)]) || s.l.Forbids(i, m) {
 			continue
 		}
 		choices++

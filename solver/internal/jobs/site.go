@@ -87,7 +87,7 @@ func aboveCeiling(l *migrate.Ledger, m model.MachineID) int32 {
 // Takes reports whether m may run jobs. A Schedule's cost leaves out the machines that may not.
 func Takes(l *migrate.Ledger, m model.MachineID) bool {
 	p := l.Problem
-	return p.Machines[m].Status == model.Available && (!l.Tolerates(m) || slices.Max(l.Load(m, model.CPU)) <= p.Usable(m, model.CPU))
+	return l.Eligible.Open(m) && (!l.Tolerates(m) || slices.Max(l.Load(m, model.CPU)) <= p.Usable(m, model.CPU))
 }
 
 // Room is what the instances leave free on a host in a slot.

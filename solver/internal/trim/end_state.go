@@ -17,22 +17,16 @@ type endState struct {
 	instances []int          // by machine
 	costs     []float64      // by machine; negative until it is needed
 	cpu       []model.Amount // by machine and slot: the instances' load
-	spreads   map[spreadCell]int
+	tally     *score.Tally
 	used      int // machines
 
 	slots, minutes []model.Amount // scratch
 }
 
-type spreadCell struct {
-	app    model.AppID
-	spread int
-	value  int32
-}
-
 func newEndState(p *model.Problem, o *objective.Objective, trace *score.Trace) *endState {
 	s := &endState{
 		p: p, objective: o, trace: trace, instances: make([]int, len(p.Machines)), costs: slices.Repeat([]float64{-1}, len(p.Machines)),
-		cpu: make([]model.Amount, len(p.Machines)*p.Slots), spreads: map[spreadCell]int{},
+		cpu: make([]model.Amount, len(p.Machines)*p.Slots), tally: score.NewTally(p, func(model.InstanceID) model.MachineID { return model.NoMachine }),
 		slots: make([]model.Amount, p.Slots), minutes: make([]model.Amount, p.Minutes()+1),
 	}
 	for _, m := range p.MachineIDs() {
@@ -52,9 +46,7 @@ func (s *endState) add(app model.AppID, m model.MachineID, n int) {
 	for slot, amount := range s.p.Apps[app].Demand[model.CPU] {
 		s.cpu[int(m)*s.p.Slots+slot] += model.Amount(n) * amount
 	}
-	for k, spread := range s.p.Apps[app].Spreads {
-		s.spreads[spreadCell{app, k, spread.Label.Of[m]}] += n
-	}
+	s.tally.Add(app, m, n)
 }
 
 // inUse is 1 if m would be in use with n more instances, and else 0.
@@ -64,12 +56,7 @@ func (s *endState) inUse(m model.MachineID, n int) int {
 
 // limitsAllow reports whether the limits across machines let an instance of app go from one machine to another.
 func (s *endState) limitsAllow(app model.AppID, from, to model.MachineID) bool {
-	for k, spread := range s.p.Apps[app].Spreads {
-		if value := spread.Label.Of[to]; value != spread.Label.Of[from] && s.spreads[spreadCell{app, k, value}] >= spread.In(value) {
-			return false
-		}
-	}
-	return s.p.Policy.MaxMachines.Allows(s.used + s.inUse(to, 1) - s.inUse(to, 0) + s.inUse(from, -1) - s.inUse(from, 0))
+	return s.tally.HasRoom(app, from, to) && s.p.Policy.MaxMachines.Allows(s.used+s.inUse(to, 1)-s.inUse(to, 0)+s.inUse(from, -1)-s.inUse(from, 0))
 }
 
 // fixedCost is m's price if it would be in use with n more instances.

@@ -64,7 +64,7 @@ func newTrimmer(p *model.Problem, o *objective.Objective, plan *model.Plan) *tri
 func (t *trimmer) couldStay(i model.InstanceID, maxRise float64) bool {
 	inst, end := &t.p.Instances[i], t.trace.End(i)
 	home := inst.Home
-	if !t.p.MayStay(inst) {
+	if !t.trace.Eligible().MayStay(i) {
 		return false
 	}
 	if end == home {
