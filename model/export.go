@@ -36,7 +36,7 @@ func ReadExport(path string, p *Problem, isLost func(machine string) bool) (*Exp
 		addUnknown := func(field, id string) {
 			e.Strangers = append(e.Strangers, Stranger{home, r.At.Errorf(field, "the fleet has no %s %s", field, table.Quote(id))})
 		}
-		if f.Machine != "" && !isLost(string(f.Machine)) {
+		if f.isPlaced() && !isLost(string(f.Machine)) {
 			m, known := machines.Find(string(f.Machine))
 			if !known {
 				addUnknown("machine", string(f.Machine))

@@ -36,6 +36,8 @@ const (
 	requiredTables = rulesTable
 )
 
+var labelsFile = stems[labelsTable] + ".csv"
+
 const preliminaryPrefix = "scheduling_preliminary_"
 
 func (f *Files) fields() []*string {

@@ -46,6 +46,7 @@ func FuzzTables(f *testing.F) {
 	for k, header := range []string{"app,cpu,mem,disk", "machine,cpu,memory,disk,p,m,pm", "instance,app,machine", "a,b,k", "task,cpu,mem,count,minutes,after"} {
 		addForms(func(text string) { f.Add(uint8(k), text) }, header, clean[names[k]])
 	}
+	addForms(func(text string) { f.Add(uint8(1), text) }, "node,cpu,memory,disk,example.com/ssd,price", "m1,7920m,64,1k,1.5Ti,0.4\nm2,92,288,2457,0,0\n")
 	dir, save := write(f, clean), scratch(f)
 	f.Fuzz(func(t *testing.T, table uint8, text string) {
 		var paths []string
@@ -53,11 +54,8 @@ func FuzzTables(f *testing.F) {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 		k := int(table) % len(names)
-		load := func(text string) (*model.Problem, error) {
-			paths[k] = save(t, names[k], text)
-			return model.Load(model.Files{Apps: paths[0], Machines: paths[1], Instances: paths[2], Interference: paths[3], Jobs: paths[4]}, 15)
-		}
-		p, err := load(text)
+		paths[k] = save(t, names[k], text)
+		p, err := model.Load(model.Files{Apps: paths[0], Machines: paths[1], Instances: paths[2], Interference: paths[3], Jobs: paths[4]}, model.DefaultSlotMinutes)
 		if refused(t, err) {
 			return
 		}
@@ -65,8 +63,8 @@ func FuzzTables(f *testing.F) {
 		tables, err := p.Tables()
 		require.NoError(t, err)
 		// What was read must read the same from its clean form, unless that is refused, as when its first ids are a header's names.
-		if again, err := load(string(tables[names[k]])); !refused(t, err) {
-			p.Digests, again.Digests, p.Sources, again.Sources = nil, nil, nil, nil
+		if again, err := loadDir(t, writeTables(t, tables)); !refused(t, err) {
+			p.Digests, p.Sources = nil, nil
 			require.Equal(t, p, again)
 		}
 	})

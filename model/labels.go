@@ -35,13 +35,11 @@ func ReadLabels(path string, p *Problem) (*LabelFile, error) {
 		file: &LabelFile{Digest: recs.Digest}, lines: map[string]int{},
 		machines: p.machineIndex(),
 	}
-	header, found := recs.SeekHeader(isLabelHeader, func(row table.Record) bool { return slices.ContainsFunc(row.Leading(), r.machines.Has) })
-	switch {
-	case found:
-		r.readHeader(header)
-	case recs.Failure == nil:
-		r.errs.Addf(table.Position{File: path, Line: 1}, "", "it has no header with a column machine: start it with a line such as %s", exampleLabelHeader)
+	header, err := r.seekHeader(recs)
+	if err != nil {
+		return nil, err
 	}
+	r.readHeader(header)
 	if len(r.errs) > 0 {
 		return nil, r.errs.Err()
 	}
@@ -59,13 +57,35 @@ func ReadLabels(path string, p *Problem) (*LabelFile, error) {
 	return r.file, r.errs.Err()
 }
 
-func isLabelHeader(row table.Record) bool { return row.Width > 1 && idColumn(row) >= 0 }
+func isLabelHeader(row table.Record) bool { return row.Width > 1 && machineField(row) >= 0 }
 
-func idColumn(header table.Record) int {
-	if k := slices.IndexFunc(header.Leading(), table.TextColumn("machine").IsNamed); k >= 0 {
-		return k
+// hostNames name the machine's column only if nothing else does, since they are common as labels and as values too.
+var hostNames = table.TextColumn(machineColumn.Names[1:]...)
+
+// machineField is the index of the machine's column in a header, or -1.
+func machineField(header table.Record) int {
+	for _, column := range []table.Column{table.TextColumn("machine"), table.TextColumn("id", "name"), hostNames} {
+		if k := slices.IndexFunc(header.Leading(), column.IsNamed); k >= 0 {
+			return k
+		}
 	}
-	return slices.IndexFunc(header.Leading(), machineSchema.Columns[0].IsNamed)
+	return -1
+}
+
+// seekHeader takes one of the hostNames for a header only above the machines' ids.
+// Otherwise the row old-7,node of a machine that is gone would pass for one.
+func (r *labelReader) seekHeader(recs *table.Reader) (table.Record, *table.Error) {
+	idField := 0 // in the first row of data
+	isData := func(row table.Record) bool {
+		k := slices.IndexFunc(row.Leading(), r.machines.Has)
+		idField = max(k, 0)
+		return k >= 0
+	}
+	isHeader := func(row table.Record) bool {
+		k := machineField(row)
+		return isLabelHeader(row) && (k == idField || !hostNames.IsNamed(row.Fields[k]))
+	}
+	return recs.SeekHeader(isHeader, isData, "it has no header with a column machine: start it with a line such as "+exampleLabelHeader)
 }
 
 type labelReader struct {
@@ -85,7 +105,7 @@ type labelColumn struct {
 
 func (r *labelReader) readHeader(row table.Record) {
 	at, names := row.Position, row.Fields[:row.Width]
-	r.idField = idColumn(row)
+	r.idField = machineField(row)
 	if len(names)-1 > maxLabels {
 		r.errs.Addf(at, "", "there are more labels than the limit of %d: keep those that the policy uses", maxLabels)
 		return

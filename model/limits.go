@@ -28,8 +28,8 @@ const (
 	MaxSlots = 2880
 	// MaxMinutes is the longest day: a month.
 	MaxMinutes = 31 * 24 * 60
-	// maxPoints bounds apps × slots and machines × slots, which set the memory needed.
-	maxPoints = 50_000_000
+	// maxPoints bounds apps × curves × slots and machines × curves × slots, which set the memory needed.
+	maxPoints = 100_000_000
 	// maxTotal, in whole units, keeps any sum that a plan can make far inside an Amount.
 	maxTotal = 2e12
 )
@@ -43,20 +43,27 @@ var (
 // fleetLimit is a limit that a smaller fleet would keep.
 func fleetLimit(n int) table.Limit { return table.Limit{Max: n, Advice: "split the fleet"} }
 
-// checkPointsInText refuses an app table with too many points before they are parsed. Each app has two curves.
+// checkPointsInText refuses an app table with too many points before they are parsed.
 func checkPointsInText(text []byte) error {
-	if bytes.Count(text, []byte("|")) > 2*maxPoints {
-		return fmt.Errorf("its rows times their points are above the limit of %d: split the fleet, or use longer slots", maxPoints)
+	if bytes.Count(text, []byte("|")) > maxPoints {
+		return fmt.Errorf("its curves have more points in all than the limit of %d: split the fleet, or use longer slots", maxPoints)
 	}
 	return nil
 }
 
 func (l *loader) withinPoints(path string, rows int) bool {
-	if rows*l.p.Slots > maxPoints {
-		l.errs.Addf(table.Position{File: path}, "", "%d rows times %d slots is above the limit of %d: split the fleet, or use longer slots",
-			rows, l.p.Slots, maxPoints)
+	curves := 0
+	for _, d := range l.p.Dimensions {
+		if d.Points == l.p.Slots {
+			curves++
+		}
 	}
-	return rows*l.p.Slots <= maxPoints
+	within := rows*curves*l.p.Slots <= maxPoints
+	if !within {
+		l.errs.Addf(table.Position{File: path}, "", "%d rows times %d curves of %d points is above the limit of %d: split the fleet, or use longer slots",
+			rows, curves, l.p.Slots, maxPoints)
+	}
+	return within
 }
 
 // totalsPastLimits finds the sums that could overflow. Its errors name the files.

@@ -15,25 +15,20 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 		machines  *table.Table[machineRow]
 		instances *table.Table[instanceRow]
 		rules     *table.Table[ruleRow]
-		tasks     *table.Table[taskRow]
+		tasks     *table.Table[Task]
 		reading   sync.WaitGroup
 	)
-	reading.Go(func() { apps = table.Read(files.Apps, appSchema, table.StructDecoder[appRow]()) })
-	reading.Go(func() { machines = table.Read(files.Machines, machineSchema, table.StructDecoder[machineRow]()) })
+	reading.Go(func() { apps = table.Read(files.Apps, appSchema, decodeApp) })
+	reading.Go(func() { machines = table.Read(files.Machines, machineSchema, decodeMachine) })
 	reading.Go(func() { instances = table.Read(files.Instances, instanceSchema, table.StructDecoder[instanceRow]()) })
 	reading.Go(func() { rules = table.Read(files.Interference, ruleSchema, table.StructDecoder[ruleRow]()) })
-	reading.Go(func() { tasks = table.Read(files.Jobs, taskSchema, table.StructDecoder[taskRow]()) })
+	reading.Go(func() { tasks = table.Read(files.Jobs, taskSchema, decodeTask) })
 	reading.Wait()
 
 	p := &Problem{Digests: map[string]string{}, Sources: map[string]Source{}}
 	p.setDay(commonLength(apps.Rows), slotMinutes)
-	for r, name := range ContestResources() {
-		p.Dimensions = append(p.Dimensions, Dimension{Name: name, Points: 1})
-		if Resource(r) <= Memory {
-			p.Dimensions[r].Points = p.Slots
-		}
-	}
 	l := loader{p: p, isLost: files.IsLost}
+	l.loadDimensions(apps, &machines.File, &tasks.File)
 	l.loadApps(apps)
 	l.loadMachines(machines)
 	l.loadInstances(instances)
@@ -41,7 +36,8 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 	l.loadTasks(tasks)
 	l.checkTotalRows(apps, machines, instances, tasks)
 	if len(l.errs) == 0 {
-		l.checkLeftOut(&machines.File)
+		l.checkUnmatched(&apps.File, &machines.File)
+		l.checkPrices(&machines.File)
 		l.checkTotals(files)
 	}
 	var all table.Errors
@@ -57,8 +53,8 @@ func Load(files Files, slotMinutes int) (*Problem, error) {
 	if err := p.checkDayLength(); err != nil {
 		return nil, err
 	}
-	recordSource(p, "apps", apps, nil)
-	recordSource(p, "machines", machines, nil)
+	recordSource(p, "apps", apps, filledColumns(apps, func(row *appRow, c int) bool { return slices.Max(row.demand(c)) > 0 }))
+	recordSource(p, "machines", machines, filledColumns(machines, func(row *machineRow, c int) bool { return row.amount(c) > 0 }))
 	recordSource(p, "instances", instances, map[string]int{"machine": l.rowsWithMachine})
 	recordSource(p, "interference", rules, nil)
 	recordSource(p, "jobs", tasks, nil)
@@ -77,6 +73,7 @@ func recordSource[T any](p *Problem, flag string, t *table.Table[T], filled map[
 type loader struct {
 	p              *Problem
 	errs           table.Errors
+	columns        []resourceColumn // by Resource
 	apps, machines *table.IDs
 	isLost         func(machine string) bool
 
@@ -95,10 +92,11 @@ func (l *loader) loadApps(t *table.Table[appRow]) {
 	for _, r := range t.Rows {
 		f := r.Value
 		l.apps.Define(f.Name, r.At)
-		l.p.Apps = append(l.p.Apps, App{Name: string(f.Name), Demand: [][]Amount{
-			l.expandCurve(f.CPU, r.At, CPU), l.expandCurve(f.Memory, r.At, Memory),
-			{Amount(f.Disk)}, {Amount(f.P)}, {Amount(f.M)}, {Amount(f.PM)},
-		}})
+		app := App{Name: string(f.Name), Demand: make([][]Amount, len(l.columns))}
+		for k, c := range l.columns {
+			app.Demand[k] = l.expandCurve(f.demand(c.app), r.At, l.p.Dimensions[k])
+		}
+		l.p.Apps = append(l.p.Apps, app)
 	}
 }
 
@@ -107,9 +105,13 @@ func (l *loader) loadApps(t *table.Table[appRow]) {
 func commonLength(rows []table.Row[appRow]) int {
 	votes, common := map[int]int{}, 0
 	for _, r := range rows {
-		for _, points := range []int{len(r.Value.CPU), len(r.Value.Memory)} {
+		for _, curve := range r.Value.curves {
+			points := len(curve)
+			if points == 1 {
+				continue
+			}
 			votes[points]++
-			if points > 1 && votes[points] > votes[common] {
+			if votes[points] > votes[common] {
 				common = points
 			}
 		}
@@ -118,14 +120,15 @@ func commonLength(rows []table.Row[appRow]) int {
 }
 
 // expandCurve turns a single number into a flat curve, and checks the length of any other.
-func (l *loader) expandCurve(c curve, at table.Position, r Resource) []Amount {
-	if len(c) == 1 {
-		return slices.Repeat(c, l.p.Slots)
+func (l *loader) expandCurve(curve []Amount, at table.Position, d Dimension) []Amount {
+	switch len(curve) {
+	case d.Points:
+	case 1:
+		return slices.Repeat(curve, d.Points)
+	default:
+		l.errs.Addf(at, d.Name, "the curve has %d points and others have %d: give all the same length", len(curve), d.Points)
 	}
-	if len(c) != l.p.Slots {
-		l.errs.Addf(at, l.p.Dimensions[r].Name, "the curve has %d points and others have %d: give all the same length", len(c), l.p.Slots)
-	}
-	return c
+	return curve
 }
 
 func (l *loader) loadMachines(t *table.Table[machineRow]) {
@@ -133,15 +136,24 @@ func (l *loader) loadMachines(t *table.Table[machineRow]) {
 	l.machines = t.NewIDs("machine", &l.errs)
 	t.CheckTitles(&l.errs)
 	l.apps.ConfusedWith, l.machines.ConfusedWith = l.machines, l.apps
+	price := t.Layout.Find(priceColumn.Name())
 	for _, r := range t.Rows {
 		f := r.Value
 		l.machines.Define(f.Name, r.At)
-		if f.CPU == 0 {
+		if f.Name == table.None {
+			l.errs.Addf(r.At, "machine", "%s stands for no machine: remove the row, or rename it", table.None)
+		}
+		if f.amount(cpuColumn) == 0 {
 			l.errs.Addf(r.At, "cpu", "the machine has no CPU: give it some, or remove the row")
 		}
-		l.p.Machines = append(l.p.Machines, Machine{Name: string(f.Name), Price: One, Capacity: []Amount{
-			Amount(f.CPU), Amount(f.Memory), Amount(f.Disk), Amount(f.P), Amount(f.M), Amount(f.PM),
-		}})
+		machine := Machine{Name: string(f.Name), Price: One, Capacity: make([]Amount, len(l.columns))}
+		if price != absent {
+			machine.Price = f.amount(price)
+		}
+		for k, c := range l.columns {
+			machine.Capacity[k] = f.amount(c.machine)
+		}
+		l.p.Machines = append(l.p.Machines, machine)
 	}
 	l.withinPoints(t.Path, len(t.Rows))
 	l.machines.RequireAny()
@@ -165,11 +177,11 @@ func (l *loader) loadInstances(t *table.Table[instanceRow]) {
 		f := r.Value
 		instances.Define(f.Name, r.At)
 		app, _ := l.apps.Resolve(f.App, r.At, "app")
-		if f.Machine != "" {
+		if f.isPlaced() {
 			l.rowsWithMachine++
 		}
 		home := int32(NoMachine)
-		if f.Machine != "" && (l.isLost == nil || !l.isLost(string(f.Machine))) {
+		if f.isPlaced() && (l.isLost == nil || !l.isLost(string(f.Machine))) {
 			home, _ = l.machines.Resolve(table.ID(f.Machine), r.At, "machine")
 		}
 		l.p.Instances = append(l.p.Instances, Instance{Name: string(f.Name), App: AppID(app), Home: MachineID(home)})
@@ -196,24 +208,23 @@ func (l *loader) loadRules(t *table.Table[ruleRow]) {
 	}
 }
 
-func (l *loader) loadTasks(t *table.Table[taskRow]) {
+func (l *loader) loadTasks(t *table.Table[Task]) {
 	l.errs.Add(t.Errors...)
 	t.CheckTitles(&l.errs)
 	rows := t.Rows
 	tasks := t.NewIDs("task", &l.errs)
 	tasks.InLists = true
 	for _, r := range rows {
-		tasks.Define(r.Value.Name, r.At)
+		tasks.Define(table.ID(r.Value.Name), r.At)
 	}
 	for _, r := range rows {
-		f := r.Value
-		if f.Count == 0 {
+		task := r.Value
+		if task.Count == 0 {
 			l.errs.Addf(r.At, "count", "it is 0: write 1 or more, or remove the task")
 		}
-		if f.Minutes == 0 {
+		if task.Minutes == 0 {
 			l.errs.Addf(r.At, "minutes", "it is 0: write 1 or more")
 		}
-		task := Task{Name: string(f.Name), CPU: Amount(f.CPU), Memory: Amount(f.Memory), Count: int(f.Count), Minutes: int(f.Minutes)}
 		for _, predecessor := range r.Tail {
 			if id, known := tasks.Resolve(table.ID(predecessor), r.At, "predecessors"); known {
 				task.After = append(task.After, TaskID(id))
@@ -225,16 +236,5 @@ func (l *loader) loadTasks(t *table.Table[taskRow]) {
 	}
 	if cycle := l.p.taskCycle(); cycle != nil {
 		l.errs.Addf(rows[cycle[0]].At, "predecessors", "a cycle (%s): remove one of its links", l.p.describeCycle(cycle))
-	}
-}
-
-// checkLeftOut refuses a machine table without the column of a resource that apps need.
-// That could mean either that the machines have none of it, or that it is unlimited.
-func (l *loader) checkLeftOut(machines *table.File) {
-	for r := Memory + 1; r < l.p.Resources(); r++ {
-		if machines.Layout.FieldOf[1+r] < 0 && l.p.TotalDemand(r)[0] > 0 {
-			l.errs.Addf(table.Position{File: machines.Path, Line: machines.Layout.HeaderLine}, l.p.Dimensions[r].Name,
-				"the header leaves it out, but apps need it: add the column, or leave it out of %s too", l.apps.File)
-		}
 	}
 }

@@ -35,6 +35,14 @@ func write(t testing.TB, files map[string]string) string {
 	return dir
 }
 
+func writeTables(t testing.TB, tables model.Tables) string {
+	files := map[string]string{}
+	for name, text := range tables {
+		files[name] = string(text)
+	}
+	return write(t, files)
+}
+
 func loadDir(t testing.TB, dir string) (*model.Problem, error) {
 	folder, err := model.ScanFolder(dir)
 	require.NoError(t, err)

@@ -197,6 +197,8 @@ func (r *planReader) addMove(badBefore int, move Move, f []string) {
 func (r *planReader) rejectWidth(line int, f []string) {
 	startsWithInstance := r.instances.Has(f[0])
 	switch sequential := r.rules.Sequential(); {
+	case len(f) == 1 && table.IsPadded(f[0]):
+		r.reject(line, "", table.AlignedAdvice)
 	case sequential && len(f) == moveFields && !startsWithInstance:
 		r.reject(line, "", "the line is in the semifinal form round,instance,machine: use --rules semifinal")
 	case sequential:

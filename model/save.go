@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/gocarina/gocsv"
@@ -25,13 +27,17 @@ func (p *Problem) Tables() (Tables, error) {
 
 // AppTables returns the apps and their rules, which several clusters may share.
 func (p *Problem) AppTables() (Tables, error) {
-	var apps []appRow
-	for _, a := range p.WithDefaults().Apps {
-		d := padded(a.Demand, 6)
-		for r := range d {
-			d[r] = padded(d[r], 1)
+	p = p.WithDefaults()
+	apps, err := p.resourceHeader(appSchema)
+	if err != nil {
+		return Tables{}, err
+	}
+	for _, a := range p.Apps {
+		fields := []string{table.EscapeFormula(a.Name)}
+		for r, d := range p.Dimensions {
+			fields = append(fields, table.FormatCurve(a.Demand[r], d.Unit.cell))
 		}
-		apps = append(apps, appRow{table.ID(a.Name), d[CPU], d[Memory], demand(d[2][0]), demand(d[3][0]), demand(d[4][0]), demand(d[5][0])})
+		apps = append(apps, fields)
 	}
 	var rules []ruleRow
 	for _, r := range p.Rules {
@@ -43,11 +49,10 @@ func (p *Problem) AppTables() (Tables, error) {
 
 // ClusterTables returns the machines, their labels, the instances and the jobs.
 func (p *Problem) ClusterTables() (Tables, error) {
-	var machines []machineRow
-	for _, m := range p.Machines {
-		c := padded(m.Capacity, 6)
-		machines = append(machines, machineRow{table.ID(m.Name),
-			capacity(c[CPU]), capacity(c[Memory]), capacity(c[2]), capacity(c[3]), capacity(c[4]), capacity(c[5])})
+	p = p.WithDefaults()
+	machines, err := p.machineRecords()
+	if err != nil {
+		return Tables{}, err
 	}
 	instances, err := p.InstanceTable()
 	tables := Tables{stems[instancesTable] + ".csv": instances}
@@ -55,6 +60,66 @@ func (p *Problem) ClusterTables() (Tables, error) {
 		err = errors.Join(err, tables.add(labelsTable, p.labelRecords()))
 	}
 	return tables, errors.Join(err, tables.add(machinesTable, machines), tables.add(jobsTable, p.taskRecords()))
+}
+
+func (p *Problem) machineRecords() ([][]string, error) {
+	var more []string
+	priced := p.Priced()
+	if priced {
+		more = append(more, priceColumn.Name())
+	}
+	rows, err := p.resourceHeader(machineSchema, more...)
+	for _, m := range p.Machines {
+		fields := []string{table.EscapeFormula(m.Name)}
+		for r, d := range p.Dimensions {
+			fields = append(fields, d.Unit.cell(m.Capacity[r]))
+		}
+		if priced {
+			fields = append(fields, m.Price.String())
+		}
+		rows = append(rows, fields)
+	}
+	return rows, err
+}
+
+// resourceHeader returns the header of the app or machine table as its first row, or no row if the table has
+// the contest's form. It fails if a problem that was built in memory has a name that would not be read back.
+func (p *Problem) resourceHeader(schema table.Schema, more ...string) ([][]string, error) {
+	if len(more) == 0 && p.hasContestResources() {
+		return nil, nil
+	}
+	var names []string
+	for _, column := range schema.Columns {
+		names = append(names, column.Name())
+	}
+	for _, d := range p.Dimensions[Memory+1:] {
+		if priceColumn.IsNamed(d.Name) {
+			return nil, fmt.Errorf("the resource %q would be read as the price: rename it", d.Name)
+		}
+		names = append(names, d.Name)
+	}
+	names = append(names, more...)
+	if _, err := schema.ParseHeader(table.Record{Fields: names, Width: len(names)}); err != nil {
+		return nil, fmt.Errorf("cannot write the table of %s: %w", schema.Name, err)
+	}
+	for k, name := range names {
+		names[k] = table.EscapeFormula(name)
+	}
+	return [][]string{names}, nil
+}
+
+// hasContestResources reports whether the resources are the contest's six, in plain numbers, with no curves but cpu and memory.
+func (p *Problem) hasContestResources() bool {
+	return slices.EqualFunc(p.Dimensions, ContestResources(), func(d Dimension, name string) bool { return d.Name == name && d.Unit == Plain }) &&
+		!slices.ContainsFunc(p.Dimensions[Memory+1:], func(d Dimension) bool { return d.Points > 1 })
+}
+
+// cell writes an amount exactly, for a table.
+func (u Unit) cell(amount Amount) string {
+	if u == Bytes {
+		return table.FormatSize(amount)
+	}
+	return amount.String()
 }
 
 // add writes rows, a slice of structs or a [][]string, as the table stems[stem].
@@ -106,7 +171,7 @@ func (p *Problem) instanceRows() []instanceRow {
 func (p *Problem) taskRecords() [][]string {
 	var rows [][]string
 	for _, t := range p.Tasks {
-		fields := []string{table.EscapeFormula(t.Name), t.CPU.String(), t.Memory.String(), strconv.Itoa(t.Count), strconv.Itoa(t.Minutes)}
+		fields := []string{table.EscapeFormula(t.Name), t.CPU.String(), p.Dimensions[Memory].Unit.cell(t.Memory), strconv.Itoa(t.Count), strconv.Itoa(t.Minutes)}
 		for _, before := range t.After {
 			fields = append(fields, table.EscapeFormula(p.Tasks[before].Name))
 		}

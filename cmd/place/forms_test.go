@@ -141,12 +141,23 @@ func TestOtherFormsOfOneTable(t *testing.T) {
 		{appFile, "app;cpu;mem;disk\nweb;15,5|20,0|2,25;8,0;60\nдб;4,0|4,0|4,5;16,0;100\n"},
 		{labelFile, "Name,Rack list\nmachine;rack;gpus\nm1;east;0,1,2\n机器2;west;0,1,2\n"},
 		{labelFile, "Name,Rack list\n" + cleanFleet[labelFile]},
+		{labelFile, "NODE,RACK\nm1,east\n机器2,west\n"},
+		{labelFile, "rack,Host Name\neast,m1\nwest,机器2\n"},
+		{appFile, "web,15500m|20|2250m,8,0.06k,0,0,0\nдб,4|4|4500m,16,100,0,0,0\n"},
+		{machineFile, "HOST,CPU,MEMORY,DISK\nm1,32,64.5,1440\n机器2,92,288,2457\n"},
+		{machineFile, "node,cpu,memory,disk,idle,price\nm1,32,64.5,1440,3,1\n机器2,92,288,2457,0,1.0\n"},
+		{instanceFile, "POD,APP,NODE\ni1,web,m1\nمثيل,дб,<none>\ni3,web,机器2\n"},
+		{instanceFile, "vm_name,app,host_id\n" + cleanFleet[instanceFile]},
 		{instanceFile, "instance_name,app_name,machine_name\n" + cleanFleet[instanceFile]},
 		{instanceFile, "i1,web,m1\n\ufeffمثيل,дб,\ni3,web,机器2\n"},
 		{jobFile, "task,after1,after2,cpu,memory,count,minutes\n7-2,7-1,7-3,1,0.25,3,10\n7-1,,,0.5,0.25,13,12\n7-3,,,1,1,1,1\n"},
 	} {
 		assert.Equal(t, want, understood(t, form[0], form[1]), form[1])
 	}
+}
+
+func TestAPlanMayCallItsColumnsPodAndNode(t *testing.T) {
+	assert.Equal(t, understood(t, planFile, cleanFleet[planFile]), understood(t, planFile, "ROUND,POD,NODE\n"+cleanFleet[planFile]))
 }
 
 func TestALastRowMayHappenToBeTheSumOfTheOthers(t *testing.T) {

@@ -11,12 +11,15 @@ import (
 	"time"
 
 	"place/internal/output"
+	"place/internal/table"
 	"place/model"
 )
 
 // The inputs that have rules of their own, by the names of their flags.
 const (
 	Policy       = "policy"
+	apps         = "apps"
+	machines     = "machines"
 	jobs         = "jobs"
 	interference = "interference"
 )
@@ -52,7 +55,7 @@ const maxOthers = 16
 // isOf reports whether the baseline is of the input's fleet and set. dir is the summary's folder.
 func (b *Baseline) isOf(in Input, dir string) bool {
 	if b.Fleet == "" { // with only digests to go by, one unchanged table shows that the fleet is the same
-		return b.Set == in.Set && slices.ContainsFunc([]string{"apps", "machines", "instances"}, func(table string) bool { return b.Digests[table] == in.Digests[table] })
+		return b.Set == in.Set && slices.ContainsFunc([]string{apps, machines, "instances"}, func(name string) bool { return b.Digests[name] == in.Digests[name] })
 	}
 	return b.Set == in.Set && output.SameFile(filepath.Join(dir, b.Fleet), in.Fleet)
 }
@@ -86,11 +89,27 @@ func (b *Baseline) Losses(in Input) (losses []string) {
 		case name != Policy && isBeyondChurn(name, was.Rows, now.Rows):
 			losses = append(losses, fmt.Sprintf("%s: %s has shrunk from %d rows to %d since %s", now.Path, what, was.Rows, now.Rows, since))
 		default:
-			for _, column := range slices.Sorted(maps.Keys(now.Filled)) {
-				if now.Filled[column] == 0 && was.Filled[column] > fewValues {
-					losses = append(losses, fmt.Sprintf("%s: the column %s is empty for the whole fleet, and had %d values in %s", now.Path, column, was.Filled[column], since))
-				}
-			}
+			losses = append(losses, columnLosses(name, was, now, since)...)
+		}
+	}
+	return losses
+}
+
+// columnLosses says which columns of a table have lost all their values. A resource or the price may also be gone, which
+// nothing else would notice. A label that is gone is no loss, because a policy that uses it fails by itself.
+func columnLosses(name string, was, now model.Source, since string) (losses []string) {
+	hasAmounts, sameColumn, blank := name == apps || name == machines, func(a, b string) bool { return a == b }, "empty"
+	if hasAmounts {
+		sameColumn, blank = table.SameName, "0"
+	}
+	columns := slices.Sorted(maps.Keys(now.Filled))
+	for _, column := range slices.Sorted(maps.Keys(was.Filled)) {
+		values := was.Filled[column]
+		switch k := slices.IndexFunc(columns, func(other string) bool { return sameColumn(column, other) }); {
+		case k < 0 && hasAmounts && values > 0:
+			losses = append(losses, fmt.Sprintf("%s: the column %s is gone, though %s read it", now.Path, column, since))
+		case k >= 0 && now.Filled[columns[k]] == 0 && values > fewValues:
+			losses = append(losses, fmt.Sprintf("%s: the column %s is %s for the whole fleet, and had %d values in %s", now.Path, column, blank, values, since))
 		}
 	}
 	return losses
@@ -101,8 +120,8 @@ const fewValues = 3
 
 // isBeyondChurn allows a table to lose a fifth of its rows, and one more so that a small one may change at all.
 // Rules do not come and go as instances do, so half of them is always too many.
-func isBeyondChurn(table string, was, now int) bool {
-	return was-now > was/5+1 || table == interference && 2*now <= was
+func isBeyondChurn(name string, was, now int) bool {
+	return was-now > was/5+1 || name == interference && 2*now <= was
 }
 
 // After returns the baselines once a run on these inputs has succeeded.

@@ -23,7 +23,7 @@ func (m *DecimalMarks) Normalize(cell string, at Position, field string) string 
 		kind = &m.curves
 	}
 	for number := range strings.SplitSeq(cell, "|") {
-		number = strings.TrimSpace(number)
+		number, _ = splitSuffix(strings.TrimSpace(number))
 		k := strings.IndexAny(number, ".,")
 		if k < 0 {
 			continue

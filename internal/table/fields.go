@@ -6,9 +6,10 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"place/internal/fixed"
 )
+
+// None is what kubectl prints in a cell that has no value.
+const None = "<none>"
 
 // These field types parse their cells strictly. With plain types, gocsv reads 3.9 as 3, 010 as 8 and an empty cell as 0.
 type (
@@ -18,10 +19,6 @@ type (
 	ID string
 	// Whole is a whole number, 0 or more.
 	Whole int
-	// RoundedUp is an amount, rounded up to millionths.
-	RoundedUp fixed.Amount
-	// RoundedDown is an amount, rounded down to millionths.
-	RoundedDown fixed.Amount
 )
 
 // UnmarshalCSV implements gocsv.TypeUnmarshaller.
@@ -48,23 +45,6 @@ func (w *Whole) UnmarshalCSV(text string) error {
 	return err
 }
 
-// UnmarshalCSV implements gocsv.TypeUnmarshaller.
-func (a *RoundedUp) UnmarshalCSV(text string) error {
-	amount, exact, err := parseAmount(text)
-	if !exact {
-		amount++
-	}
-	*a = RoundedUp(amount)
-	return err
-}
-
-// UnmarshalCSV implements gocsv.TypeUnmarshaller.
-func (a *RoundedDown) UnmarshalCSV(text string) error {
-	amount, err := ParseAmount(text)
-	*a = RoundedDown(amount)
-	return err
-}
-
 // MarshalCSV implements gocsv.TypeMarshaller.
 func (id OptionalID) MarshalCSV() (string, error) { return EscapeFormula(string(id)), nil }
 
@@ -73,9 +53,3 @@ func (id ID) MarshalCSV() (string, error) { return EscapeFormula(string(id)), ni
 
 // MarshalCSV implements gocsv.TypeMarshaller.
 func (w Whole) MarshalCSV() (string, error) { return strconv.Itoa(int(w)), nil }
-
-// MarshalCSV implements gocsv.TypeMarshaller.
-func (a RoundedUp) MarshalCSV() (string, error) { return fixed.Amount(a).String(), nil }
-
-// MarshalCSV implements gocsv.TypeMarshaller.
-func (a RoundedDown) MarshalCSV() (string, error) { return fixed.Amount(a).String(), nil }

@@ -3,8 +3,10 @@ package table
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"place/internal/fixed"
@@ -12,23 +14,42 @@ import (
 
 var decimal = regexp.MustCompile(`^[+-]?(\d{1,40}(\.\d{0,60})?|\.\d{1,60})([eE][+-]?\d{1,3})?$`)
 
+var (
+	errEmpty     = errors.New("it is empty: write a number")
+	errNotNumber = errors.New("is not a number: write it like 1234.5")
+)
+
+func notANumber(text string) error {
+	if text == "" {
+		return errEmpty
+	}
+	return fmt.Errorf("%s %w", Quote(text), errNotNumber)
+}
+
+func negative(text string) error { return fmt.Errorf("%s is negative: write 0 or more", text) }
+
 // parseAmount rounds a decimal down to millionths, and reports whether that lost nothing.
 func parseAmount(text string) (amount fixed.Amount, exact bool, err error) {
 	if amount, ok := parsePlain(text); ok {
 		return amount, true, nil
 	}
-	if text == "" {
-		return 0, false, errors.New("it is empty: write a number")
-	}
 	if !decimal.MatchString(text) {
-		return 0, false, fmt.Errorf("%s is not a number: write it like 1234.5", Quote(text))
+		return 0, false, notANumber(text)
 	}
+	return plain.parseDecimal(text)
+}
+
+// parseDecimal is the slow path, for any text that matches decimal.
+func (n notation) parseDecimal(text string) (amount fixed.Amount, exact bool, err error) {
 	value, _ := new(big.Rat).SetString(text)
 	if value.Sign() < 0 {
-		return 0, false, fmt.Errorf("%s is negative: write 0 or more", text)
+		return 0, false, negative(text)
 	}
-	if value.Mul(value, big.NewRat(int64(fixed.One), 1)).Cmp(big.NewRat(int64(fixed.Max), 1)) > 0 {
-		return 0, false, fmt.Errorf("%s is above the limit of %v: correct it, or use a larger unit", text, fixed.Max)
+	if n == plain {
+		value.Mul(value, big.NewRat(int64(fixed.One), 1))
+	}
+	if value.Cmp(big.NewRat(int64(fixed.Max), 1)) > 0 {
+		return 0, false, n.tooLarge(text)
 	}
 	return fixed.Amount(new(big.Int).Quo(value.Num(), value.Denom()).Int64()), value.IsInt(), nil
 }
@@ -71,36 +92,24 @@ func ParseWhole(text string) (int, error) {
 	return int(amount / fixed.One), err
 }
 
-// ParseCurve reads amounts that are separated by "|", and rounds each up to millionths.
-func ParseCurve(text string, maxPoints Limit) ([]fixed.Amount, error) {
-	points := strings.Count(text, "|") + 1
-	if points > maxPoints.Max {
-		return nil, fmt.Errorf("the curve has %d points, above the limit of %d: %s", points, maxPoints.Max, maxPoints.Advice)
+// ParseNearest reads a decimal that is 0 or more, and rounds it to the nearest millionth.
+// relativeError is |rounded - written| / written, so it is 1 if a positive number becomes 0.
+func ParseNearest(text string) (amount fixed.Amount, relativeError float64, err error) {
+	amount, exact, err := parseAmount(text)
+	if exact || err != nil {
+		return amount, 0, err
 	}
-	curve := make([]fixed.Amount, 0, points)
-	for point := range strings.SplitSeq(text, "|") {
-		var amount RoundedUp
-		if err := amount.UnmarshalCSV(strings.TrimSpace(point)); err != nil && points == 1 {
-			return nil, err
-		} else if err != nil {
-			return nil, fmt.Errorf("point %d: %w", len(curve)+1, err)
-		}
-		curve = append(curve, fixed.Amount(amount))
+	written, _ := strconv.ParseFloat(text, 64) // parseAmount has checked it
+	amount = fixed.Amount(math.Round(written * float64(fixed.One)))
+	if amount == 0 {
+		return 0, 1, nil
 	}
-	return curve, nil
+	return amount, math.Abs(amount.Float()-written) / written, nil
 }
 
-// FormatCurve writes a curve as ParseCurve reads it.
-func FormatCurve(curve []fixed.Amount) string {
-	points := make([]string, len(curve))
-	for t, amount := range curve {
-		points[t] = amount.String()
-	}
-	return strings.Join(points, "|")
-}
-
-// isNumeric is true of a number or a curve, with either decimal mark.
+// isNumeric is true of a quantity or a curve, with either decimal mark.
 func isNumeric(cell string) bool {
 	first, _, _ := strings.Cut(cell, "|")
-	return decimal.MatchString(strings.Replace(strings.TrimSpace(first), ",", ".", 1))
+	number, _ := splitSuffix(strings.TrimSpace(first))
+	return decimal.MatchString(strings.Replace(number, ",", ".", 1))
 }

@@ -7,6 +7,7 @@
 package table
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 )
@@ -28,6 +29,7 @@ type Row[T any] struct {
 type File struct {
 	Schema Schema
 	Layout Layout
+	Units  []ColumnUnit // by column
 	Path   string
 	Digest string // empty if the file was not read
 	Size   int    // of its text, in bytes
@@ -43,6 +45,7 @@ type File struct {
 // Read reads a table, and collects its errors in the result. An empty path gives a table without rows.
 func Read[T any](path string, schema Schema, decode Decoder[T]) *Table[T] {
 	t := &Table[T]{File: File{Schema: schema, Layout: schema.defaultLayout(), Path: path}}
+	t.Units = make([]ColumnUnit, len(t.Layout.Columns))
 	if path == "" {
 		return t
 	}
@@ -71,25 +74,26 @@ func (f *File) open() (*Reader, *Error) {
 	f.Digest, f.Size, f.top = r.Digest, r.Size(), top
 	if !hasHeader {
 		r.rewind(r.separator)
-		return r, nil
+		return r, checkAligned(top, f.Schema.isHeader)
 	}
 	header := top[len(top)-1]
 	layout, err := f.Schema.ParseHeader(header)
-	f.top, f.Layout = []Record{header}, layout
+	f.top, f.Layout.HeaderLine = []Record{header}, header.Line
 	if err != nil {
 		return nil, header.Errorf("", "%v", err)
 	}
-	f.titles = top[:len(top)-1]
+	f.titles, f.Layout, f.Units = top[:len(top)-1], layout, make([]ColumnUnit, len(layout.Columns))
 	return r, nil
 }
 
 func (t *Table[T]) readRows(r *Reader, decode Decoder[T]) {
 	t.Rows = make([]Row[T], 0, r.RowsLeft(t.Schema.MaxRows, t.Schema.Name))
+	t.findSizes(r)
 	var marks DecimalMarks
-	cells, tailCells := make([]string, len(t.Layout.Columns)), 0
+	cells, tailCells := &Cells{Columns: t.Layout.Columns, units: t.Units, text: make([]string, len(t.Layout.Columns))}, 0
 	for rec, more := r.Next(); more && !t.Errors.Full(); rec, more = r.Next() {
-		tail, complete := t.arrange(rec, cells)
-		id := cells[0]
+		tail, complete := t.arrange(rec, cells.text)
+		id := cells.text[0]
 		if !complete {
 			t.badRowIDs = append(t.badRowIDs, id)
 			continue
@@ -99,13 +103,19 @@ func (t *Table[T]) readRows(r *Reader, decode Decoder[T]) {
 			r.Failure = rec.Errorf(t.Schema.Tail.Name(), "there are more than the limit of %d in all: %s", limit.Max, limit.Advice)
 		}
 		if r.AllowsDecimalCommas() {
-			t.normalizeNumbers(&marks, rec.Position, cells)
+			t.normalizeNumbers(&marks, rec.Position, cells.text)
 		}
-		if value, bad := decode(cells); len(bad) == 0 {
+		t.noteExamples(rec.Position, cells.text)
+		cells.bad = nil
+		value := decode(cells)
+		if len(cells.bad) == 0 {
 			t.Rows = append(t.Rows, Row[T]{rec.Position, value, tail})
-		} else {
-			t.reportCells(rec, bad)
-			t.badRowIDs = append(t.badRowIDs, id)
+			continue
+		}
+		t.badRowIDs = append(t.badRowIDs, id)
+		t.reportCells(rec, cells.bad)
+		if len(t.Rows) == 0 && slices.ContainsFunc(cells.bad, t.isTextInExtra) {
+			break // the column seems to be one of text, so every row would have the same error
 		}
 	}
 	if r.Failure != nil {
@@ -120,9 +130,10 @@ func (t *Table[T]) readRows(r *Reader, decode Decoder[T]) {
 // wrong width it adds an error, but still copies what there is, so that the row's id is known.
 func (f *File) arrange(rec Record, cells []string) (tail []string, complete bool) {
 	l := &f.Layout
+	minFields := slices.Max(l.FieldOf) + 1
 	for c, k := range l.FieldOf {
-		cells[c] = "0"
-		if k >= 0 && k < len(rec.Fields) {
+		cells[c] = ""
+		if k < len(rec.Fields) {
 			cells[c] = rec.Fields[k]
 		}
 	}
@@ -132,11 +143,11 @@ func (f *File) arrange(rec Record, cells []string) (tail []string, complete bool
 		f.Incomplete = true
 	case rec.Width == 1 && l.HeaderLine == 0 && rec.Line == f.top[0].Line:
 		f.Errors.Addf(rec.Position, "", "the row holds only %s: write %s, or if it is a title, put that header below it", Quote(rec.Fields[0]), f.Schema.Header())
-	case len(rec.Fields) < l.minFields:
+	case len(rec.Fields) < minFields:
 		f.Errors.Addf(rec.Position, f.fieldName(len(rec.Fields)),
-			"it is missing, as the row has %d of %d fields: write %s, or copy the file again if it is cut short", len(rec.Fields), l.minFields, f.Schema.Header())
+			"it is missing, as the row has %d of %d fields: write %s, or copy the file again if it is cut short", len(rec.Fields), minFields, f.Schema.spell(*l))
 	case rec.Width > l.namedFields && f.Schema.Tail == nil:
-		f.Errors.Addf(rec.Position, strconv.Itoa(rec.Width), "the row has %d fields, not %d: write %s", rec.Width, l.namedFields, f.Schema.Header())
+		f.Errors.Addf(rec.Position, strconv.Itoa(rec.Width), "the row has %d fields, not %d: write %s", rec.Width, l.namedFields, f.Schema.spell(*l))
 	default:
 		for k, cell := range rec.Fields {
 			if cell != "" && (k >= l.namedFields || l.isTail[k]) {
@@ -166,17 +177,28 @@ func (f *File) normalizeNumbers(marks *DecimalMarks, at Position, cells []string
 
 // reportCells adds an error for each bad cell. A first row without
 // any number may be a header with unknown names, so it gets only one for its numbers.
-func (f *File) reportCells(rec Record, bad []CellError) {
+func (f *File) reportCells(rec Record, bad []cellError) {
 	couldBeHeader := rec.Line == f.top[0].Line && rec.numbers() == 0
 	for _, cell := range bad {
-		column := f.Layout.Columns[cell.Column]
+		column := f.Layout.Columns[cell.column]
 		if couldBeHeader && column.Numeric {
-			f.Errors.Addf(rec.Position, column.Name(), "%v; or if the row is a header, use the names %s", cell.Err, f.Schema.Header())
+			f.Errors.Addf(rec.Position, column.Name(), "%v; or if the row is a header, use the names %s", cell.err, f.Schema.Header())
 			return
 		}
-		f.Errors.Addf(rec.Position, column.Name(), "%v", cell.Err)
+		if f.isTextInExtra(cell) {
+			f.Errors.Addf(rec.Position, column.Name(), "%v; or if the column is text, %s", cell.err, f.Schema.Extras.IfText)
+		} else {
+			f.Errors.Addf(rec.Position, column.Name(), "%v", cell.err)
+		}
 	}
 }
+
+func (f *File) isTextInExtra(cell cellError) bool {
+	return f.Layout.Columns[cell.column].isExtra && errors.Is(cell.err, errNotNumber)
+}
+
+// HeaderPosition is the header's line, or the whole file if it has no header.
+func (f *File) HeaderPosition() Position { return Position{f.Path, f.Layout.HeaderLine} }
 
 // IsBlank reports whether the file has neither rows nor a header.
 func (f *File) IsBlank() bool { return len(f.top) == 0 && !f.Incomplete }

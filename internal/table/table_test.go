@@ -15,10 +15,8 @@ import (
 
 var parcels = table.Schema{
 	Name: "parcels", MaxBytes: table.Limit{Max: 1 << 20, Advice: "send fewer"}, MaxRows: table.Limit{Max: 3, Advice: "send fewer"},
-	Columns: []table.Column{
-		table.TextColumn("parcel"), table.NumberColumn("weight"), table.NumberColumn("length"),
-		{Names: []string{"value"}, Numeric: true, Optional: true},
-	},
+	Columns: []table.Column{table.TextColumn("parcel"), table.NumberColumn("weight"), table.NumberColumn("length")},
+	Extras:  &table.Extras{Default: []string{"value"}, MaxColumns: table.Limit{Max: 5, Advice: "send fewer"}, IfText: "remove it"},
 }
 
 func save(t *testing.T, text string) string {
@@ -28,29 +26,35 @@ func save(t *testing.T, text string) string {
 }
 
 // decodeAmounts takes any number of columns after the id.
-func decodeAmounts(cells []string) (amounts []fixed.Amount, bad []table.CellError) {
-	for c := 1; c < len(cells); c++ {
-		amount, err := table.ParseAmount(cells[c])
-		if err != nil {
-			bad = append(bad, table.CellError{Column: c, Err: err})
-		}
-		amounts = append(amounts, amount)
+func decodeAmounts(cells *table.Cells) (amounts []fixed.Amount) {
+	for c := 1; c < len(cells.Columns); c++ {
+		amounts = append(amounts, cells.RoundedDown(c))
 	}
-	return amounts, bad
+	return amounts
 }
 
 func TestADecoderGetsCellsInTheOrderOfTheColumns(t *testing.T) {
-	path := save(t, "Parcels of today\nLength;Parcel ID;Weight\n2;a;1,5\n")
+	path := save(t, "Parcels of today\nLength;Girth;Parcel ID;Weight\n2;250m;a;1,5\n")
 	read := table.Read(path, parcels, decodeAmounts)
 	require.Empty(t, read.Errors)
-	assert.Equal(t, []table.Row[[]fixed.Amount]{{At: table.Position{File: path, Line: 3}, Value: []fixed.Amount{1_500_000, 2 * fixed.One, 0}}}, read.Rows)
-	assert.Equal(t, []int{1, 2, 0, -1}, read.Layout.FieldOf)
+	assert.Equal(t, []table.Row[[]fixed.Amount]{{At: table.Position{File: path, Line: 3}, Value: []fixed.Amount{1_500_000, 2 * fixed.One, fixed.One / 4}}}, read.Rows)
+	assert.Equal(t, []int{2, 3, 0, 1}, read.Layout.FieldOf)
+	assert.Equal(t, 3, read.Layout.Find("girth"))
+	assert.Equal(t, -1, read.Layout.Find("value"))
+}
+
+func TestASizeInAnyRowMakesItsColumnOneOfBytes(t *testing.T) {
+	read := table.Read(save(t, "a;1;2;17179869184\nb;1;2;0\nc;1;2;1,5Ki\n"), parcels, decodeAmounts)
+	require.Empty(t, read.Errors)
+	for k, want := range []fixed.Amount{16 << 30, 0, 1536} {
+		assert.Equal(t, []fixed.Amount{fixed.One, 2 * fixed.One, want}, read.Rows[k].Value)
+	}
 }
 
 func TestEveryBadCellIsReported(t *testing.T) {
 	type parcel struct {
 		Name                  table.ID
-		Weight, Length, Value table.RoundedDown
+		Weight, Length, Value table.Whole
 	}
 	path := save(t, "a,1,2,3\nb,x,2,-1\n")
 	for _, errs := range []table.Errors{table.Read(path, parcels, decodeAmounts).Errors, table.Read(path, parcels, table.StructDecoder[parcel]()).Errors} {

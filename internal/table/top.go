@@ -1,6 +1,9 @@
 package table
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // TopRows is how many rows are read to find a file's separator. Its titles and header must be among them.
 const TopRows = 20
@@ -53,19 +56,27 @@ func (r *Reader) findSeparator(format Format) rune {
 	return best
 }
 
-// SeekHeader moves past the last header above the first row of data, and returns it. It is for
-// a table whose columns may have any names, so that a title can pass for a header.
-func (r *Reader) SeekHeader(isHeader, isData func(Record) bool) (header Record, found bool) {
+// SeekHeader moves past the last header above the first row of data, and returns it. It is for a table
+// whose columns may have any names, so that a title can pass for a header. ifMissing is the cause of the error if there is none.
+func (r *Reader) SeekHeader(isHeader, isData func(Record) bool, ifMissing string) (Record, *Error) {
 	top, endsInData := r.top(isData)
+	above := top
 	if endsInData && len(top) > 1 {
-		top = top[:len(top)-1]
+		above = top[:len(top)-1]
 	}
-	for _, header := range slices.Backward(top) {
+	for _, header := range slices.Backward(above) {
 		if isHeader(header) {
-			r.rewind(r.separator)
-			r.top(func(row Record) bool { return row.Line == header.Line })
-			return header, true
+			r.seekPast(header.Line)
+			return header, nil
 		}
 	}
-	return Record{}, false
+	return Record{}, cmp.Or(r.Failure, checkAligned(top, isHeader), Position{r.Path, 1}.Errorf("", "%s", ifMissing))
+}
+
+// seekPast moves to the row after the header, or to the first row if headerLine is 0.
+func (r *Reader) seekPast(headerLine int) {
+	r.rewind(r.separator)
+	if headerLine > 0 {
+		r.top(func(row Record) bool { return row.Line == headerLine })
+	}
 }
