@@ -38,10 +38,8 @@ func isSizeSuffix(suffix string) bool { return strings.ContainsAny(suffix, sizeI
 
 // parse rounds a quantity down, and reports whether that lost nothing.
 func (n notation) parse(text string) (amount fixed.Amount, exact bool, err error) {
-	if n == plain {
-		if amount, ok := parsePlain(text); ok {
-			return amount, true, nil
-		}
+	if amount, ok := parsePlain(text); ok && n == plain {
+		return amount, true, nil
 	}
 	number, suffix := splitSuffix(text)
 	switch {
@@ -104,6 +102,11 @@ func (n notation) curve(text string, maxPoints Limit) ([]fixed.Amount, error) {
 	}
 	curve := make([]fixed.Amount, 0, points)
 	for point := range strings.SplitSeq(text, "|") {
+		// Curves are most of a fleet's text, so their usual point skips the calls in between.
+		if amount, ok := parsePlain(point); ok && n == plain {
+			curve = append(curve, amount)
+			continue
+		}
 		amount, err := n.roundUp(strings.TrimSpace(point))
 		if err != nil && points == 1 {
 			return nil, err
