@@ -32,11 +32,11 @@ func resourceNames(p *model.Problem) string {
 }
 
 // numbered returns n columns to add to a header, and their cells.
-func numbered(prefix string, n int, cell string) (names, cells string) {
+func numbered(n int) (names, cells string) {
 	for k := range n {
-		names += fmt.Sprint(",", prefix, k)
+		names += fmt.Sprint(",r", k)
 	}
-	return names, strings.Repeat(","+cell, n)
+	return names, strings.Repeat(",1", n)
 }
 
 const one = model.One
@@ -93,7 +93,7 @@ func TestAColumnThatBothTablesHaveIsAResourceWhateverItsName(t *testing.T) {
 }
 
 func TestTheMostResources(t *testing.T) {
-	names, cells := numbered("r", model.MaxResources-2, "1")
+	names, cells := numbered(model.MaxResources-2)
 	p := mustLoad(t, "app,cpu,memory"+names+"\na,1,1"+cells, "machine,cpu,memory,price"+names+"\nm,8,8,2"+cells, "")
 	assert.Len(t, p.UsedResources(), model.MaxResources)
 }
@@ -105,7 +105,7 @@ func TestABadColumnGivesItsOneError(t *testing.T) {
 	}
 	const sizedApp, sizedMachine = "app,cpu,memory\na,1,1Gi\n", "machine,cpu,memory\nm,8,16Gi\n"
 	plainApp, plainMachine := app("", ""), machine("", "")
-	curves, flatCells := numbered("r", 38, "1")
+	curves, flatCells := numbered(38)
 	longCurve := strings.Repeat("1|", model.MaxSlots-1) + "1"
 	manyCurves := app(curves, strings.Repeat(","+longCurve, 38))
 	for k := range 900 {
@@ -124,8 +124,8 @@ func TestABadColumnGivesItsOneError(t *testing.T) {
 		{plainApp, machine(",gpu", ""), "", ":2: field gpu: it is missing, as the row has 3 of 4 fields: write machine,cpu,memory,gpu,"},
 		{app(",net", ",1|2") + "b,1|2|3,1|2|3,1\n", machine(",net", ",9"), "", ":2: field net: the curve has 2 points and others have 3"},
 
-		{plainApp, machine(numbered("r", 50_000, "1")), "", "the header has 50003 columns, above the limit of 102: keep at most 100 resources"},
-		{plainApp, machine(numbered("r", model.MaxResources-1, "1")), "", "there are 101 resources, above the limit of 100"},
+		{plainApp, machine(numbered(50_000)), "", "the header has 50003 columns, above the limit of 102: keep at most 100 resources"},
+		{plainApp, machine(numbered(model.MaxResources-1)), "", "there are 101 resources, above the limit of 100"},
 		{manyCurves, machine(curves, flatCells), "", "901 rows times 40 curves of 2880 points is above the limit"},
 
 		{plainApp, sizedMachine, "", "app_resources.csv:2: field memory: 1 has no unit, but machine_resources.csv gives sizes with units, such as 16Gi"},

@@ -24,7 +24,8 @@ const minBareBytes = 1_000_000
 // splitSuffix separates a quantity's number from its suffix, if it has one that Kubernetes knows.
 func splitSuffix(text string) (number, suffix string) {
 	number = strings.TrimRight(text, "numkKMGTPi")
-	switch suffix = text[len(number):]; suffix {
+	suffix = text[len(number):]
+	switch suffix {
 	case "n", "u", "m", "k", "M", "G", "T", "P", "Ki", "Mi", "Gi", "Ti", "Pi":
 		return number, suffix
 	}
