@@ -52,6 +52,34 @@ func tinyFleet(r *rand.Rand) *model.Problem {
 	return p
 }
 
+// tinyPricedFleet is a tinyFleet with prices of any scale, some of them 0, and up to 34 resources, some of them curves.
+func tinyPricedFleet(r *rand.Rand) *model.Problem {
+	p, unit := tinyFleet(r), []model.Amount{100, model.One, 1000 * model.One}[r.IntN(3)]
+	for m := range p.Machines {
+		machine := &p.Machines[m]
+		machine.Capacity, machine.Price = slices.Clone(machine.Capacity), unit*model.Amount(1+r.IntN([]int{3, 20, 200}[r.IntN(3)]))
+		if m > 0 && r.IntN(10) == 0 {
+			machine.Price = 0
+		}
+	}
+	extra := []int{0, 1, 2, 5, 31}[r.IntN(5)]
+	for k := range extra {
+		d := model.Dimension{Name: fmt.Sprint("r", k), Points: []int{1, p.Slots}[r.IntN(2)]}
+		p.Dimensions = append(p.Dimensions, d)
+		for m := range p.Machines {
+			p.Machines[m].Capacity = append(p.Machines[m].Capacity, model.Amount(2*r.IntN(5))*model.One)
+		}
+		for a := range p.Apps {
+			demand := make([]model.Amount, d.Points)
+			for point, needs := 0, r.IntN(1+extra) == 0; needs && point < d.Points; point++ {
+				demand[point] = model.Amount(r.IntN(3)) * model.One
+			}
+			p.Apps[a].Demand = append(p.Apps[a].Demand, demand)
+		}
+	}
+	return p
+}
+
 // cheapestEndState tries every one within max-moves, with the checker as the judge. No plan costs less, whatever its routes.
 func cheapestEndState(p *model.Problem, rules model.RuleSet) float64 {
 	// A machine's cost depends only on its instances, so each set of them is judged once.
@@ -64,9 +92,9 @@ func cheapestEndState(p *model.Problem, rules model.RuleSet) float64 {
 	for m := range costs {
 		for set := range 1 << len(p.Instances) {
 			alone := *p
-			alone.Machines, alone.Instances = p.Machines[m:m+1], nil
+			alone.Instances = nil
 			for i, inst := range p.Instances {
-				inst.Home = 0
+				inst.Home = model.MachineID(m)
 				if set>>i&1 == 1 {
 					alone.Instances = append(alone.Instances, inst)
 				}
@@ -98,11 +126,18 @@ func cheapestEndState(p *model.Problem, rules model.RuleSet) float64 {
 	return least(len(p.Machines)-1, 1<<len(p.Instances)-1, 0)
 }
 
-func TestTinyFleetsAgainstEnumeration(t *testing.T) {
+func TestTinyFleetsAgainstEnumeration(t *testing.T) { againstEnumeration(t, tinyFleet, 0.85) }
+
+func TestTinyPricedFleetsAgainstEnumeration(t *testing.T) {
+	againstEnumeration(t, tinyPricedFleet, 0.6)
+}
+
+// againstEnumeration also asks that the median bound is this share of the optimum.
+func againstEnumeration(t *testing.T, draw func(*rand.Rand) *model.Problem, leastMedian float64) {
 	const fleets = 200
 	optimal, ratios := 0, []float64{}
 	for seed := uint64(0); len(ratios) < fleets; seed++ {
-		p, rules := tinyFleet(rand.New(rand.NewPCG(seed, 0))), []model.RuleSet{model.Semifinal(), model.Preliminary()}[seed%2]
+		p, rules := draw(rand.New(rand.NewPCG(seed, 0))), []model.RuleSet{model.Semifinal(), model.Preliminary()}[seed%2]
 		optimum := cheapestEndState(p, rules)
 		if math.IsInf(optimum, 1) {
 			continue
@@ -110,12 +145,12 @@ func TestTinyFleetsAgainstEnumeration(t *testing.T) {
 		bound, err := solver.Bound(t.Context(), p, rules, solver.Options{})
 		require.NoError(t, err, "fleet %d", seed)
 		require.LessOrEqual(t, bound, optimum, "fleet %d", seed)
-		ratios = append(ratios, bound/optimum)
+		ratios = append(ratios, (bound+1e-12)/(optimum+1e-12))
 
 		// An end state that no migration reaches counts against the solver.
 		if result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 1_000_000, Threads: 1}); err == nil {
 			require.LessOrEqual(t, result.Bound, optimum, "fleet %d", seed)
-			if verify(t, p, rules, result).Cost.Total() < optimum+1e-6 {
+			if verify(t, p, rules, result).Cost.Total() <= optimum*(1+1e-6) {
 				optimal++
 			}
 		}
@@ -123,7 +158,7 @@ func TestTinyFleetsAgainstEnumeration(t *testing.T) {
 	slices.Sort(ratios)
 	t.Logf("%d of %d are optimal; the bound is a median %.3f of the optimum, and at least %.3f", optimal, fleets, ratios[fleets/2], ratios[0])
 	assert.GreaterOrEqual(t, optimal, fleets*95/100)
-	assert.Greater(t, ratios[fleets/2], 0.85)
+	assert.Greater(t, ratios[fleets/2], leastMedian)
 }
 
 func TestTinyFleetsUnderABudgetAgainstEnumeration(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"place/solver/internal/bound"
 )
 
-// rankMachines orders the machines by how much of the load each can carry,
-// since all cost the same. Among equals those that hold more come first, to save moves.
+// rankMachines orders the machines by how much of the load each can carry
+// for its price. Among equals those that hold more come first, to save moves.
 // Cordoned ones come last, and those that are out of service not at all.
 func rankMachines(p *model.Problem, o *objective.Objective, held func(model.MachineID) int) []model.MachineID {
 	// focus is how much more the tightest resources count than the others.
@@ -30,6 +30,10 @@ func rankMachines(p *model.Problem, o *objective.Objective, held func(model.Mach
 		for m := range p.Machines {
 			worth[m] += weight * p.Machines[m].Capacity[r].Float()
 		}
+	}
+	const nearlyFree = 1e-9 // so that free machines are still ranked by their size
+	for _, m := range p.MachineIDs() {
+		worth[m] /= max(o.Price(m), nearlyFree)
 	}
 	order, statuses := p.InService(), p.Statuses()
 	slices.SortStableFunc(order, func(a, b model.MachineID) int {

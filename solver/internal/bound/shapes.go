@@ -9,8 +9,8 @@ import (
 	"place/model"
 )
 
-// Shape is machines that the relaxation takes as equal. Its capacity is their
-// largest in each resource, and a larger machine never costs more, so the bound stays true.
+// Shape is machines that the relaxation takes as equal. It has their largest capacity
+// in each resource and their lowest price, so it never costs more than one of them, and the bound stays true.
 type Shape struct {
 	model.Machine
 	Machines []model.MachineID
@@ -18,14 +18,18 @@ type Shape struct {
 	split    split // the best way to split it
 }
 
-// groupShapes starts from one shape, and keeps splitting the one whose capacity overstates its machines most.
+// groupShapes starts from one shape, and keeps splitting the one that flatters its machines most.
 func groupShapes(p *model.Problem, o *objective.Objective, tunables *params.Bound) []Shape {
 	weights := make([]float64, p.Resources()) // a resource that is plentiful hardly matters
 	uses := p.Uses(o.RuleSet)
 	for _, u := range uses {
 		weights[u.Resource] = math.Pow(1e-3+u.Tightness/max(model.Binding(uses).Tightness, 1e-9), 2) / max(u.Capacity, 1e-9)
 	}
-	shapes, least := []Shape{newShape(p, o, p.InService(), weights)}, 0.0
+	g := grouping{p, o, weights, 0}
+	for _, m := range p.MachineIDs() {
+		g.totalPrice += o.Price(m)
+	}
+	shapes, least := []Shape{g.newShape(p.InService())}, 0.0
 	if len(p.Shapes()) > tunables.FewShapes {
 		least = tunables.MinSplitGain
 	}
@@ -40,44 +44,59 @@ func groupShapes(p *model.Problem, o *objective.Objective, tunables *params.Boun
 		if best.gain <= least {
 			break
 		}
-		var small, large []model.MachineID
+		var worse, better []model.MachineID
 		for _, m := range shapes[k].Machines {
-			if p.Machines[m].Capacity[best.resource] <= best.upTo {
-				small = append(small, m)
+			if best.isWorse(m) {
+				worse = append(worse, m)
 			} else {
-				large = append(large, m)
+				better = append(better, m)
 			}
 		}
-		shapes[k] = newShape(p, o, small, weights)
-		shapes = append(shapes, newShape(p, o, large, weights))
+		shapes[k] = g.newShape(worse)
+		shapes = append(shapes, g.newShape(better))
 	}
 	return shapes
 }
 
-func newShape(p *model.Problem, o *objective.Objective, machines []model.MachineID, weights []float64) Shape {
-	s, sizes := Shape{Machines: machines, price: math.Inf(1)}, make([]model.Amount, len(machines))
-	for _, m := range machines {
-		s.price = min(s.price, o.Price(m))
-	}
-	s.Capacity = make([]model.Amount, p.Resources())
-	for r := range p.Resources() {
+// grouping weighs what a shape overstates: capacity and price, each as a share of the fleet's.
+type grouping struct {
+	p          *model.Problem
+	objective  *objective.Objective
+	weights    []float64 // by resource, for each unit
+	totalPrice float64
+}
+
+func (g *grouping) newShape(machines []model.MachineID) Shape {
+	s, sizes := Shape{Machines: machines}, make([]model.Amount, len(machines))
+	s.Capacity = make([]model.Amount, g.p.Resources())
+	for r := range g.p.Resources() {
 		for k, m := range machines {
-			sizes[k] = p.Machines[m].Capacity[r]
+			sizes[k] = g.p.Machines[m].Capacity[r]
 		}
 		slices.Sort(sizes)
 		s.Capacity[r] = sizes[len(sizes)-1]
 		for k, size := range sizes {
-			if gain := float64(k+1) * (s.Capacity[r] - size).Float() * weights[r]; gain > s.split.gain {
-				s.split = split{r, size, gain}
+			if gain := float64(k+1) * (s.Capacity[r] - size).Float() * g.weights[r]; gain > s.split.gain {
+				s.split = split{func(m model.MachineID) bool { return g.p.Machines[m].Capacity[r] <= size }, gain}
 			}
+		}
+	}
+	prices := make([]float64, len(machines))
+	for k, m := range machines {
+		prices[k] = g.objective.Price(m)
+	}
+	slices.Sort(prices)
+	s.price = prices[0]
+	for k, price := range prices {
+		if gain := float64(len(prices)-k) * (price - s.price) / g.totalPrice; gain > s.split.gain {
+			s.split = split{func(m model.MachineID) bool { return g.objective.Price(m) >= price }, gain}
 		}
 	}
 	return s
 }
 
-// split divides a shape's machines by whether their capacity in a resource is at most upTo.
+// split divides a shape's machines into the smaller or dearer ones, and the others.
 type split struct {
-	resource model.Resource
-	upTo     model.Amount
-	gain     float64 // capacity that is no longer overstated, weighted
+	isWorse func(model.MachineID) bool
+	gain    float64 // by how much less the shapes then overstate them
 }

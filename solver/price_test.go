@@ -1,0 +1,48 @@
+package solver_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"place/internal/generate"
+	"place/internal/proptest"
+	"place/model"
+	"place/solver"
+)
+
+// pricing gives a machine's price from its cores.
+type pricing func(r *rand.Rand, cores float64) float64
+
+var pricings = map[string]pricing{
+	"by size":        func(_ *rand.Rand, cores float64) float64 { return 0.04 * cores },
+	"large are dear": func(_ *rand.Rand, cores float64) float64 { return 0.001 * cores * cores },
+	"some are spot":  func(r *rand.Rand, cores float64) float64 { return cores * []float64{0.012, 0.04, 0.04}[r.IntN(3)] },
+	"some are owned": func(r *rand.Rand, cores float64) float64 { return cores * []float64{0, 0.04, 0.04, 0.04}[r.IntN(4)] },
+	"all differ":     func(r *rand.Rand, cores float64) float64 { return cores * (0.02 + 0.04*r.Float64()) },
+}
+
+func pricedFleet(machines int, price pricing, scale model.Amount) *model.Problem {
+	p, r := generate.Fleet(machines, 1), rand.New(rand.NewPCG(1, 0))
+	for m := range p.Machines {
+		p.Machines[m].Price = scale * model.Amount(1e6*price(r, p.Machines[m].Capacity[model.CPU].Float()))
+	}
+	return p
+}
+
+func TestScalingThePricesScalesTheCostAndTheBound(t *testing.T) {
+	for _, text := range []string{"", "max-moves = '20%'\nmove-cost = '1%'\nmin-gain = '100%'"} {
+		var costs, bounds []float64
+		for _, scale := range []model.Amount{1, 1000} {
+			p, rules := proptest.Under(t, pricedFleet(60, pricings["some are spot"], scale), model.Semifinal(), text)
+			result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 2_000_000, Threads: 2})
+			require.NoError(t, err)
+			costs, bounds = append(costs, verify(t, p, rules, result).Cost.Total()/float64(scale)), append(bounds, result.Bound/float64(scale))
+		}
+		assert.InEpsilon(t, costs[0], costs[1], 1e-9, text)
+		assert.InEpsilon(t, bounds[0], bounds[1], 1e-9, text)
+	}
+}
+
