@@ -46,3 +46,31 @@ func TestScalingThePricesScalesTheCostAndTheBound(t *testing.T) {
 	}
 }
 
+func TestTheBoundIsCloseUnderAnyPricing(t *testing.T) {
+	for name, price := range pricings {
+		p, rules := pricedFleet(100, price, 1), model.Semifinal()
+		p.Tasks = nil
+		result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 5_000_000, Threads: 1})
+		require.NoError(t, err)
+		cost := verify(t, p, rules, result).Cost.Total()
+		assert.LessOrEqual(t, result.Bound, cost, name)
+		assert.Less(t, cost, 1.06*result.Bound, name)
+	}
+}
+
+func TestABudgetOfMovesReplacesDearMachinesThatAreFull(t *testing.T) {
+	const machines, perMachine, dear = 20, 4, 3
+	f := proptest.NewFlat()
+	for range machines {
+		m := f.Machine(100, perMachine)
+		f.Machines[m].Price = dear * model.One
+		for range perMachine {
+			f.Instance(1, 1, m)
+		}
+		f.Machine(100, perMachine)
+	}
+	p, rules := proptest.Under(t, &f.Problem, model.Semifinal(), "max-moves = '25%'\nmove-cost = '1%'")
+	result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 1_000_000, Threads: 1})
+	require.NoError(t, err)
+	assert.InDelta(t, machines*dear-machines/4*(dear-1), verify(t, p, rules, result).Cost.Total(), 1e-9)
+}

@@ -117,17 +117,13 @@ func (s *search) route(graceCtx context.Context, target *migrate.Ledger, annealS
 	return l, reached
 }
 
-// hasMovesToAssign reports whether max-moves is enough for a target assignment, and well above what it takes to empty the machines that it would close.
+// hasMovesToAssign reports whether max-moves is enough for a target assignment, and well above the instances that it would displace.
 func (s *search) hasMovesToAssign() bool {
 	limit, tunables := s.p.Policy.MaxMoves, &s.params.Search
 	if !limit.Set {
 		return true
 	}
-	config, displaced := s.annealConfig(budget.Budget{}), 0
-	for _, m := range config.Order[config.Open:] {
-		displaced += s.seeded.Count(m)
-	}
-	needed := max(tunables.AssignMovesPerInstance*float64(len(s.p.Instances)), tunables.AssignMovesPerDisplaced*float64(displaced))
+	needed := max(tunables.AssignMovesPerInstance*float64(len(s.p.Instances)), tunables.AssignMovesPerDisplaced*s.displaced())
 	return limit.Allows(s.seeded.MoveCount() + int(needed))
 }
 
@@ -137,9 +133,18 @@ func (s *search) assignmentMoves() model.Limit {
 		return model.Limit{}
 	}
 	required, tunables := s.seeded.MoveCount(), &s.params.Search
-	optional := tunables.MaxAssignedShare * float64(max(0, len(s.p.Instances)-required))
+	optional := max(tunables.MaxAssignedShare*float64(max(0, len(s.p.Instances)-required)), tunables.AssignMovesPerDisplaced*s.displaced())
 	if limit := s.p.Policy.MaxMoves; limit.Set {
 		optional = min(optional, tunables.AssignBudgetShare*float64(limit.Most-required))
 	}
 	return model.AtMost(required + int(optional))
+}
+
+// displaced counts the instances on the machines that the guide would close.
+func (s *search) displaced() (instances float64) {
+	config := s.annealConfig(budget.Budget{})
+	for _, m := range config.Order[config.Open:] {
+		instances += float64(s.seeded.Count(m))
+	}
+	return instances
 }

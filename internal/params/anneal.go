@@ -57,6 +57,8 @@ type Opening struct {
 	CloseRate, OpenRate, OpenUntil float64
 	// PerturbOneIn is how seldom a perturbed warm start opens or closes a machine against the estimates.
 	PerturbOneIn int
+	// MaxOffers is how often a warm start opens cheaper machines for one that will not empty.
+	MaxOffers int
 	// An instance gains DrainScale · (DrainBase + its share of a machine) by leaving a closed one. That outweighs any usual excess.
 	DrainScale float64
 	DrainBase  float32
@@ -105,7 +107,7 @@ var defaultAnneal = Anneal{
 	Epochs:  Epochs{MinSteps: 250_000, StepsPerMachine: 400, MinCount: 200, MinMachinesPerWorker: 16, BlockSize: 64},
 	Opening: Opening{
 		ReviseEvery: 0.02, ReviseFrom: 0.08, GrowFrom: 0.5, SettleFrom: 0.85, GrowRate: 0.08, StuckAbove: 0.9, FewStuck: 0.01,
-		CloseRate: 0.01, OpenRate: 0.2, OpenUntil: 0.8, PerturbOneIn: 10, DrainScale: 60, DrainBase: 0.015, SampleSize: 1000,
+		CloseRate: 0.01, OpenRate: 0.2, OpenUntil: 0.8, PerturbOneIn: 10, MaxOffers: 2, DrainScale: 60, DrainBase: 0.015, SampleSize: 1000,
 	},
 	MovePenalty: MovePenalty{
 		Min: 1e-4, First: 4, RampUntil: 0.2, Slack: 0.02, DistanceGain: 2, GrowthGain: 6, MaxStep: 0.25, FirstFloor: 0.3, StepsPerFall: 150,

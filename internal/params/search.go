@@ -52,7 +52,7 @@ type Search struct {
 	// and of AssignMovesPerDisplaced · the instances on the machines that it would close.
 	AssignMovesPerInstance, AssignMovesPerDisplaced float64
 	// It may use AssignBudgetShare of max-moves, which leaves the rest for parking, and move MaxAssignedShare
-	// of the instances. Its machines are then not matched to the start's, so more could not be routed.
+	// of the instances, unless it displaces more. Its machines are not matched to the start's, so many moves are hard to route.
 	AssignBudgetShare, MaxAssignedShare float64
 
 	// The jobs get MaxJobShare · pieces / (pieces + instances) of a cycle.

@@ -2,11 +2,11 @@ package anneal
 
 import "place/model"
 
-// drain lets each closed machine that still holds instances, and each that is tentatively open, trade with open ones.
+// drain lets each closed machine that still holds instances, and each that is tentatively open, trade with open ones, and with tentative ones that charge less.
 var drain = operator{"drain", func(w *worker, block []model.MachineID) {
 	for _, m := range block {
 		for visit := 0; visit < w.params.Operators.DrainVisits && !w.open[m] && (w.fixedCostRates[m] > 0 || w.l.Count(m) > 0); visit++ {
-			if other := block[w.random.Below(len(block))]; w.open[other] {
+			if other := block[w.random.Below(len(block))]; w.open[other] || w.fixedCostRates[other] > 0 && w.fixedCostRates[other] < w.fixedCostRates[m] {
 				w.visitPair(m, other)
 			}
 		}

@@ -20,9 +20,12 @@ type tentativeOpening struct {
 	guide     *bound.Guide
 	random    *random.Stream
 	perturbed bool
+	// full says that the open machines have had no room for a closing one's instances. Further ones are then replaced at once.
+	full bool
 
 	worth    []float64 // by tentatively closed machine: that of its instances at the last revision
 	failures []int     // by machine: how often it would not empty
+	offers   []int     // by tentatively closed machine: how often cheaper ones have been opened for it
 	fresh    []bool    // by machine: it was opened in this run
 }
 
@@ -36,7 +39,7 @@ func newTentativeOpening(o *opening, c Config, stream *random.Stream) *tentative
 	o.due = 0
 	return &tentativeOpening{
 		opening: o, guide: c.Guide, random: stream, perturbed: c.Perturbation != nil,
-		worth: make([]float64, len(o.open)), fresh: make([]bool, len(o.open)), failures: make([]int, len(o.open)),
+		worth: make([]float64, len(o.open)), fresh: make([]bool, len(o.open)), offers: make([]int, len(o.open)), failures: make([]int, len(o.open)),
 	}
 }
 
@@ -45,10 +48,21 @@ func (o *tentativeOpening) revise(progress float64) {
 		return
 	}
 	o.due = progress + o.params.ReviseEvery
-	closed := o.decide(progress >= o.params.SettleFrom)
+	closed, stuck := o.decide(progress >= o.params.SettleFrom)
+	if progress < o.params.OpenUntil {
+		hopeless := o.tryReplacing(stuck)
+		o.full, stuck = o.full || len(hopeless) < len(stuck), hopeless
+	}
+	for _, m := range stuck {
+		o.failures[m]++
+		o.settle(m)
+	}
 	batch := int(o.params.CloseRate * float64(o.l.MachinesUsed()))
 	if progress < o.params.SettleFrom-o.params.ReviseEvery {
-		o.tryClosing(1 + max(2*closed, batch))
+		closing := o.tryClosing(1 + max(2*closed, batch))
+		if o.full {
+			o.tryReplacing(closing)
+		}
 	}
 	if progress < o.params.OpenUntil {
 		o.tryOpening()
@@ -57,8 +71,9 @@ func (o *tentativeOpening) revise(progress float64) {
 }
 
 // decide makes each tentative machine open or closed by whether it holds instances,
-// unless it is still emptying and this is not the last revision. It counts those that have emptied.
-func (o *tentativeOpening) decide(last bool) (closed int) {
+// unless it is still emptying and this is not the last revision. It counts those that
+// have emptied, and leaves to the caller those that have stopped emptying.
+func (o *tentativeOpening) decide(last bool) (closed int, stuck []model.MachineID) {
 	for _, m := range o.order {
 		was, now := o.worth[m], o.worthOf(m)
 		switch {
@@ -71,11 +86,60 @@ func (o *tentativeOpening) decide(last bool) (closed int) {
 		case was > 0 && now == 0:
 			closed++
 		case was > 0:
-			o.failures[m]++
+			stuck = append(stuck, m)
+			continue
 		}
-		o.open[m], o.fixedCostRates[m], o.worth[m] = now > 0, 0, 0
+		o.settle(m)
 	}
-	return closed
+	return closed, stuck
+}
+
+// settle makes a tentative machine open if it holds instances, and else closed.
+func (o *tentativeOpening) settle(m model.MachineID) {
+	o.open[m], o.fixedCostRates[m], o.worth[m], o.offers[m] = o.l.Count(m) > 0, 0, 0, 0
+}
+
+// tryReplacing tentatively opens cheaper machines, of shapes that the guide wants more of, for the instances
+// that found no room on the open ones. It returns the closing machines for which it has none, or has tried often enough.
+func (o *tentativeOpening) tryReplacing(closing []model.MachineID) (hopeless []model.MachineID) {
+	surplus := o.surplus()
+	empty := slices.DeleteFunc(o.ranked(false), func(m model.MachineID) bool {
+		return o.l.Count(m) > 0 || o.fixedCostRates[m] > 0 || !o.l.Eligible.Open(m) || surplus[o.guide.ShapeOf[m]] > -0.5
+	})
+	spare, room := 0.0, o.maxOpen-len(o.ranked(true)) // the worth that the machines opened so far can still take, and how many may follow
+	for _, m := range closing {
+		needed, price, n := o.worthOf(m)-spare, 0.0, 0
+		for ; needed > 0 && n < min(len(empty), room); n++ {
+			needed, price = needed-o.fullWorth(empty[n]), price+o.objective.Price(empty[n])
+		}
+		if o.offers[m] == o.params.MaxOffers || needed > 0 || price >= o.objective.Price(m) {
+			hopeless = append(hopeless, m)
+			continue
+		}
+		for _, cheaper := range empty[:n] {
+			o.chargeFixedCost(cheaper, o.fullWorth(cheaper))
+		}
+		o.closeTentatively(m, o.worthOf(m))
+		o.offers[m], empty, spare, room = o.offers[m]+1, empty[n:], -needed, room-n
+	}
+	return hopeless
+}
+
+// fullWorth is that of a full machine's instances to the guide: its price plus its supply dual.
+func (o *tentativeOpening) fullWorth(m model.MachineID) float64 {
+	return o.objective.Price(m) + o.guide.SupplyDuals[m]
+}
+
+// surplus is, by shape, how many more machines are open than the guide wants.
+func (o *tentativeOpening) surplus() []float64 {
+	surplus := make([]float64, len(o.guide.Shapes))
+	for _, class := range o.guide.Classes {
+		surplus[class.Shape] -= class.Machines
+	}
+	for _, m := range o.ranked(true) {
+		surplus[o.guide.ShapeOf[m]]++
+	}
+	return surplus
 }
 
 func (o *tentativeOpening) closeTentatively(m model.MachineID, worth float64) {
@@ -96,26 +160,32 @@ func (o *tentativeOpening) worthOf(m model.MachineID) (worth float64) {
 	return worth
 }
 
-// tryClosing tentatively closes the n machines that take the fewest moves to empty for
-// their price, of the shapes that the guide wants fewer of, or among those opened in this run.
-func (o *tentativeOpening) tryClosing(n int) {
-	surplus := make([]float64, len(o.guide.Shapes))
-	for _, class := range o.guide.Classes {
-		surplus[class.Shape] -= class.Machines
-	}
-	open, effort := o.ranked(true), make([]float64, len(o.open))
+// tryClosing tentatively closes the n machines that take the fewest moves to empty for their
+// price, of the shapes that the guide wants fewer of, or among those opened in this run. It lists them.
+func (o *tentativeOpening) tryClosing(n int) (closing []model.MachineID) {
+	open, effort, surplus := o.ranked(true), make([]float64, len(o.open)), o.surplus()
 	for _, m := range open {
-		surplus[o.guide.ShapeOf[m]]++
 		effort[m] = (o.movesToEmpty(m) + o.random.Float()) * float64(1+o.failures[m]) / o.objective.Price(m)
 	}
 	slices.SortStableFunc(open, func(a, b model.MachineID) int { return cmp.Compare(effort[a], effort[b]) })
-	for _, m := range open {
-		left := &surplus[o.guide.ShapeOf[m]]
-		if n > 0 && !math.IsInf(effort[m], 1) && (*left > 0 || o.fresh[m] || o.perturbs()) {
-			o.closeTentatively(m, o.worthOf(m))
-			n, *left = n-1, *left-1
+	moves := o.l.MoveCount() // once all that are closing have emptied
+	for _, m := range o.order {
+		if o.worth[m] > 0 {
+			moves += int(o.movesToEmpty(m))
 		}
 	}
+	for _, m := range open {
+		if len(closing) == n || math.IsInf(effort[m], 1) {
+			break
+		}
+		left, after := &surplus[o.guide.ShapeOf[m]], moves+int(o.movesToEmpty(m))
+		// A replacement that the budget leaves half done pays for both machines.
+		if (!o.full || o.l.MaxMoves.Allows(after)) && (*left > 0 || o.fresh[m] || o.perturbs()) {
+			o.closeTentatively(m, o.worthOf(m))
+			closing, moves, *left = append(closing, m), after, *left-1
+		}
+	}
+	return closing
 }
 
 // movesToEmpty is the moves that emptying m would add. It is infinite if an instance cannot leave.
@@ -151,8 +221,7 @@ func (o *tentativeOpening) tryReopening(n int) {
 func (o *tentativeOpening) tryOpening() {
 	empty := slices.DeleteFunc(o.ranked(false), func(m model.MachineID) bool { return o.l.Count(m) > 0 })
 	for _, m := range o.worthOpening(empty, o.params.OpenRate) {
-		// To the guide, a full machine's instances are worth its price plus its shape's supply dual.
-		o.chargeFixedCost(m, o.objective.Price(m)+o.guide.SupplyDuals[o.guide.ShapeOf[m]])
+		o.chargeFixedCost(m, o.fullWorth(m))
 		o.fresh[m] = true
 	}
 	if len(empty) > 0 && o.l.MachinesUsed() < o.maxOpen && o.perturbs() {

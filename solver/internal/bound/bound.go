@@ -6,7 +6,7 @@
 //
 //	π[c,j] ≥ θ[r]  the load of class c fits its machines in row j, which is resource r over part of the day
 //	θ[r]   ≥ 0     the jobs get their mean load J[r]
-//	μ[s]   ≥ 0     at most N[s] machines of shape s are used (the supply dual)
+//	μ[s]   ≥ 0     each machine m of shape s is used at most once, for premium[m] above the lowest price[s] (the supply dual)
 //
 // The rest separates by machine and by instance. A machine of class c and shape s chooses its utilization u
 // in each row. Its surplus, the negative of its reduced cost, is credited to its instances:
@@ -18,7 +18,7 @@
 // μ[s] is kept so high that a machine that runs only jobs has no surplus. Each of the n[a] instances of app a,
 // with mean demand d[a,j], then chooses the cheapest class that it fits (the pricing subproblem):
 //
-//	L = Σ_a n[a] · min_c (Σ_j π[c,j]·part[j]·d[a,j] − credit[c]) + Σ_r θ[r]·J[r] − Σ_s μ[s]·N[s]
+//	L = Σ_a n[a] · min_c (Σ_j π[c,j]·part[j]·d[a,j] − credit[c]) + Σ_r θ[r]·J[r] − Σ_m max(0, μ[s] − premium[m])
 //
 // L is a lower bound for any such multipliers. Find maximizes a smoothed L by L-BFGS, and
 // then evaluates L itself at the best multipliers found.

@@ -79,14 +79,15 @@ func (x *relaxation) setPrices(p *prices, d duals, soft float64) {
 	}
 }
 
-// rest is the terms of the bound outside the pricing subproblem: Σ θ·J − Σ μ·N.
+// rest is the terms of the bound outside the pricing subproblem: Σ θ·J − Σ max(0, μ − premium).
 func (x *relaxation) rest(p *prices) float64 {
 	sum := 0.0
 	for r, load := range x.jobLoad {
 		sum += p.job[r] * load
 	}
 	for s := range x.shapes {
-		sum -= p.shapes[s].supplyDual * float64(len(x.shapes[s].Machines))
+		_, surplus := x.shapes[s].supply(p.shapes[s].supplyDual)
+		sum -= surplus
 	}
 	return sum
 }

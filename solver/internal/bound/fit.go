@@ -70,7 +70,8 @@ func (f *fit) evaluate(soft float64) float64 {
 	rows, supplies, jobs := x.parts(f.gradient)
 	short := slices.Clone(x.jobLoad)
 	for s := range x.shapes {
-		supplies[s] = -float64(len(x.shapes[s].Machines))
+		machines, _ := x.shapes[s].supply(p.shapes[s].supplyDual)
+		supplies[s] = -machines
 	}
 	for c, class := range x.classes {
 		f.machines[c] = f.subproblem.instances(c) * p.class[c].machines

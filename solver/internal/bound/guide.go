@@ -11,7 +11,7 @@ import (
 type Guide struct {
 	Shapes      []Shape
 	ShapeOf     []int     // by machine
-	SupplyDuals []float64 // by shape: what one more machine would save
+	SupplyDuals []float64 // by machine: what one more like it would save, or below 0 if it costs more than it is worth
 	Classes     []Class   // by shape, and then from few instances to many
 	// JobPrice is the marginal cost of one more unit of the jobs' CPU all day.
 	JobPrice float64
@@ -45,11 +45,10 @@ func (f *fit) waste(load float64) float64 {
 func (f *fit) guide() *Guide {
 	x := f.x
 	g := &Guide{Shapes: x.shapes, JobPrice: f.prices.job[model.CPU], regrets: make([]float32, len(x.p.Apps)*len(x.classes))}
-	g.ShapeOf = make([]int, len(x.p.Machines))
+	g.ShapeOf, g.SupplyDuals = make([]int, len(x.p.Machines)), make([]float64, len(x.p.Machines))
 	for s, shape := range x.shapes {
-		g.SupplyDuals = append(g.SupplyDuals, f.prices.shapes[s].supplyDual)
 		for _, m := range shape.Machines {
-			g.ShapeOf[m] = s
+			g.ShapeOf[m], g.SupplyDuals[m] = s, f.prices.shapes[s].supplyDual-(x.objective.Price(m)-shape.price)
 		}
 	}
 	for c, class := range x.classes {

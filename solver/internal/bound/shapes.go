@@ -3,6 +3,7 @@ package bound
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"place/internal/objective"
 	"place/internal/params"
@@ -15,7 +16,9 @@ type Shape struct {
 	model.Machine
 	Machines []model.MachineID
 	price    float64
-	split    split // the best way to split it
+	// premiums are what the machines cost above that price, in rising order. premiumSums[n] adds up the first n.
+	premiums, premiumSums []float64
+	split                 split // the best way to split it
 }
 
 // groupShapes starts from one shape, and keeps splitting the one that flatters its machines most.
@@ -86,8 +89,9 @@ func (g *grouping) newShape(machines []model.MachineID) Shape {
 		prices[k] = g.objective.Price(m)
 	}
 	slices.Sort(prices)
-	s.price = prices[0]
+	s.price, s.premiumSums = prices[0], []float64{0}
 	for k, price := range prices {
+		s.premiums, s.premiumSums = append(s.premiums, price-s.price), append(s.premiumSums, s.premiumSums[k]+price-s.price)
 		if gain := float64(len(prices)-k) * (price - s.price) / g.totalPrice; gain > s.split.gain {
 			s.split = split{func(m model.MachineID) bool { return g.objective.Price(m) >= price }, gain}
 		}
@@ -99,4 +103,10 @@ func (g *grouping) newShape(machines []model.MachineID) Shape {
 type split struct {
 	isWorse func(model.MachineID) bool
 	gain    float64 // by how much less the shapes then overstate them
+}
+
+// supply is the machines whose premium a dual of μ covers: how many they are, and Σ (μ − premium).
+func (s *Shape) supply(dual float64) (machines, surplus float64) {
+	n := sort.Search(len(s.premiums), func(k int) bool { return s.premiums[k] > dual })
+	return float64(n), dual*float64(n) - s.premiumSums[n]
 }
