@@ -14,10 +14,11 @@ type Machine struct {
 	Status string `json:"status"`
 	InUse  bool   `json:"in_use"` // at the end
 
-	CostBefore   float64 `json:"cost_before"` // of its instances at the start
-	Cost         float64 `json:"cost"`
-	OnlineExcess float64 `json:"online_excess"`
-	JobExcess    float64 `json:"job_excess"`
+	Price        model.Amount `json:"price"`
+	CostBefore   float64      `json:"cost_before"` // of its instances at the start
+	Cost         float64      `json:"cost"`
+	OnlineExcess float64      `json:"online_excess"`
+	JobExcess    float64      `json:"job_excess"`
 
 	Peaks []Peak `json:"peaks"` // of the resources that it has
 	// Tightest is the peak that is nearest its limit. It is nil if the machine is not in use.
@@ -55,7 +56,7 @@ type Share struct {
 func (e *Explainer) Machine(m model.MachineID) *Machine {
 	day, machine := e.after.Day(m), &e.p.Machines[m]
 	about := &Machine{
-		ID: machine.Name, Status: e.eligible.Statuses[m].String(), InUse: e.after.InUse(m),
+		ID: machine.Name, Price: machine.Price, Status: e.eligible.Statuses[m].String(), InUse: e.after.InUse(m),
 		CostBefore: e.before.Day(m).Cost.Total(), Cost: day.Cost.Total(), OnlineExcess: day.Cost.OnlineExcess, JobExcess: day.Cost.JobExcess,
 		Peaks: e.peaks(m, day), Tasks: e.shares(m),
 		Instances: e.journeys(func(i model.InstanceID) bool { return e.after.End(i) == m }),

@@ -17,3 +17,12 @@ const MaxAmount = fixed.Max
 
 // ParseAmount reads a decimal that is 0 or more, and rounds it down to millionths.
 func ParseAmount(text string) (Amount, error) { return table.ParseAmount(text) }
+
+// ParseQuantity reads a need as a table would, such as 2, 250m or 16Gi.
+func ParseQuantity(text string) (Amount, Unit, error) {
+	amount, isSize, err := table.ParseQuantity(text)
+	if isSize {
+		return amount, Bytes, err
+	}
+	return amount, Plain, err
+}

@@ -47,6 +47,7 @@ type Source struct {
 	Rows  int    `json:"rows"`  // of data
 	Bytes int    `json:"bytes"` // of text, unpacked
 	// Filled counts the cells that have a value, in each column whose cells may be empty.
+	// For the apps and the machines, it counts those above 0 in each column after memory.
 	Filled map[string]int `json:"filled,omitempty"`
 }
 

@@ -93,7 +93,7 @@ func TestAColumnThatBothTablesHaveIsAResourceWhateverItsName(t *testing.T) {
 }
 
 func TestTheMostResources(t *testing.T) {
-	names, cells := numbered(model.MaxResources-2)
+	names, cells := numbered(model.MaxResources - 2)
 	p := mustLoad(t, "app,cpu,memory"+names+"\na,1,1"+cells, "machine,cpu,memory,price"+names+"\nm,8,8,2"+cells, "")
 	assert.Len(t, p.UsedResources(), model.MaxResources)
 }
@@ -125,7 +125,7 @@ func TestABadColumnGivesItsOneError(t *testing.T) {
 		{app(",net", ",1|2") + "b,1|2|3,1|2|3,1\n", machine(",net", ",9"), "", ":2: field net: the curve has 2 points and others have 3"},
 
 		{plainApp, machine(numbered(50_000)), "", "the header has 50003 columns, above the limit of 102: keep at most 100 resources"},
-		{plainApp, machine(numbered(model.MaxResources-1)), "", "there are 101 resources, above the limit of 100"},
+		{plainApp, machine(numbered(model.MaxResources - 1)), "", "there are 101 resources, above the limit of 100"},
 		{manyCurves, machine(curves, flatCells), "", "901 rows times 40 curves of 2880 points is above the limit"},
 
 		{plainApp, sizedMachine, "", "app_resources.csv:2: field memory: 1 has no unit, but machine_resources.csv gives sizes with units, such as 16Gi"},

@@ -47,7 +47,7 @@ func TestJSONKeepsItsOrder(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(stored), &settings))
 	saved, err := json.Marshal(settings)
 	require.NoError(t, err)
-	assert.Equal(t, []byte(stored), saved)
+	assert.Equal(t, model.Digest([]byte(stored)), model.Digest(saved), "%s", saved)
 }
 
 func TestARuleKnowsItsLineUnlessAFlagChangedIt(t *testing.T) {

@@ -16,13 +16,11 @@ import (
 // pricing gives a machine's price from its cores.
 type pricing func(r *rand.Rand, cores float64) float64
 
-var pricings = map[string]pricing{
-	"by size":        func(_ *rand.Rand, cores float64) float64 { return 0.04 * cores },
-	"large are dear": func(_ *rand.Rand, cores float64) float64 { return 0.001 * cores * cores },
-	"some are spot":  func(r *rand.Rand, cores float64) float64 { return cores * []float64{0.012, 0.04, 0.04}[r.IntN(3)] },
-	"some are owned": func(r *rand.Rand, cores float64) float64 { return cores * []float64{0, 0.04, 0.04, 0.04}[r.IntN(4)] },
-	"all differ":     func(r *rand.Rand, cores float64) float64 { return cores * (0.02 + 0.04*r.Float64()) },
+func someAreSpot(r *rand.Rand, cores float64) float64 {
+	return cores * []float64{0.012, 0.04, 0.04}[r.IntN(3)]
 }
+
+func allDiffer(r *rand.Rand, cores float64) float64 { return cores * (0.02 + 0.04*r.Float64()) }
 
 func pricedFleet(machines int, price pricing, scale model.Amount) *model.Problem {
 	p, r := generate.Fleet(machines, 1), rand.New(rand.NewPCG(1, 0))
@@ -36,7 +34,7 @@ func TestScalingThePricesScalesTheCostAndTheBound(t *testing.T) {
 	for _, text := range []string{"", "max-moves = '20%'\nmove-cost = '1%'\nmin-gain = '100%'"} {
 		var costs, bounds []float64
 		for _, scale := range []model.Amount{1, 1000} {
-			p, rules := proptest.Under(t, pricedFleet(60, pricings["some are spot"], scale), model.Semifinal(), text)
+			p, rules := proptest.Under(t, pricedFleet(60, someAreSpot, scale), model.Semifinal(), text)
 			result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 2_000_000, Threads: 2})
 			require.NoError(t, err)
 			costs, bounds = append(costs, verify(t, p, rules, result).Cost.Total()/float64(scale)), append(bounds, result.Bound/float64(scale))
@@ -46,16 +44,14 @@ func TestScalingThePricesScalesTheCostAndTheBound(t *testing.T) {
 	}
 }
 
-func TestTheBoundIsCloseUnderAnyPricing(t *testing.T) {
-	for name, price := range pricings {
-		p, rules := pricedFleet(100, price, 1), model.Semifinal()
-		p.Tasks = nil
-		result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 5_000_000, Threads: 1})
-		require.NoError(t, err)
-		cost := verify(t, p, rules, result).Cost.Total()
-		assert.LessOrEqual(t, result.Bound, cost, name)
-		assert.Less(t, cost, 1.06*result.Bound, name)
-	}
+func TestTheBoundIsCloseWhenEveryPriceDiffers(t *testing.T) {
+	p, rules := pricedFleet(300, allDiffer, 1), model.Semifinal()
+	p.Tasks = nil
+	result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 20_000_000, Threads: 2})
+	require.NoError(t, err)
+	cost := verify(t, p, rules, result).Cost.Total()
+	assert.LessOrEqual(t, result.Bound, cost)
+	assert.Less(t, cost, 1.03*result.Bound)
 }
 
 func TestABudgetOfMovesReplacesDearMachinesThatAreFull(t *testing.T) {

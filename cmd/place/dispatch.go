@@ -63,15 +63,18 @@ type slotFlags struct{ spare.Slot }
 
 func (f *slotFlags) register(cmd *cobra.Command) {
 	f.Slot = spare.Slot{Size: spare.Room{model.One, model.One}, Most: dispatch.MaxSlots}
-	for r, name := range []string{model.CPU: "CPU", model.Memory: "memory"} {
-		cmd.Flags().Func("slot-"+strings.ToLower(name), "the `amount` of "+name+" that a slot takes, in the tables' units (default 1)", func(text string) (err error) {
-			f.Size[r], err = model.ParseAmount(text)
-			if err == nil && f.Size[model.CPU] == 0 {
-				err = errors.New("it must be above 0")
-			}
-			return err
-		})
-	}
+	cmd.Flags().Func("slot-cpu", "the `amount` of CPU that a slot takes, such as 2 or 250m (default 1)", func(text string) error {
+		cpu, unit, err := model.ParseQuantity(text)
+		if err == nil && (cpu == 0 || unit != model.Plain) {
+			err = errors.New("it must be above 0, and not a size: write it like 2 or 250m")
+		}
+		f.Size[model.CPU] = cpu
+		return err
+	})
+	cmd.Flags().Func("slot-memory", "the `amount` of memory that a slot takes, written as in the tables, such as 2 or 2Gi (default 1)", func(text string) (err error) {
+		f.Size[model.Memory], f.MemoryUnit, err = model.ParseQuantity(text)
+		return err
+	})
 }
 
 // pairs reads a flag of NAME=VALUE, which may be repeated.

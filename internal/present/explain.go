@@ -56,11 +56,6 @@ func (e Explanation) Text() string {
 	return b.String()
 }
 
-// priceOf takes the name of one of p's machines.
-func priceOf(p *model.Problem, machine string) model.Amount {
-	return p.Machines[slices.IndexFunc(p.Machines, func(m model.Machine) bool { return m.Name == machine })].Price
-}
-
 // gainRequired says if a change saves less than move-cost or min-gain requires, and reports whether it saves enough.
 func (row Rows) gainRequired(t *explain.Trial) bool {
 	switch saving := -roundChange(t.CostChange); {

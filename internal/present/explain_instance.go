@@ -3,6 +3,7 @@ package present
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"place/explain"
 	"place/model"
@@ -58,4 +59,9 @@ func switches(p *model.Problem, a *explain.Alternative) string {
 		return ", with one machine fewer in use"
 	}
 	return ""
+}
+
+// priceOf takes the name of one of p's machines.
+func priceOf(p *model.Problem, machine string) model.Amount {
+	return p.Machines[slices.IndexFunc(p.Machines, func(m model.Machine) bool { return m.Name == machine })].Price
 }

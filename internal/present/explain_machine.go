@@ -13,7 +13,7 @@ import (
 )
 
 func (row Rows) machine(p *model.Problem, m *explain.Machine) {
-	price, priceNote := priceOf(p, m.ID).String(), ""
+	price, priceNote := m.Price.String(), ""
 	if p.Priced() {
 		price, priceNote = "price "+price, "; its price is "+price
 	}

@@ -165,3 +165,13 @@ func FormatCurve(curve []fixed.Amount, format func(fixed.Amount) string) string 
 	}
 	return strings.Join(points, "|")
 }
+
+// ParseQuantity reads one on its own, rounded up, and reports whether it is a size.
+func ParseQuantity(text string) (amount fixed.Amount, isSize bool, err error) {
+	n := plain
+	if _, suffix := splitSuffix(text); isSizeSuffix(suffix) {
+		n = sizes
+	}
+	amount, err = n.roundUp(text)
+	return amount, n == sizes, err
+}

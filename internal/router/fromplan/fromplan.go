@@ -13,7 +13,7 @@ import (
 // Source is one cluster. It is not safe for concurrent use.
 type Source struct {
 	Plan   *spare.Watch
-	Unit   router.Resources // what 1 in the tables is to the router
+	Unit   router.Resources // what 1 in tables without units is to the router
 	Unseen router.Unseen
 
 	offer spare.Offer[router.Pool]
@@ -37,18 +37,21 @@ func lesser(adopted, latest router.Pool) router.Pool {
 }
 
 func (s *Source) update(f *spare.Fleet, adopt bool) {
-	day := make([]router.Pool, f.Minutes())
+	day, unit := make([]router.Pool, f.Minutes()), s.Unit
+	if f.Dimensions[model.Memory].Unit == model.Bytes {
+		unit[router.Memory] = 1e6 / (1 << 20) // the tables' megabyte in YARN's, which is 2²⁰ bytes
+	}
 	for _, m := range f.MachineIDs() {
 		total, free := f.Day(m)
 		for minute := range day {
-			s.add(&day[minute].Total, total)
-			s.add(&day[minute].Available, free[minute])
+			add(&day[minute].Total, unit, total)
+			add(&day[minute].Available, unit, free[minute])
 		}
 	}
 	s.offer.Update(day, adopt)
 }
 
-func (s *Source) add(sum *router.Resources, room spare.Room) {
-	sum[router.Cores] += s.Unit[router.Cores] * room[model.CPU].Float()
-	sum[router.Memory] += s.Unit[router.Memory] * room[model.Memory].Float()
+func add(sum *router.Resources, unit router.Resources, room spare.Room) {
+	sum[router.Cores] += unit[router.Cores] * room[model.CPU].Float()
+	sum[router.Memory] += unit[router.Memory] * room[model.Memory].Float()
 }

@@ -69,7 +69,7 @@ type epochParams struct {
 type annealer struct {
 	Config
 	pricer
-	schedule
+	Setup
 	random      *random.Stream
 	opening     *opening
 	movePenalty *movePenalty
@@ -115,7 +115,7 @@ func newAnnealer(l *migrate.Ledger, config Config, stream *random.Stream) *annea
 	a := &annealer{Config: config, pricer: pricer{l, config.Objective}, random: stream, state: Measure(l, config.Objective)}
 	a.movePenalty = newMovePenalty(l, config, a.state.Cost)
 	a.opening = newOpening(a.pricer, config, a.movePenalty)
-	a.schedule = config.Strategy(a)
+	a.Setup = config.Strategy(a)
 	inputs := shared{
 		pricer: a.pricer, params: config.Params, operators: a.operators,
 		open: a.opening.open, fixedCostRates: a.opening.fixedCostRates, drainWeights: a.drainWeights,

@@ -3,10 +3,10 @@ package anneal
 import "math"
 
 // Strategy is one of the four ways to run the annealer below.
-type Strategy func(*annealer) schedule
+type Strategy func(*annealer) Setup
 
-// schedule is all that differs between strategies.
-type schedule struct {
+// Setup is all that differs between strategies.
+type Setup struct {
 	startAt        float64 // the progress at which the run begins
 	temperatures   func() (first, last float64)
 	guidanceWeight float64
@@ -16,12 +16,12 @@ type schedule struct {
 }
 
 // Assign finds a target assignment: it opens the machines that the guide wants, and may move every instance.
-func Assign(a *annealer) schedule {
+func Assign(a *annealer) Setup {
 	return guided(a, a.temperatureScale())
 }
 
 // Polish is only the cold end of Assign, for a placement that routing could not quite reach.
-func Polish(a *annealer) schedule {
+func Polish(a *annealer) Setup {
 	s := Assign(a)
 	s.startAt = a.Params.Cooling.PolishFrom
 	return s
@@ -29,7 +29,7 @@ func Polish(a *annealer) schedule {
 
 // RouteEachMove is Assign on a ledger with rounds. Every move takes up room
 // in those, so it runs cooler, and leaves out the swaps that gain little.
-func RouteEachMove(a *annealer) schedule {
+func RouteEachMove(a *annealer) Setup {
 	s := guided(a, a.temperatureScale()*a.Params.Cooling.RoutedScale)
 	s.operators = []operator{drain, swapRandom, returnHome}
 	return s
@@ -37,10 +37,10 @@ func RouteEachMove(a *annealer) schedule {
 
 // WarmStart is for limited or priced moves. It starts from the machines in use, and opens or closes
 // one only where that pays for its moves. It has no guidance, which pays only once most instances have moved.
-func WarmStart(a *annealer) schedule {
+func WarmStart(a *annealer) Setup {
 	cooling, scale := &a.Params.Cooling, a.temperatureScale()
 	a.movePenalty.fallSlowlyIfUnbudgeted()
-	return schedule{
+	return Setup{
 		temperatures: func() (first, last float64) {
 			if a.movePenalty.exhausted { // the number of moves is fixed, so only their targets are left to anneal
 				return scale * cooling.Hot, cooling.Cold
@@ -54,8 +54,8 @@ func WarmStart(a *annealer) schedule {
 	}
 }
 
-func guided(a *annealer, temperatureScale float64) schedule {
-	s := schedule{
+func guided(a *annealer, temperatureScale float64) Setup {
+	s := Setup{
 		temperatures:   func() (first, last float64) { return temperatureScale * a.Params.Cooling.Hot, a.Params.Cooling.Cold },
 		guidanceWeight: a.Params.GuidanceWeight,
 		reviseOpening:  a.opening.revise,
