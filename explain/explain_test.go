@@ -134,3 +134,15 @@ func TestTrialsAgreeWithTheChangedPlans(t *testing.T) {
 	assert.Greater(t, trials, 100)
 	assert.Greater(t, emptied, 10)
 }
+
+func TestATrialListsEachSpreadThatItBreaks(t *testing.T) {
+	f := proptest.NewFlat()
+	first, second := f.Machine(10, 10), f.Machine(10, 10)
+	f.Instance(1, 1, first)
+	f.Instances = append(f.Instances, model.Instance{Name: "i1", Home: second})
+	for _, name := range []string{"rack", "zone"} {
+		f.Labels = append(f.Labels, &model.Label{Name: name, Values: []string{"", "x", "y"}, Of: []int32{1, 2}})
+	}
+	p, rules := proptest.Under(t, &f.Problem, model.Semifinal(), "[apps.a0]\nspread = { rack = 1, zone = 1 }")
+	assert.Len(t, explain.New(p, rules, &model.Plan{}).Elsewhere(0, second).Obstacles, 2)
+}

@@ -81,7 +81,11 @@ func (e *Explainer) tryEnd(c change) *Trial {
 	result := score.Check(&p, rules, &model.Plan{Moves: moves, Batches: c.batches})
 	t := &Trial{CostChange: result.Cost.Total() - e.result.Cost.Total()}
 	for _, v := range result.Violations {
-		if end, own := changed[v.Instance]; !own || e.withoutExtraRound(&v, end) {
+		switch end, own := changed[v.Instance]; {
+		case own && !e.standsWithoutExtraRound(v, end):
+		case own && end.To == p.Instances[end.Instance].Home:
+			t.Obstacles = append(t.Obstacles, v.AsStaying())
+		default:
 			t.Obstacles = append(t.Obstacles, v)
 		}
 	}
@@ -95,12 +99,9 @@ func (e *Explainer) tryEnd(c change) *Trial {
 	return t
 }
 
-// withoutExtraRound reports whether a move's violation would stand if the instance went straight to its end, and words it so.
-func (e *Explainer) withoutExtraRound(v *score.Violation, end model.Move) bool {
+// standsWithoutExtraRound reports whether a move's violation would stand if the instance went straight to its end.
+func (e *Explainer) standsWithoutExtraRound(v score.Violation, end model.Move) bool {
 	inst := &e.p.Instances[end.Instance]
-	if inst.Home == end.To {
-		*v = v.AsStaying()
-	}
 	switch v.Kind {
 	case score.PerRound:
 		return false
@@ -159,7 +160,8 @@ func (e *Explainer) tryWays(c change) (ways []Way) {
 func distinct(violations []score.Violation) (kept []score.Violation) {
 	seen := map[score.Violation]bool{}
 	for _, v := range violations {
-		if limit := (score.Violation{Kind: v.Kind, Machine: v.Machine, App: v.App, Resource: v.Resource, Rule: v.Rule}); !seen[limit] {
+		limit := score.Violation{Kind: v.Kind, Machine: v.Machine, App: v.App, Resource: v.Resource, Rule: v.Rule, Origin: v.Origin}
+		if !seen[limit] || v.Kind == score.Spread { // the checker reports each value of a label only once
 			seen[limit], v.Line = true, max(v.Line, 0)
 			kept = append(kept, v)
 		}

@@ -96,9 +96,28 @@ func (l *Ledger) rateLimited(inst *instance) bool {
 	return l.limited && inst.home != model.NoMachine && len(l.limits.restarts[inst.app]) > 0
 }
 
-// MayRestart reports whether n of an app's instances may move in all the rounds together.
-func (l *Ledger) MayRestart(app model.AppID, n int) bool {
-	return !slices.ContainsFunc(l.limits.restarts[app], func(c limit) bool { return n > c.OverRounds(l.end) })
+// Departures counts instances that are to leave their homes, under each limit on restarts.
+type Departures map[*model.CountLimit]int
+
+// AddDepartures counts some more.
+func (l *Ledger) AddDepartures(instances []model.InstanceID, to Departures) {
+	for _, i := range instances {
+		for _, c := range l.limits.restarts[l.instances[i].app] {
+			to[c.CountLimit]++
+		}
+	}
+}
+
+// MayLeave reports whether pins, and the limits on restarts in all rounds together, let these instances move as well as the others.
+func (l *Ledger) MayLeave(instances []model.InstanceID, others Departures) bool {
+	own := Departures{}
+	l.AddDepartures(instances, own)
+	for limit, n := range own {
+		if others[limit]+n > limit.OverRounds(l.end) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(instances, l.Fixed)
 }
 
 // MoveCount is how many moves the migration has. In a TargetAssignment, no instance parks.

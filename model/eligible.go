@@ -93,15 +93,24 @@ func (e *Eligible) MayStay(i InstanceID) bool {
 	return home != NoMachine && e.Against(e.classOf[i], home, home) == nil
 }
 
-// CoveredBy lists, for each machine, the indexes of the rules that name it. Machines with equal lists take the same instances.
-func (e *Eligible) CoveredBy() [][]int32 {
-	lists := make([][]int32, len(e.p.Machines))
-	for k, rule := range e.p.Policy.Eligibility {
-		for m, covered := range rule.Machines {
-			if covered {
-				lists[m] = append(lists[m], int32(k))
+// MachineClasses numbers the machines so that those with one number are under the same rules.
+func (e *Eligible) MachineClasses() []int {
+	classes, count := make([]int, len(e.p.Machines)), 1
+	for _, rule := range e.p.Policy.Eligibility {
+		// Each class splits into the machines that the rule covers, and the others.
+		next := make([]int, 2*count) // 1 + the new class, or 0 before it has one
+		count = 0
+		for m := range classes {
+			half := 2 * classes[m]
+			if rule.Covers(MachineID(m)) {
+				half++
 			}
+			if next[half] == 0 {
+				count++
+				next[half] = count
+			}
+			classes[m] = next[half] - 1
 		}
 	}
-	return lists
+	return classes
 }

@@ -3,8 +3,8 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"sync"
 
 	"place/model"
 )
@@ -34,8 +34,9 @@ func (s Settings) Load(files model.Files, slotMinutes int) (*Fleet, error) {
 		return nil, err
 	}
 	c := newCompiler(p, keys(lostHomes))
-	if s.usesLabels() || files.ReadLabels && files.Labels != "" {
-		if err := c.readLabels(files.Labels); err != nil {
+	c.needLabels = sync.OnceValue(func() error { return c.readLabels(files.Labels) })
+	if files.ReadLabels && files.Labels != "" {
+		if err := c.needLabels(); err != nil {
 			return nil, err
 		}
 	}
@@ -63,17 +64,6 @@ func (s Settings) Rules(rules model.RuleSet) (model.RuleSet, error) {
 		}
 	}
 	return rules, nil
-}
-
-func (s Settings) usesLabels() bool {
-	for _, t := range append(slices.Collect(maps.Values(s.apps)), s.top) {
-		for _, value := range t {
-			if _, is := value.(labelled); is {
-				return true
-			}
-		}
-	}
-	return s.Part != nil && len(s.Part.Spread) > 0
 }
 
 func (c *compiler) readLabels(path string) error {

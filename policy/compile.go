@@ -13,7 +13,8 @@ type compiler struct {
 	p          *model.Problem
 	population []int        // by app
 	origin     model.Origin // of the key that is being compiled
-	later      []func()     // run once all keys are compiled
+	tables     []appTable
+	needLabels func() error // reads them, the first time
 
 	machineNames, appNames *names
 	limitOf                map[limitScope]int // indexes Policy.Limits
@@ -25,10 +26,17 @@ type compiler struct {
 	warnings  []string
 }
 
+// appTable is a table of apps, with those that its pattern names.
+type appTable struct {
+	pattern string
+	values  table
+	apps    []model.AppID
+}
+
 // newCompiler takes over p. lostHomes are the lost machines that instances name: the machine table need not list them.
 func newCompiler(p *model.Problem, lostHomes []string) *compiler {
 	c := &compiler{
-		p: p, population: p.Population(), limitOf: map[limitScope]int{}, usedLabels: map[*model.Label]bool{},
+		p: p, population: p.Population(), limitOf: map[limitScope]int{}, usedLabels: map[*model.Label]bool{}, needLabels: func() error { return nil },
 		machineNames: newNames("machine", p.Machines, func(m *model.Machine) string { return m.Name }),
 		appNames:     newNames("app", p.Apps, func(app *model.App) string { return app.Name }),
 	}
@@ -38,17 +46,17 @@ func newCompiler(p *model.Problem, lostHomes []string) *compiler {
 
 func (c *compiler) compile(s Settings) (*Fleet, error) {
 	c.p.Policy, c.partial = model.Policy{}, s.Part != nil
+	c.origin = model.Origin{Key: "apps"}
+	for _, pattern := range keys(s.apps) {
+		c.tables = append(c.tables, appTable{pattern, s.apps[pattern], c.apps(List{Word(pattern)})})
+	}
 	if err := c.compileTable(s, s.top, topKeys, nil, func(name string) string { return name }); err != nil {
 		return nil, err
 	}
-	for _, pattern := range keys(s.apps) {
-		c.origin = model.Origin{Key: "apps"}
-		if err := c.compileTable(s, s.apps[pattern], appKeys, c.apps(List{Word(pattern)}), func(name string) string { return appPath(pattern, name) }); err != nil {
+	for _, t := range c.tables {
+		if err := c.compileTable(s, t.values, appKeys, t.apps, func(name string) string { return appPath(t.pattern, name) }); err != nil {
 			return nil, err
 		}
-	}
-	for _, finish := range c.later {
-		finish()
 	}
 	for _, label := range c.p.Labels {
 		if m := slices.Index(label.Of, 0); m >= 0 && c.usedLabels[label] {
@@ -76,6 +84,22 @@ func (c *compiler) compileTable(s Settings, t table, keys []key, apps []model.Ap
 		}
 	}
 	return nil
+}
+
+// appsWithout lists the apps for which no table sets a key, so that a default applies.
+func (c *compiler) appsWithout(key string) (apps []model.AppID) {
+	has := make([]bool, len(c.p.Apps))
+	for _, t := range c.tables {
+		for k := 0; k < len(t.apps) && t.values[key] != nil; k++ {
+			has[t.apps[k]] = true
+		}
+	}
+	for app, set := range has {
+		if !set {
+			apps = append(apps, model.AppID(app))
+		}
+	}
+	return apps
 }
 
 // restrict adds an Eligibility rule, unless it is about no instance or no machine.
@@ -129,6 +153,9 @@ func (c *compiler) instances(words List) []model.InstanceID {
 
 // label fails on an unknown name: to go on without its limit would be unsafe.
 func (c *compiler) label(name string) (*model.Label, error) {
+	if err := c.needLabels(); err != nil {
+		return nil, err
+	}
 	var known []string
 	for _, label := range c.p.Labels {
 		if label.Name == model.FoldLabel(name) {

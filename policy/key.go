@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"encoding"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -124,8 +123,8 @@ func (f Flag) Parse(text string) (Settings, error) {
 		}
 	case encoding.TextUnmarshaler:
 		err = into.UnmarshalText([]byte(text))
-	default:
-		err = fmt.Errorf("set %s in the policy's file", f.Name)
+	default: // such as a bool or a ByLabel, written as in a file
+		return Parse("--"+f.Name, []byte(f.Name+" = "+text))
 	}
 	top := table{}
 	top.set(f.Name, value.Elem())

@@ -35,8 +35,12 @@ func (n *names) match(word Word) (found []int) {
 	if k, known := n.index[string(word)]; known && pattern == nil {
 		return []int{k}
 	}
-	for k := 0; k < len(n.all) && pattern != nil; k++ {
-		if pattern.MatchString(n.all[k]) {
+	if pattern == nil {
+		return nil
+	}
+	prefix := word[:strings.IndexAny(string(word), "*?")] // far quicker to compare than the pattern
+	for k, name := range n.all {
+		if strings.HasPrefix(name, string(prefix)) && pattern.MatchString(name) {
 			found = append(found, k)
 		}
 	}

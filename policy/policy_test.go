@@ -121,9 +121,9 @@ max-per-round = 7
 require.Rack = [1, 2]
 `)
 	assert.Equal(t, []model.CountLimit{
+		{Origin: model.Origin{Key: "max-per-round", File: policy.FileName, Line: 2}, Counts: model.Restarts, Apps: []model.AppID{2}, Most: 1},
 		{Origin: model.Origin{Key: `apps."a?".max-per-round`, File: policy.FileName, Line: 5}, Counts: model.Restarts, Apps: []model.AppID{1}, Most: 5},
 		{Origin: model.Origin{Key: `apps."a?".max-per-round`, File: policy.FileName, Line: 5}, Counts: model.Restarts, Apps: []model.AppID{0}, Most: 5},
-		{Origin: model.Origin{Key: "max-per-round", File: policy.FileName, Line: 2}, Counts: model.Restarts, Apps: []model.AppID{2}, Most: 1},
 	}, p.Policy.Limits)
 	eligible := p.Eligible()
 	for app, want := range [][]bool{{false, true, true, true}, {false, true, false, true}, {true, true, true, true}} {

@@ -176,7 +176,7 @@ func (l List) folded() (list List) {
 // ByLabel has a value for each of some labels.
 type ByLabel[T any] map[string]T
 
-// labelled is any ByLabel. A policy with one needs the table of labels.
+// labelled is any ByLabel.
 type labelled interface{ entries() []string }
 
 func (b ByLabel[T]) entries() (entries []string) {

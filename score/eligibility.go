@@ -6,7 +6,7 @@ import "place/model"
 func (r *replay) checkArrival(move model.Move) {
 	running := r.where[move.Instance] != model.NoMachine
 	var reported Kind
-	for _, rule := range r.eligible.Rules(r.eligible.Class(move.Instance)) { // rules of one kind follow each other
+	for _, rule := range r.eligible.Rules(r.eligible.Class(move.Instance)) { // Rules lists those of one kind together
 		if kind := EligibilityKind(rule); rule.Covers(move.To) && (running || !rule.MayStart) && kind != reported {
 			r.reportIneligible(r.aboutMove(move), rule, move.To)
 			reported = kind

@@ -125,7 +125,7 @@ func TestWhatIsRequiredComesFirst(t *testing.T) {
 	assert.Zero(t, verdict.Cost.OnlineExcess, "the one free move relieves the hot machine")
 }
 
-func TestBreachesAreMendedAsTheBudgetAllows(t *testing.T) {
+func TestBreachesAreRepairedAsTheBudgetAllows(t *testing.T) {
 	f := proptest.NewFlat()
 	for range 3 {
 		m := f.Machine(100, 10)
@@ -149,7 +149,7 @@ func TestBreachesAreMendedAsTheBudgetAllows(t *testing.T) {
 	}
 }
 
-func TestFullMachinesAreMendedByASwap(t *testing.T) {
+func TestFullMachinesAreRepairedByASwap(t *testing.T) {
 	f := proptest.NewFlat()
 	a, b := f.Machine(100, 100), f.Machine(100, 100)
 	f.Instance(1, 30, a)
@@ -168,7 +168,7 @@ func TestMaxMachinesCountsThoseOfTheJobs(t *testing.T) {
 	}
 }
 
-func TestMendingLeavesTheJobsTheirRoom(t *testing.T) {
+func TestRepairLeavesTheJobsTheirRoom(t *testing.T) {
 	f := proptest.NewFlat()
 	full := f.Machine(100, 10)
 	f.Machine(100, 20)
@@ -208,4 +208,21 @@ func TestSaysWhatThePolicyBlocks(t *testing.T) {
 		_, err := solver.Solve(t.Context(), p, rules, quick)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestMaxMachinesKeepsTheHomesOfAGroupThatCannotRestart(t *testing.T) {
+	const n = 20
+	f := proptest.NewFlat()
+	for range n {
+		f.Instance(1, 1, f.Machine(100, 100))
+	}
+	group := model.CountLimit{Counts: model.Restarts, Most: 1}
+	for range n {
+		i := f.Instance(1, 1, f.Machine(50, 50))
+		group.Apps = append(group.Apps, f.Instances[i].App)
+	}
+	f.Policy = model.Policy{MaxMachines: model.AtMost(n), Limits: []model.CountLimit{group}}
+	result, err := solver.Solve(t.Context(), &f.Problem, model.Semifinal(), quick)
+	require.NoError(t, err)
+	verify(t, &f.Problem, model.Semifinal(), result)
 }

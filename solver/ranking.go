@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"place/internal/objective"
+	"place/internal/params"
 	"place/model"
 	"place/solver/internal/bound"
 )
@@ -13,9 +14,7 @@ import (
 // rankMachines orders the machines by how much of the load each can carry
 // for its price. Among equals those that hold more come first, to save moves.
 // Cordoned ones come last, and those that are out of service not at all.
-func rankMachines(p *model.Problem, o *objective.Objective, held func(model.MachineID) int) []model.MachineID {
-	// focus is how much more the tightest resources count than the others.
-	const focus = 4
+func rankMachines(p *model.Problem, o *objective.Objective, tunables *params.Search, held func(model.MachineID) int) []model.MachineID {
 	worth := make([]float64, len(p.Machines))
 	for r := range p.Resources() {
 		total := p.TotalCapacity(r)
@@ -26,7 +25,7 @@ func rankMachines(p *model.Problem, o *objective.Objective, held func(model.Mach
 		if r == model.CPU {
 			use /= o.TargetCPU
 		}
-		weight := math.Pow(use, focus) / total
+		weight := math.Pow(use, tunables.RankingFocus) / total
 		for m := range p.Machines {
 			worth[m] += weight * p.Machines[m].Capacity[r].Float()
 		}
@@ -78,7 +77,7 @@ func chooseOpen(p *model.Problem, guide *bound.Guide, machines []model.MachineID
 	var closed []model.MachineID
 	for _, m := range machines {
 		wanted[shapeOf[m]]--
-		if wanted[shapeOf[m]] > -0.5 || len(order) == 0 || pinned[m] > 0 {
+		if math.Round(wanted[shapeOf[m]]) >= 0 || len(order) == 0 || pinned[m] > 0 {
 			order = append(order, m)
 		} else {
 			closed = append(closed, m)

@@ -54,7 +54,7 @@ func newSearch(ctx context.Context, p *model.Problem, rules model.RuleSet, optio
 	started := time.Now()
 	s.startCost = score.Start(p, rules).Cost.Total()
 	s.clock = newClock(options, time.Since(started), s.objective.RequiredGain(1) > 0)
-	s.order = rankMachines(p, s.objective, heldAtStart(p))
+	s.order = rankMachines(p, s.objective, &s.params.Search, heldAtStart(p))
 	return s, nil
 }
 
@@ -154,7 +154,7 @@ func (s *search) startingPoint() *migrate.Ledger {
 
 // annealConfig opens the machines that the guide wants. It leaves the Strategy to the caller.
 func (s *search) annealConfig(b budget.Budget) anneal.Config {
-	ranked := slices.DeleteFunc(rankMachines(s.p, s.objective, s.startingPoint().Count), s.jobReserve.has)
+	ranked := slices.DeleteFunc(rankMachines(s.p, s.objective, &s.params.Search, s.startingPoint().Count), s.jobReserve.has)
 	order, open := chooseOpen(s.p, s.guide, ranked)
 	b.Steps = max(1, min(b.Steps, s.cycleSteps()))
 	return anneal.Config{

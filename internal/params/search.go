@@ -10,6 +10,9 @@ type Search struct {
 	// A hard start would inflate it, so it counts for at most the time to set up LedgersPerSeed ledgers.
 	LedgersPerSeed time.Duration
 
+	// RankingFocus is the power of its tightness by which a resource counts when machines are ranked.
+	RankingFocus float64
+
 	// RepairShare of the time may go to the start's breaches. They come before cost,
 	// but under ceilings that the fleet cannot meet their repair would never end.
 	RepairShare float64
@@ -65,7 +68,7 @@ type Search struct {
 }
 
 var defaultSearch = Search{
-	Grace: 3 * time.Second, LedgersPerSeed: 10,
+	Grace: 3 * time.Second, LedgersPerSeed: 10, RankingFocus: 4,
 	RepairShare: 0.8, RepairSteps: 10_000_000, RepairStepsPerInstance: 1000,
 	BoundShare: 0.06, MaxBoundShare: 0.25, BoundStepsPerApp: 40,
 	ProbeShare: 0.1, MaxProbes: 10, RequiredShare: 0.1, RescueStepsPerInstance: 200,

@@ -23,7 +23,7 @@ type data struct {
 	Minutes      int     `json:"minutes"`
 	Columns      int     `json:"columns"`
 	JobSteps     int     `json:"jobSteps"`
-	TargetCPU    float64 `json:"line"`
+	TargetCPU    float64 `json:"targetCPU"`
 	CostDecimals int     `json:"costDecimals"` // for one machine
 	// Resources are those that are used. Each list of capacities, peaks or curves follows their order.
 	Resources []resourceData `json:"resources"`

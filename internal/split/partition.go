@@ -33,9 +33,11 @@ func partition(p *model.Problem, parts int) []int {
 	}
 	// Sorting puts similar machines in one group. The parts then also get about the same prices and load, and about as many machines that
 	// are drained or that some apps require.
-	rules := p.Eligible().CoveredBy()
+	eligible := p.Eligible()
+	statuses, classes := eligible.Statuses, eligible.MachineClasses()
 	sorted := slices.SortedStableFunc(slices.Values(p.MachineIDs()), func(a, b model.MachineID) int {
-		return cmp.Or(byShape(a, b), cmp.Compare(p.Machines[a].Price, p.Machines[b].Price), slices.Compare(rules[a], rules[b]), cmp.Compare(loads[a], loads[b]))
+		return cmp.Or(byShape(a, b), cmp.Compare(p.Machines[a].Price, p.Machines[b].Price),
+			cmp.Compare(statuses[a], statuses[b]), cmp.Compare(classes[a], classes[b]), cmp.Compare(loads[a], loads[b]))
 	})
 	edges, groups := make([]edge, len(sorted)), int32(0)
 	for side, kind := range []func(a, b model.MachineID) int{byShape, byRack} {

@@ -104,6 +104,11 @@ func (s *splitter) buildProblems() {
 		for own, m := range machines {
 			newMachine[m], part.Machines = model.MachineID(own), append(part.Machines, p.Machines[m])
 		}
+		if !slices.ContainsFunc(part.Machines, func(m model.Machine) bool { return m.Price > 0 }) {
+			for m := range part.Machines {
+				part.Machines[m].Price = 1 // a millionth: a fleet in which no machine has a price would cost One for each
+			}
+		}
 		for _, label := range p.Labels {
 			own := &model.Label{Name: label.Name, Values: label.Values}
 			for _, m := range machines {

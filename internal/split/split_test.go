@@ -237,3 +237,15 @@ func TestUnplacedWorkGoesWhereItIsRoutedAndCanRun(t *testing.T) {
 	p.Rules = []model.Rule{{K: 2}}
 	assert.Equal(t, []int{3, 0}, inLarger(p, router.Absolute))
 }
+
+func TestAPartOfFreeMachinesStaysNearlyFree(t *testing.T) {
+	f := proptest.NewFlat()
+	for _, price := range []model.Amount{0, 0, 0, 5 * model.One} {
+		m := f.Machine(10, 10)
+		f.Machines[m].Price = price
+		f.Instance(1, 1, m)
+	}
+	parts, err := Fleet(t.Context(), &f.Problem, model.Semifinal(), policy.Settings{}, Options{Parts: 2, Routing: router.Policies()[0]})
+	require.NoError(t, err)
+	assert.InDelta(t, 5, score.Start(parts[0].Problem, model.Semifinal()).Cost.Total()+score.Start(parts[1].Problem, model.Semifinal()).Cost.Total(), 1e-5)
+}

@@ -31,9 +31,8 @@ func kinds(l *migrate.Ledger) []int {
 		}
 		return model.NoMachine
 	})
-	for _, rule := range p.Policy.Eligibility {
-		refine(kind, rule.Covers)
-	}
+	classes := l.Eligible.MachineClasses()
+	refine(kind, func(m model.MachineID) int { return classes[m] })
 	labels := map[*model.Label]bool{nil: true}
 	for _, limit := range p.Policy.Limits {
 		if !labels[limit.Label] {

@@ -7,7 +7,8 @@ import (
 	"place/model"
 )
 
-// places are where each group of interchangeable instances ends: those of one app and eligibility class.
+// places are where each group of interchangeable instances ends: those of one app and eligibility class,
+// and both running or both unplaced if a rule tells those apart.
 type places struct {
 	l        *migrate.Ledger
 	groupOf  []int               // by instance
@@ -22,12 +23,16 @@ type place struct {
 
 func newPlaces(l *migrate.Ledger) *places {
 	type group struct {
-		app   model.AppID
-		class model.Class
+		app      model.AppID
+		class    model.Class
+		mayStart bool
 	}
 	ps, numbers := &places{l: l, groupOf: make([]int, len(l.Problem.Instances)), free: map[place]int{}}, map[group]int{}
 	for i, inst := range l.Problem.Instances {
-		g := group{inst.App, l.Eligible.Class(model.InstanceID(i))}
+		g := group{app: inst.App, class: l.Eligible.Class(model.InstanceID(i))}
+		if l.Home(model.InstanceID(i)) == model.NoMachine {
+			g.mayStart = slices.ContainsFunc(l.Eligible.Rules(g.class), func(rule *model.Eligibility) bool { return rule.MayStart })
+		}
 		if _, seen := numbers[g]; !seen {
 			numbers[g] = len(numbers)
 		}

@@ -78,9 +78,16 @@ func (r *router) scheduleOne() {
 	k, last := r.random.Below(len(r.unscheduled)), len(r.unscheduled)-1
 	i := r.unscheduled[k]
 	r.unscheduled[k], r.unscheduled = r.unscheduled[last], r.unscheduled[:last]
-	if r.l.Route(i).Unscheduled() && !r.move(i) && !r.swapTargets(i) && !r.displace(i) {
-		r.unscheduled = append(r.unscheduled, i)
+	if !r.l.Route(i).Unscheduled() {
+		return
 	}
+	for _, try := range []func(model.InstanceID) bool{r.move, r.swapTargets, r.displace} {
+		scheduled := try(i)
+		if scheduled {
+			return
+		}
+	}
+	r.unscheduled = append(r.unscheduled, i)
 }
 
 func (r *router) swapTargets(i model.InstanceID) bool {
@@ -88,7 +95,10 @@ func (r *router) swapTargets(i model.InstanceID) bool {
 	for range min(r.params.SwapTries, len(siblings)-1) {
 		j := siblings[r.random.Below(len(siblings))]
 		mine, theirs := r.l.Route(i).To, r.l.Route(j).To
-		if mine != theirs && r.shard.Move(migrate.Transfer{Instance: i, To: theirs}, migrate.Transfer{Instance: j, To: mine}) {
+		if mine == theirs {
+			continue
+		}
+		if r.shard.Move(migrate.Transfer{Instance: i, To: theirs}, migrate.Transfer{Instance: j, To: mine}) {
 			return true
 		}
 	}

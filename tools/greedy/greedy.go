@@ -53,7 +53,10 @@ func Run(p *model.Problem, rules model.RuleSet, budgets []int) (points []Point) 
 		for s.l.MoveCount() < budget {
 			move, found := s.best()
 			from := s.l.Route(move.Instance).To
-			if !found || !shard.Move(move) {
+			if !found {
+				break
+			}
+			if !shard.Move(move) {
 				break
 			}
 			s.reprice(from)

@@ -16,9 +16,9 @@
 /** @param {string} id @returns {HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{minutes: number, columns: number, jobSteps: number, line: number, costDecimals: number, resources: Resource[], charted: number, machines: Machine[], apps: App[], instances: Instances, tasks?: Task[], jobs?: number[][], heatRows: number[][]}} */
+/** @type {{minutes: number, columns: number, jobSteps: number, targetCPU: number, costDecimals: number, resources: Resource[], charted: number, machines: Machine[], apps: App[], instances: Instances, tasks?: Task[], jobs?: number[][], heatRows: number[][]}} */
 const data = JSON.parse(byId("data").textContent ?? "");
-const { line: targetCPU, resources, machines, apps, instances, tasks = [], jobs = [] } = data;
+const { targetCPU, resources, machines, apps, instances, tasks = [], jobs = [] } = data;
 
 /** @type {Record<Kind, string[]>} */
 const names = { machine: machines.map((m) => m.id), app: apps.map((a) => a.id), instance: instances.id, task: tasks.map((t) => t.id) };

@@ -50,8 +50,9 @@ func (o *tentativeOpening) revise(progress float64) {
 	o.due = progress + o.params.ReviseEvery
 	closed, stuck := o.decide(progress >= o.params.SettleFrom)
 	if progress < o.params.OpenUntil {
-		hopeless := o.tryReplacing(stuck)
-		o.full, stuck = o.full || len(hopeless) < len(stuck), hopeless
+		unreplaced := o.tryReplacing(stuck)
+		replacesSome := len(unreplaced) < len(stuck)
+		o.full, stuck = o.full || replacesSome, unreplaced
 	}
 	for _, m := range stuck {
 		o.failures[m]++
@@ -101,10 +102,10 @@ func (o *tentativeOpening) settle(m model.MachineID) {
 
 // tryReplacing tentatively opens cheaper machines, of shapes that the guide wants more of, for the instances
 // that found no room on the open ones. It returns the closing machines for which it has none, or has tried often enough.
-func (o *tentativeOpening) tryReplacing(closing []model.MachineID) (hopeless []model.MachineID) {
+func (o *tentativeOpening) tryReplacing(closing []model.MachineID) (unreplaced []model.MachineID) {
 	surplus := o.surplus()
 	empty := slices.DeleteFunc(o.ranked(false), func(m model.MachineID) bool {
-		return o.l.Count(m) > 0 || o.fixedCostRates[m] > 0 || !o.l.Eligible.Open(m) || surplus[o.guide.ShapeOf[m]] > -0.5
+		return o.l.Count(m) > 0 || o.fixedCostRates[m] > 0 || !o.l.Eligible.Open(m) || math.Round(surplus[o.guide.ShapeOf[m]]) >= 0
 	})
 	spare, room := 0.0, o.maxOpen-len(o.ranked(true)) // the worth that the machines opened so far can still take, and how many may follow
 	for _, m := range closing {
@@ -113,7 +114,7 @@ func (o *tentativeOpening) tryReplacing(closing []model.MachineID) (hopeless []m
 			needed, price = needed-o.fullWorth(empty[n]), price+o.objective.Price(empty[n])
 		}
 		if o.offers[m] == o.params.MaxOffers || needed > 0 || price >= o.objective.Price(m) {
-			hopeless = append(hopeless, m)
+			unreplaced = append(unreplaced, m)
 			continue
 		}
 		for _, cheaper := range empty[:n] {
@@ -122,7 +123,7 @@ func (o *tentativeOpening) tryReplacing(closing []model.MachineID) (hopeless []m
 		o.closeTentatively(m, o.worthOf(m))
 		o.offers[m], empty, spare, room = o.offers[m]+1, empty[n:], -needed, room-n
 	}
-	return hopeless
+	return unreplaced
 }
 
 // fullWorth is that of a full machine's instances to the guide: its price plus its supply dual.

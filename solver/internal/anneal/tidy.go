@@ -37,7 +37,11 @@ func (a *annealer) sendHomeIfFree(shard *migrate.Shard, i model.InstanceID) {
 		},
 	}
 	a.price(fragmentation{}, from, home, trials)
-	if change := trials[1].Cost - trials[0].Cost; change <= 0 && shard.Move(migrate.Transfer{Instance: i, To: home}) {
+	change := trials[1].Cost - trials[0].Cost
+	if change > 0 {
+		return
+	}
+	if shard.Move(migrate.Transfer{Instance: i, To: home}) {
 		a.state.Cost += float64(change)
 		a.state.Machines += openedFrom + openedHome
 	}

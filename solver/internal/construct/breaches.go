@@ -83,7 +83,10 @@ func (rp *repairer) relieve(machine model.MachineID) bool {
 		return cmp.Or(moves(a)-moves(b), cmp.Compare(cost[a.App], cost[b.App]), cmp.Compare(rp.sizes[a.App], rp.sizes[b.App]))
 	})
 	for _, r := range residents {
-		if !rp.noRoom[r.App] && rp.shift(r.Instance, func(model.MachineID) bool { return true }) {
+		if rp.noRoom[r.App] {
+			continue
+		}
+		if rp.shift(r.Instance, func(model.MachineID) bool { return true }) {
 			return true
 		}
 		rp.noRoom[r.App] = true
@@ -117,9 +120,10 @@ func (rp *repairer) swap(r migrate.Resident, from model.MachineID, loads loads, 
 		rp.others = rp.l.Residents(rp.others[:0], to)
 		for _, other := range rp.others {
 			rp.steps -= rp.params.StepsPerSwap
-			if rp.l.MayTrade(from, to, &kernel.Exchange{0: rp.l.Table.Row(r.App), 2: rp.l.Table.Row(other.App)}) &&
-				loads.over(&apps[r.App], &apps[other.App]) < now &&
-				rp.shard.Move(migrate.Transfer{Instance: r.Instance, To: to}, migrate.Transfer{Instance: other.Instance, To: from}) {
+			if !rp.l.MayTrade(from, to, &kernel.Exchange{0: rp.l.Table.Row(r.App), 2: rp.l.Table.Row(other.App)}) || loads.over(&apps[r.App], &apps[other.App]) >= now {
+				continue
+			}
+			if rp.shard.Move(migrate.Transfer{Instance: r.Instance, To: to}, migrate.Transfer{Instance: other.Instance, To: from}) {
 				return true
 			}
 		}

@@ -99,9 +99,10 @@ func (s *seeder) placeQueued(ctx context.Context) {
 // place finds a machine without evicting. If the search is move-limited, it tries home first, and then routes without parking.
 func (s *seeder) place(i model.InstanceID) bool {
 	if s.l.MoveLimited {
-		home := s.l.Home(i)
-		if home != model.NoMachine && s.shard.Move(migrate.Transfer{Instance: i, To: home}) {
-			return true
+		if home := s.l.Home(i); home != model.NoMachine {
+			if s.shard.Move(migrate.Transfer{Instance: i, To: home}) {
+				return true
+			}
 		}
 		if !s.l.MaxMoves.Allows(s.l.MoveCount() + 1) {
 			return false
@@ -146,7 +147,11 @@ func (s *seeder) anywhere(i model.InstanceID) bool {
 func (s *seeder) firstFit(i model.InstanceID, wanted func(model.MachineID) bool) bool {
 	for k := range s.order {
 		at := (s.cursor + k) % len(s.order)
-		if m := s.order[at]; wanted(m) && s.l.Fits(m, s.app(i)) && s.shard.Move(migrate.Transfer{Instance: i, To: m}) {
+		m := s.order[at]
+		if !wanted(m) || !s.l.Fits(m, s.app(i)) {
+			continue
+		}
+		if s.shard.Move(migrate.Transfer{Instance: i, To: m}) {
 			s.cursor = at
 			return true
 		}

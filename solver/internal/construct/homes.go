@@ -23,8 +23,14 @@ func (s *seeder) keepHome(attempt int) {
 	}
 	for _, fixed := range []bool{true, false} {
 		for _, i := range all {
-			home := s.l.Home(i)
-			if s.l.Fixed(i) == fixed && (home == model.NoMachine || !kept[home] || !s.shard.Move(migrate.Transfer{Instance: i, To: home})) {
+			if s.l.Fixed(i) != fixed {
+				continue
+			}
+			stays := false
+			if home := s.l.Home(i); home != model.NoMachine && kept[home] {
+				stays = s.shard.Move(migrate.Transfer{Instance: i, To: home})
+			}
+			if !stays {
 				s.queue = append(s.queue, i)
 			}
 		}
@@ -60,26 +66,13 @@ func (s *seeder) keptHomes(attempt int) []bool {
 	}
 	most := p.Policy.MaxMachines.Most
 	most -= (most*(attempt/3) + s.params.Attempts - 1) / s.params.Attempts
-	kept, left, leaving := make([]bool, len(p.Machines)), len(order), make([]int, len(p.Apps))
+	kept, left, leaving := make([]bool, len(p.Machines)), len(order), migrate.Departures{}
 	for _, m := range slices.Backward(order) {
-		kept[m] = left <= most || !s.mayLeave(held[m], leaving)
+		kept[m] = left <= most || !s.l.MayLeave(held[m], leaving)
 		if !kept[m] {
+			s.l.AddDepartures(held[m], leaving)
 			left--
 		}
 	}
 	return kept
-}
-
-// mayLeave reports whether pins and rate limits let these instances move, in addition to
-// those counted, by app, in leaving. If so, it adds them to leaving.
-func (s *seeder) mayLeave(instances []model.InstanceID, leaving []int) bool {
-	may := true
-	for _, i := range instances {
-		leaving[s.app(i)]++
-		may = may && !s.l.Fixed(i) && s.l.MayRestart(s.app(i), leaving[s.app(i)])
-	}
-	for k := 0; k < len(instances) && !may; k++ {
-		leaving[s.app(instances[k])]--
-	}
-	return may
 }
