@@ -2,6 +2,7 @@ package solver_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -69,4 +70,39 @@ func TestABudgetOfMovesReplacesDearMachinesThatAreFull(t *testing.T) {
 	result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 1_000_000, Threads: 1})
 	require.NoError(t, err)
 	assert.InDelta(t, machines*dear-machines/4*(dear-1), verify(t, p, rules, result).Cost.Total(), 1e-9)
+}
+
+func TestAnOutlierInPriceIsEmptiedAndLeavesTheBoundUseful(t *testing.T) {
+	f := proptest.NewFlat()
+	for _, price := range []model.Amount{1, 1, 1, 1, 1, 1, 30_000} {
+		m := f.Machine(100, 100)
+		f.Machines[m].Price = price * model.One
+	}
+	dear := model.MachineID(len(f.Machines) - 1)
+	f.Machines[dear].Capacity = []model.Amount{800 * model.One, 800 * model.One}
+	for range 5 { // three machines would do for a fluid, but each takes only one
+		f.Instance(1, 60, dear)
+	}
+	for seed := range uint64(5) {
+		result, err := solver.Solve(t.Context(), &f.Problem, model.Semifinal(), solver.Options{Steps: 1_000_000, Threads: 1, Seed: seed})
+		require.NoError(t, err)
+		assert.InDelta(t, 5, verify(t, &f.Problem, model.Semifinal(), result).Cost.Total(), 1e-9)
+		assert.Greater(t, result.Bound, 2.9)
+	}
+}
+
+func TestSizesInBinaryUnitsFitExactly(t *testing.T) {
+	const gi, machines = 1 << 30, 20
+	f := proptest.NewFlat()
+	for range machines {
+		m := f.Machine(100, 0)
+		f.Machines[m].Capacity[model.Memory] = 16 * gi
+		for range 2 {
+			i := f.Instance(1, 0, m)
+			f.Apps[i].Demand[model.Memory] = slices.Repeat([]model.Amount{4 * gi}, f.Slots)
+		}
+	}
+	result, err := solver.Solve(t.Context(), &f.Problem, model.Semifinal(), solver.Options{Steps: 1_000_000, Threads: 1})
+	require.NoError(t, err)
+	assert.Equal(t, machines/2, verify(t, &f.Problem, model.Semifinal(), result).Cost.Machines)
 }

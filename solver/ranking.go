@@ -59,7 +59,7 @@ func heldAtStart(p *model.Problem) func(model.MachineID) int {
 }
 
 // chooseOpen ranks machines for holding instances, and says how many should: of each shape, as many as
-// the guide uses. Those with a low supply dual are the marginal ones, so they come last of the open and first of the closed.
+// the guide uses. Those with a supply dual near 0 are the marginal ones, so they come last of the open and first of the closed.
 // Those with pinned instances are open in any case.
 func chooseOpen(p *model.Problem, guide *bound.Guide, machines []model.MachineID) (order []model.MachineID, open int) {
 	shapeOf, wanted := guide.ShapeOf, make([]float64, len(guide.Shapes))
@@ -86,6 +86,6 @@ func chooseOpen(p *model.Problem, guide *bound.Guide, machines []model.MachineID
 	dual := func(m model.MachineID) float64 { return math.Round(10 * guide.SupplyDuals[m]) } // finer differences are noise
 	byDual := func(a, b model.MachineID) int { return cmp.Compare(dual(a), dual(b)) }
 	slices.SortStableFunc(order, func(a, b model.MachineID) int { return cmp.Or(pinnedFirst(a, b), byDual(b, a)) })
-	slices.SortStableFunc(closed, byDual)
+	slices.SortStableFunc(closed, func(a, b model.MachineID) int { return cmp.Compare(math.Abs(dual(a)), math.Abs(dual(b))) })
 	return append(order, closed...), len(order)
 }

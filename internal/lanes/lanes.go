@@ -50,11 +50,7 @@ func New(p *model.Problem) *Table {
 	population := p.Population()
 	tightest := -1.0
 	for r := range p.Resources() {
-		// A power of ten keeps amounts with few decimals exact.
-		peak := peakAmount(p, r)
-		for t.unit[r] = 1; peak/t.unit[r] >= Largest; {
-			t.unit[r] *= 10
-		}
+		t.unit[r] = unitOf(p, r, population)
 		for app, n := range population {
 			if n > 0 {
 				t.scaleDemand(model.AppID(app), r)
@@ -70,6 +66,32 @@ func New(p *model.Problem) *Table {
 		t.shares = append(t.shares, float32(float64(t.unit[model.CPU])/float64(p.Machines[m].Capacity[model.CPU])))
 	}
 	return t
+}
+
+// unitOf is a fine unit in which r fits a lane, and if there is one, in which every demand is whole. The search then finds exact fits.
+func unitOf(p *model.Problem, r model.Resource, population []int) model.Amount {
+	peak, decimal := peakAmount(p, r), model.Amount(1)
+	for peak/decimal >= Largest {
+		decimal *= 10
+	}
+	var common model.Amount
+	for app, n := range population {
+		for k := 0; n > 0 && k < p.Points(r); k++ {
+			common = GCD(common, p.Apps[app].Demand[r][k])
+		}
+	}
+	for k := 0; r == model.CPU && k < len(p.Tasks); k++ { // the jobs count CPU in this unit too
+		common = GCD(common, p.Tasks[k].CPU)
+	}
+	if common%decimal == 0 || peak/common >= Largest {
+		return decimal
+	}
+	for _, factor := range []model.Amount{5, 2} { // as with sizes in Gi, which no large power of ten divides
+		for common%factor == 0 && peak/(common/factor) < Largest {
+			common /= factor
+		}
+	}
+	return common
 }
 
 // peakAmount bounds every capacity, demand and load: a start may overload its machines.
@@ -138,4 +160,12 @@ func (t *Table) FillEmpty(room []int32, m model.MachineID) {
 			room[first+slot] = capacity
 		}
 	}
+}
+
+// GCD is the greatest common divisor. That of 0 and b is b.
+func GCD(a, b model.Amount) model.Amount {
+	for a != 0 {
+		a, b = b%a, a
+	}
+	return b
 }

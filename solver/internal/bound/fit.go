@@ -32,19 +32,12 @@ func newFit(x *relaxation, m *subproblem) *fit {
 	}
 	// The first guess: a machine's CPU up to the target is worth its fixed cost, and all else is nearly free.
 	for k := range f.duals {
-		f.duals[k] = 0.05
+		f.duals[k] = min(0.05, 0.25/float64(x.p.Resources()-1))
 	}
 	rows, supplies, jobs := x.parts(f.duals)
 	// A machine that is outsize or cheap for its size starts at the unit prices of a large one, or every instance would choose it.
-	large, largePrice := x.large[model.CPU], math.Inf(1)
-	for _, shape := range x.shapes {
-		if shape.Capacity[model.CPU] >= large {
-			largePrice = min(largePrice, shape.price)
-		}
-	}
-	if math.IsInf(largePrice, 1) { // the large machines are all out of service
-		largePrice = 1
-	}
+	large := x.large[model.CPU]
+	largePrice := x.largePrice()
 	worth := func(shape int) float64 {
 		return max(x.shapes[shape].price, largePrice*x.shapes[shape].Capacity[model.CPU].Float()/large.Float())
 	}
@@ -160,4 +153,20 @@ func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadli
 		&optimize.LBFGS{Store: f.x.params.Memory, Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4, CurvatureFactor: 0.9}})
 	f.duals = best
 	f.evaluate(soft)
+}
+
+// largePrice is the lowest price of a machine with x.large's CPU, or what that costs at the median price of a core if that is less.
+func (x *relaxation) largePrice() float64 {
+	large, price := x.large[model.CPU], math.Inf(1)
+	var scaled []float64
+	for _, shape := range x.shapes {
+		if shape.Capacity[model.CPU] >= large {
+			price = min(price, shape.price)
+		}
+		for range shape.Machines {
+			scaled = append(scaled, shape.price*(large.Float()/shape.Capacity[model.CPU].Float()))
+		}
+	}
+	slices.Sort(scaled)
+	return min(price, scaled[len(scaled)/2])
 }

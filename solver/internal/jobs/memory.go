@@ -13,9 +13,7 @@ func memoryUnit(p *model.Problem) model.Amount {
 	var unit, needed model.Amount
 	for _, task := range p.Tasks {
 		needed += task.Memory * model.Amount(task.Count)
-		for rest := task.Memory; rest != 0; {
-			unit, rest = rest, unit%rest
-		}
+		unit = lanes.GCD(unit, task.Memory)
 	}
 	unit = max(unit, 1)
 	return unit * (1 + min(needed, p.Largest(model.Memory))/unit/lanes.Largest)
