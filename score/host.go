@@ -82,8 +82,9 @@ func (h *host) check(m model.MachineID, events []event, batches []*model.Batch) 
 func (h *host) add(app model.AppID, n int) {
 	h.instances += n
 	h.copies[app] += int32(n)
-	for resource, load := range h.load {
-		for t, amount := range h.p.Apps[app].Demand[resource] {
+	for resource, demand := range h.p.Apps[app].Demand {
+		load := h.load[resource][:len(demand)]
+		for t, amount := range demand {
 			load[t] += model.Amount(n) * amount
 		}
 	}
