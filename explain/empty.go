@@ -112,7 +112,7 @@ func (e *Explainer) cheapest(w *workload, destinations []*destination, tally *sc
 		stuck.Task = e.p.Tasks[w.batch.Task].Name
 	} else {
 		stuck.Instance = w.instance.Name
-		if e.eligible.Pinned(w.id) && w.instance.Home != model.NoMachine {
+		if e.after.Eligible().Pinned(w.id) && w.instance.Home != model.NoMachine {
 			stuck.Pinned = true
 			return nil, stuck
 		}

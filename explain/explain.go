@@ -20,7 +20,6 @@ type Explainer struct {
 	plan          *model.Plan
 	before, after *score.Trace
 	result        *score.Result
-	eligible      *model.Eligible
 	resources     []model.Resource // those in use
 }
 
@@ -28,7 +27,7 @@ type Explainer struct {
 func New(p *model.Problem, rules model.RuleSet, plan *model.Plan) *Explainer {
 	p, plan = p.WithDefaults(), plan.Numbered()
 	return &Explainer{
-		p: p, rules: rules, plan: plan, eligible: p.Eligible(), resources: p.UsedResources(), result: score.Check(p, rules, plan),
+		p: p, rules: rules, plan: plan, resources: p.UsedResources(), result: score.Check(p, rules, plan),
 		before: score.Follow(p, rules, &model.Plan{}), after: score.Follow(p, rules, plan),
 	}
 }

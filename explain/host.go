@@ -45,12 +45,12 @@ func (e *Explainer) newDestination(m model.MachineID) *destination {
 // none.
 func (e *Explainer) forbids(d *destination, w *workload, tally *score.Tally) string {
 	if w.instance == nil {
-		if !e.eligible.Open(d.id) {
+		if !e.after.Eligible().Open(d.id) {
 			return string(score.Unavailable)
 		}
 		return ""
 	}
-	if rule := e.eligible.Against(e.eligible.Class(w.id), w.instance.Home, d.id); rule != nil {
+	if rule := e.after.Eligible().Against(e.after.Eligible().Class(w.id), w.instance.Home, d.id); rule != nil {
 		return string(score.EligibilityKind(rule))
 	}
 	app := w.instance.App

@@ -69,7 +69,7 @@ func (e *Explainer) Elsewhere(i model.InstanceID, m model.MachineID) *Alternativ
 func (e *Explainer) journey(i model.InstanceID) Journey {
 	inst := &e.p.Instances[i]
 	j := Journey{
-		ID: inst.Name, App: e.p.Apps[inst.App].Name, Pinned: e.eligible.Pinned(i),
+		ID: inst.Name, App: e.p.Apps[inst.App].Name, Pinned: e.after.Eligible().Pinned(i),
 		Start: e.machineName(inst.Home), End: e.machineName(e.after.End(i)), Route: []Hop{},
 	}
 	for _, move := range e.after.Route(i) {

@@ -56,7 +56,7 @@ type Share struct {
 func (e *Explainer) Machine(m model.MachineID) *Machine {
 	day, machine := e.after.Day(m), &e.p.Machines[m]
 	about := &Machine{
-		ID: machine.Name, Price: machine.Price, Status: e.eligible.Statuses[m].String(), InUse: e.after.InUse(m),
+		ID: machine.Name, Price: machine.Price, Status: e.after.Eligible().Statuses[m].String(), InUse: e.after.InUse(m),
 		CostBefore: e.before.Day(m).Cost.Total(), Cost: day.Cost.Total(), OnlineExcess: day.Cost.OnlineExcess, JobExcess: day.Cost.JobExcess,
 		Peaks: e.peaks(m, day), Tasks: e.shares(m),
 		Instances: e.journeys(func(i model.InstanceID) bool { return e.after.End(i) == m }),

@@ -106,7 +106,7 @@ func (e *Explainer) standsWithoutExtraRound(v score.Violation, end model.Move) b
 	case score.PerRound:
 		return false
 	case score.Pinned, score.Unavailable, score.Label:
-		return slices.ContainsFunc(e.eligible.Rules(e.eligible.Class(end.Instance)), func(rule *model.Eligibility) bool {
+		return slices.ContainsFunc(e.after.Eligible().Rules(e.after.Eligible().Class(end.Instance)), func(rule *model.Eligibility) bool {
 			return score.EligibilityKind(rule) == v.Kind && rule.Forbids(inst.Home, end.To)
 		})
 	}

@@ -45,7 +45,7 @@ func (l *Limit) Cap(n int) int {
 	return l.Most
 }
 
-// Lower makes the limit one of n from this origin, unless it is as strict already.
+// Lower sets the limit to n and records its origin, unless the limit is n or less already.
 func (l *Limit) Lower(n int, origin Origin) {
 	if l.Allows(n + 1) {
 		*l = Limit{n, true, origin}

@@ -14,7 +14,7 @@ type compiler struct {
 	population []int        // by app
 	origin     model.Origin // of the key that is being compiled
 	tables     []appTable
-	needLabels func() error // reads them, the first time
+	needLabels func() error // reads the table of labels on its first call
 
 	machineNames, appNames *names
 	limitOf                map[limitScope]int // indexes Policy.Limits
@@ -90,8 +90,11 @@ func (c *compiler) compileTable(s Settings, t table, keys []key, apps []model.Ap
 func (c *compiler) appsWithout(key string) (apps []model.AppID) {
 	has := make([]bool, len(c.p.Apps))
 	for _, t := range c.tables {
-		for k := 0; k < len(t.apps) && t.values[key] != nil; k++ {
-			has[t.apps[k]] = true
+		if t.values[key] == nil {
+			continue
+		}
+		for _, app := range t.apps {
+			has[app] = true
 		}
 	}
 	for app, set := range has {
@@ -183,7 +186,7 @@ func (c *compiler) labelled(name string, values List) ([]bool, error) {
 	return named, nil
 }
 
-// find lists once each that the words name, and notes which words name nothing.
+// find returns the ids that the words match, sorted and distinct, and records which words match nothing.
 func find[ID ~int32](c *compiler, words List, among *names) (found []ID) {
 	for _, word := range words {
 		name, matches := Name{among.kind, word}, among.match(word)

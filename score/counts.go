@@ -39,7 +39,8 @@ func (t *Tally) Add(app model.AppID, m model.MachineID, n int) {
 	}
 }
 
-// HasRoom reports whether the limits allow one more instance of an app on m. It leaves from, which may be NoMachine.
+// HasRoom reports whether the limits allow one more instance of an app on m.
+// from is the machine that the instance would leave, or NoMachine.
 func (t *Tally) HasRoom(app model.AppID, from, m model.MachineID) bool {
 	for _, id := range t.byApp[app] {
 		limit := &t.limits[id]

@@ -61,12 +61,12 @@ func heldAtStart(p *model.Problem) func(model.MachineID) int {
 // chooseOpen ranks machines for holding instances, and says how many should: of each shape, as many as
 // the guide uses. Those with a supply dual near 0 are the marginal ones, so they come last of the open and first of the closed.
 // Those with pinned instances are open in any case.
-func chooseOpen(p *model.Problem, guide *bound.Guide, machines []model.MachineID) (order []model.MachineID, open int) {
+func chooseOpen(p *model.Problem, eligible *model.Eligible, guide *bound.Guide, machines []model.MachineID) (order []model.MachineID, open int) {
 	shapeOf, wanted := guide.ShapeOf, make([]float64, len(guide.Shapes))
 	for _, class := range guide.Classes {
 		wanted[class.Shape] += class.Machines
 	}
-	pinned, eligible := make([]int, len(p.Machines)), p.Eligible()
+	pinned := make([]int, len(p.Machines))
 	for i, inst := range p.Instances {
 		if eligible.Pinned(model.InstanceID(i)) && inst.Home != model.NoMachine {
 			pinned[inst.Home] = 1

@@ -155,7 +155,7 @@ func (s *search) startingPoint() *migrate.Ledger {
 // annealConfig opens the machines that the guide wants. It leaves the Strategy to the caller.
 func (s *search) annealConfig(b budget.Budget) anneal.Config {
 	ranked := slices.DeleteFunc(rankMachines(s.p, s.objective, &s.params.Search, s.startingPoint().Count), s.jobReserve.has)
-	order, open := chooseOpen(s.p, s.guide, ranked)
+	order, open := chooseOpen(s.p, s.seeded.Eligible, s.guide, ranked)
 	b.Steps = max(1, min(b.Steps, s.cycleSteps()))
 	return anneal.Config{
 		Params: &s.params.Anneal, Objective: s.objective, Guide: s.guide, Budget: b, Threads: s.Threads,

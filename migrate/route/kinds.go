@@ -11,7 +11,7 @@ import (
 func kinds(l *migrate.Ledger) []int {
 	p := l.Problem
 	kind := make([]int, len(p.Machines))
-	// A machine is one of a kind if an instance may be there only because it starts there.
+	// A machine cannot trade contents if an instance is allowed on it only because it starts there, as under a pin.
 	holdsStayer := make([]bool, len(p.Machines))
 	for k := range p.Instances {
 		i := model.InstanceID(k)

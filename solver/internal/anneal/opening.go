@@ -109,8 +109,8 @@ func (o *opening) reopenStuck() bool {
 	return float64(len(stuck)) > o.params.FewStuck*open
 }
 
-// substituteFor is the best closed machine that could take any of m's instances, and with those
-// opened for them before costs less than m. If there is none, it is m itself.
+// substituteFor picks the machine to open when m will not empty: the best closed one that could hold each of
+// m's instances alone, as long as all substitutes for m together cost less than m. If there is none, it returns m.
 func (o *opening) substituteFor(m model.MachineID) model.MachineID {
 	p, residents := o.l.Problem, o.l.Residents(nil, m)
 	for _, other := range o.order {
