@@ -22,12 +22,18 @@ func RoundDown(bound float64) float64 {
 	return digits / scale
 }
 
+// Optimal reports whether a cost meets a lower bound, apart from the rounding of float64 sums.
+func Optimal(cost, bound float64) bool {
+	const rounding = 1e-10
+	return cost <= bound*(1+rounding)
+}
+
 // Gap is by how many percent a cost can be above the optimum, rounded up to two decimals.
-// It is infinite if the bound is 0 and the cost is not.
+// It is 0 only if the cost is Optimal, and infinite if the bound is 0 and the cost is not.
 func Gap(cost, bound float64) float64 {
-	const noise = 1e-6 // in the last digit, so that a plan that meets its bound says 0
-	if cost <= bound {
+	const noise = 1e-6 // in the last digit, so that a gap of exactly 1% is not shown as 1.01%
+	if Optimal(cost, bound) {
 		return 0
 	}
-	return max(0, math.Ceil(10_000*(cost/bound-1)-noise)/100)
+	return max(1, math.Ceil(10_000*(cost/bound-1)-noise)) / 100
 }

@@ -31,3 +31,13 @@ func TestAShownBoundIsTrueAndClose(t *testing.T) {
 		require.Greater(t, shown, 0.99*bound)
 	})
 }
+
+func TestOnlyAnOptimalCostHasNoGap(t *testing.T) {
+	tenth := 0.1
+	for _, c := range []struct{ cost, bound, gap float64 }{
+		{0, 0, 0}, {3.3, 3.3, 0}, {tenth + tenth + tenth, 0.3, 0}, {5000.001, 5000, 0.01}, {101, 100, 1}, {4, 3, 33.34},
+	} {
+		assert.Equal(t, c.gap, Gap(c.cost, c.bound), c)
+		assert.Equal(t, c.gap == 0, Optimal(c.cost, c.bound), c)
+	}
+}

@@ -1,0 +1,45 @@
+package params
+
+// Bound tunes the Lagrangian relaxation. No value of these can make the bound invalid.
+type Bound struct {
+	// Thorough is the number of evaluations beyond which the bound rises very little.
+	Thorough int
+	// The fit starts on a very smooth problem, which is quick to solve. FirstSoftness is that
+	// smoothing's width for an instance that fills a machine, and each stage multiplies it by Sharpening.
+	FirstSoftness, Sharpening float64
+	// There is a stage for each StageEvaluations, from MinStages to MaxStages. One needs MinStageEvaluations for its machine counts to mean anything.
+	StageEvaluations, MinStageEvaluations, MinStages, MaxStages int
+	// GuideStage is the stage whose prices become the guide. Later stages raise the bound, but guide no better.
+	GuideStage int
+	// L-BFGS learns the curvature from Memory steps. A stage ends once as many raise the bound by less than Convergence of it.
+	Memory      int
+	Convergence float64
+	// AverageOver is the span of the moving average of the machine counts, which swing widely from step to step.
+	AverageOver float64
+
+	// A curve is averaged in blocks, to at most MaxCPURows rows, or MaxOtherRows for any other resource. More are tighter, and slower.
+	MaxCPURows, MaxOtherRows int
+	// ClassGrowth is the share by which a class's largest count may exceed its least. The excess weight is taken
+	// at the least, which loses little: machines with many instances stay under the CPU target.
+	ClassGrowth float64
+	// MaxClasses and MaxShapes bound the work. More are tighter in the end, and take longer to get there.
+	MaxClasses, MaxShapes int
+	// On a fleet of more than FewShapes shapes, a split must gain at least MinSplitGain to be worth its extra duals.
+	FewShapes    int
+	MinSplitGain float64
+
+	// On each machine in use, tasks leave unused about MachineWaste of its CPU plus TaskWaste of a typical task's.
+	MachineWaste, TaskWaste float64
+	// MaxRegret stands in for classes that an app does not fit, and keeps sums of regrets precise. MinWorth is that of an instance that needs almost nothing.
+	MaxRegret, MinWorth float64
+}
+
+// Rough is the fewest evaluations that give a useful guide.
+func (b *Bound) Rough() int { return b.MinStages * b.MinStageEvaluations }
+
+var defaultBound = Bound{
+	Thorough: 3000, FirstSoftness: 0.1, Sharpening: 0.3, StageEvaluations: 100, MinStageEvaluations: 70, MinStages: 4, MaxStages: 7, GuideStage: 2,
+	Memory: 15, Convergence: 1e-6, AverageOver: 16,
+	MaxCPURows: 144, MaxOtherRows: 9, ClassGrowth: 0.09, MaxClasses: 300, MaxShapes: 64, FewShapes: 12, MinSplitGain: 0.002,
+	MachineWaste: 0.0015, TaskWaste: 0.03, MaxRegret: 4, MinWorth: 0.002,
+}
