@@ -53,13 +53,17 @@ func (s *search) keepBreachesIfJobsNeedThem(ctx, graceCtx context.Context) {
 	}
 }
 
-// makeRoomForJobs goes on past the budget, which ended before any placement had room for the jobs.
-func (s *search) makeRoomForJobs(graceCtx context.Context) {
+// makeRoomForJobs tries placements until one has room for the jobs: for the rest of the budget, and MaxProbes times in any case.
+func (s *search) makeRoomForJobs(ctx, graceCtx context.Context) {
 	tunables := &s.params.Search
 	steps := max(tunables.MinCycleSteps, tunables.RescueStepsPerInstance*int64(len(s.p.Instances)))
-	clear(s.jobReserve.machines)
-	s.reserveForJobs()
-	for probes := 0; probes < tunables.MaxProbes && s.best == nil && graceCtx.Err() == nil; probes++ {
+	for probes := 0; s.best == nil && graceCtx.Err() == nil && (probes < tunables.MaxProbes || s.clock.hasBudget(ctx)); probes++ {
+		if probes%tunables.MaxProbes == 0 { // the reserve only grows, and may have grown past the size that works
+			clear(s.jobReserve.machines)
+			s.reserveForJobs()
+		}
+		before := s.clock.steps
 		s.probe(graceCtx, graceCtx, s.incremental(), budget.Budget{Steps: steps})
+		s.clock.steps = max(s.clock.steps, before+steps) // a probe that has nothing to move must use up the budget too
 	}
 }

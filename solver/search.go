@@ -69,7 +69,7 @@ func (s *search) run(ctx, graceCtx context.Context) error {
 		}
 	}
 	if s.best == nil {
-		s.makeRoomForJobs(graceCtx)
+		s.makeRoomForJobs(ctx, graceCtx)
 	}
 	if s.best == nil {
 		return explainNoRoom(s.p, s.jobReserve.failure)
