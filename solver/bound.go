@@ -21,7 +21,9 @@ func Bound(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	ctx, cancel := until(ctx, options.Deadline)
 	defer cancel()
 	tunables := &params.Default().Bound
-	return bound.Find(ctx, underCeilings(p, model.Memory, atHome(p)), objective.New(p, rules), bound.Options{
+	o := objective.New(p, rules)
+	return bound.Find(ctx, underCeilings(p, model.Memory, atHome(p)), o, bound.Options{
+		Proven: bound.WholeMachines(ctx, p, o, tunables),
 		Params: tunables, Evaluations: tunables.Thorough, Deadline: options.Deadline, Threads: options.Threads, Kernel: k,
 	}).Value, nil
 }
@@ -33,18 +35,19 @@ func (s *search) findGuide(ctx context.Context) float64 {
 	s.report(Bounding, 0, 0)
 	atStart := underCeilings(s.p, model.Memory, atHome(s.p))
 	repaired := underCeilings(s.p, model.Memory, func(i model.InstanceID) model.MachineID { return s.seeded.Route(i).To })
-	relaxed := s.relax(ctx, repaired)
+	proven := bound.WholeMachines(ctx, s.p, s.objective, &s.params.Bound)
+	relaxed := s.relax(ctx, repaired, proven)
 	s.guide = relaxed.Guide
 	if !slices.EqualFunc(atStart.Machines, repaired.Machines, func(a, b model.Machine) bool { return slices.Equal(a.Capacity, b.Capacity) }) {
-		relaxed = s.relax(ctx, atStart)
+		relaxed = s.relax(ctx, atStart, proven)
 	}
 	return relaxed.Value
 }
 
-func (s *search) relax(ctx context.Context, p *model.Problem) *bound.Result {
+func (s *search) relax(ctx context.Context, p *model.Problem, proven float64) *bound.Result {
 	tunables := &s.params.Search
 	options := bound.Options{
-		Params: &s.params.Bound, Evaluations: s.params.Bound.Thorough,
+		Params: &s.params.Bound, Evaluations: s.params.Bound.Thorough, Proven: proven,
 		Deadline: budget.Within(s.Deadline, tunables.BoundShare), Threads: s.Threads, Kernel: s.kernel,
 	}
 	if s.Deadline.IsZero() {

@@ -80,19 +80,14 @@ func tinyPricedFleet(r *rand.Rand) *model.Problem {
 	return p
 }
 
-// cheapestEndState tries every one within max-moves, with the checker as the judge. No plan costs less, whatever its routes.
-func cheapestEndState(p *model.Problem, rules model.RuleSet) float64 {
-	// A machine's cost depends only on its instances, so each set of them is judged once.
-	costs, homes := make([][]float64, len(p.Machines)), make([]int, len(p.Machines))
-	for i, inst := range p.Instances {
-		if inst.Home != model.NoMachine {
-			homes[inst.Home] |= 1 << i
-		}
-	}
+// machineCosts is, by machine and then by the bits of a set of instances, what the checker says that those cost there,
+// without the policy and the jobs. It is infinite if they break a capacity or an interference rule.
+func machineCosts(p *model.Problem, rules model.RuleSet) [][]float64 {
+	costs := make([][]float64, len(p.Machines))
 	for m := range costs {
 		for set := range 1 << len(p.Instances) {
 			alone := *p
-			alone.Instances = nil
+			alone.Instances, alone.Tasks, alone.Policy = nil, nil, model.Policy{}
 			for i, inst := range p.Instances {
 				inst.Home = model.MachineID(m)
 				if set>>i&1 == 1 {
@@ -104,6 +99,17 @@ func cheapestEndState(p *model.Problem, rules model.RuleSet) float64 {
 				cost = verdict.Cost.Total()
 			}
 			costs[m] = append(costs[m], cost)
+		}
+	}
+	return costs
+}
+
+// cheapestEndState tries every one within max-moves, with the checker as the judge. No plan costs less, whatever its routes.
+func cheapestEndState(p *model.Problem, rules model.RuleSet) float64 {
+	costs, homes := machineCosts(p, rules), make([]int, len(p.Machines))
+	for i, inst := range p.Instances {
+		if inst.Home != model.NoMachine {
+			homes[inst.Home] |= 1 << i
 		}
 	}
 	var least func(m, left, moves int) float64
@@ -174,6 +180,7 @@ func TestTinyFleetsUnderABudgetAgainstEnumeration(t *testing.T) {
 		}
 		tried++
 		if result, err := solver.Solve(t.Context(), p, rules, solver.Options{Steps: 1_000_000, Threads: 1}); err == nil {
+			require.LessOrEqual(t, result.Bound, optimum, "fleet %d", seed)
 			cost := verify(t, p, rules, result).Cost.Total()
 			require.Greater(t, cost, optimum-1e-6, "fleet %d", seed)
 			if cost < optimum+1e-6 {

@@ -32,6 +32,20 @@ type Bound struct {
 	MachineWaste, TaskWaste float64
 	// MaxRegret stands in for classes that an app does not fit, and keeps sums of regrets precise. MinWorth is that of an instance that needs almost nothing.
 	MaxRegret, MinWorth float64
+
+	WholeMachines WholeMachines
+}
+
+// WholeMachines limits the work on the knapsack that chooses the machines in use.
+type WholeMachines struct {
+	// It looks at up to MaxSets sets of machines to which instances are confined, and at MaxCountLimits rules and spreads.
+	// Each takes a pass over the fleet. Of their requirements it keeps the MaxRequirements tightest.
+	MaxSets, MaxCountLimits, MaxRequirements int
+	// EligibilityWork is how many times a rule may be held against a kind of machine. Labels that tell most machines apart would take too long.
+	EligibilityWork int
+	// The linear program may take RootWork multiplications. It is branched on until BranchWork are spent: a few milliseconds,
+	// which solve a small fleet exactly. On a large one, branching gains less than one machine.
+	RootWork, BranchWork int
 }
 
 // Rough is the fewest evaluations that give a useful guide.
@@ -42,4 +56,5 @@ var defaultBound = Bound{
 	Memory: 15, Convergence: 1e-6, AverageOver: 16,
 	MaxCPURows: 144, MaxOtherRows: 9, ClassGrowth: 0.09, MaxClasses: 300, MaxShapes: 64, FewShapes: 12, MinSplitGain: 0.002,
 	MachineWaste: 0.0015, TaskWaste: 0.03, MaxRegret: 4, MinWorth: 0.002,
+	WholeMachines: WholeMachines{MaxSets: 48, MaxCountLimits: 8, MaxRequirements: 48, EligibilityWork: 20_000_000, RootWork: 300_000_000, BranchWork: 1_000_000},
 }

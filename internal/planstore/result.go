@@ -19,6 +19,7 @@ type Result struct {
 	CostBefore      *float64                 `json:"cost_before,omitempty"`
 	Forgone         *float64                 `json:"forgone_gain,omitempty"` // what the moves that min-gain held back would have saved
 	LowerBound      *float64                 `json:"lower_bound,omitempty"`
+	Optimal         bool                     `json:"optimal,omitempty"` // the cost meets the lower bound
 	MachinesUsed    int                      `json:"machines_used"`
 	Moves           int                      `json:"moves"`
 	MovesPerRound   []int                    `json:"moves_per_round,omitempty"`
@@ -76,6 +77,7 @@ func SolvedResult(f input.Fleet, r *solver.Result) Result {
 	v.solved = r
 	v.LowerBound, v.StepsMade, v.PhaseSeconds = &r.Bound, r.Steps, map[solver.Phase]float64{}
 	v.CostBefore, v.Forgone, v.Operators = &r.Before, r.Forgone, r.Operators
+	v.Optimal = v.Valid && score.Optimal(*v.Cost, r.Bound)
 	if v.Moves == 0 {
 		v.CostBefore = v.Cost
 	}
@@ -105,7 +107,7 @@ func Reasons(err error) []string {
 
 // combine takes the means of the costs and the sums of the counts.
 func combine(sets []Result) Result {
-	all := Result{Valid: true, SlotMinutes: sets[0].SlotMinutes}
+	all := Result{Valid: true, Optimal: true, SlotMinutes: sets[0].SlotMinutes}
 	var mean CostParts
 	var bound, before float64
 	n := float64(len(sets))
@@ -121,7 +123,7 @@ func combine(sets []Result) Result {
 		all.BreachesAtStart += v.BreachesAtStart
 		all.BreachCount += v.BreachCount
 		all.Reasons = append(all.Reasons, v.Reasons...)
-		all.Valid = all.Valid && v.Valid
+		all.Valid, all.Optimal = all.Valid && v.Valid, all.Optimal && v.Optimal
 		if v.Valid {
 			mean.Machines += v.CostParts.Machines / n
 			mean.OnlineExcess += v.CostParts.OnlineExcess / n

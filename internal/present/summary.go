@@ -100,5 +100,8 @@ func gap(v *planstore.Result) string {
 	if *v.LowerBound == 0 && *v.Cost > 0 {
 		return "0"
 	}
+	if v.Optimal {
+		return roundDown(*v.LowerBound) + " (the cost is optimal)"
+	}
 	return fmt.Sprintf("%s (the cost is at most %.2f%% above optimal)", roundDown(*v.LowerBound), score.Gap(*v.Cost, *v.LowerBound))
 }

@@ -25,6 +25,7 @@ func (pg *page) formats() template.FuncMap {
 		"price":   func(m int) model.Amount { return pg.Problem.Machines[m].Price },
 		"packed":  model.Packed,
 		"gap":     score.Gap,
+		"optimal": score.Optimal,
 		"add":     func(a, b int) int { return a + b },
 		"sub":     func(a, b int) int { return a - b },
 		"share":   func(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) },

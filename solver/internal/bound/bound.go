@@ -43,6 +43,8 @@ type Options struct {
 	Deadline    time.Time // none if zero; the first Rough evaluations ignore it, and stop only with ctx
 	Threads     int       // at least 1
 	Kernel      kernel.Kernel
+	// Proven is a bound that is known already, in the fleet's unit. The work ends once it is plain that it will not pass that.
+	Proven float64
 }
 
 // Result is a lower bound, and what its prices say about a good plan.
@@ -63,7 +65,7 @@ func Find(ctx context.Context, p *model.Problem, o *objective.Objective, options
 		evaluations = min(evaluations, int(time.Until(options.Deadline)/(1+time.Since(started))))
 	}
 
-	result := &Result{Value: x.wholeMachines().Float()}
+	result, last := &Result{}, 0.0
 	stages := max(x.params.MinStages, min(evaluations/x.params.StageEvaluations, x.params.MaxStages))
 	jobs := x.jobLoad[model.CPU]
 	for stage := range stages {
@@ -72,13 +74,28 @@ func Find(ctx context.Context, p *model.Problem, o *objective.Objective, options
 		if stage > 0 && stage <= x.params.GuideStage {
 			x.jobLoad[model.CPU] += f.waste(jobs)
 		}
-		f.improve(ctx, x.params.FirstSoftness*math.Pow(x.params.Sharpening, float64(stage)), options.Evaluations/stages, deadline)
+		value := o.Unit * f.improve(ctx, x.params.FirstSoftness*math.Pow(x.params.Sharpening, float64(stage)), options.Evaluations/stages, deadline)
 		if stage == x.params.GuideStage {
 			result.Guide = f.guide()
 		}
+		// Each stage gains about Sharpening times what the last did, so all that follow gain less than this one.
+		if stage >= x.params.GuideStage && value+math.Abs(value-last) <= options.Proven {
+			break
+		}
+		last = value
 	}
-	if proven := o.Unit * x.certify(f.duals); proven > result.Value {
-		result.Value = proven
-	}
+	x.jobLoad[model.CPU] = jobs
+	result.Value = max(options.Proven, asCost(p, o, x.certify(f.duals)))
 	return result
 }
+
+// asCost turns a bound into the fleet's unit. Where machines cost only their prices, it rounds that up.
+func asCost(p *model.Problem, o *objective.Objective, value float64) float64 {
+	if hasExcess(o) {
+		return o.Unit * value
+	}
+	return RoundUp(p, o.Unit*value)
+}
+
+// hasExcess reports whether a machine can cost more than its price.
+func hasExcess(o *objective.Objective) bool { return o.TargetCPU < 1 && o.Weight(1, 1) > 0 }

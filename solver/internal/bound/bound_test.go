@@ -18,7 +18,10 @@ import (
 )
 
 func find(ctx context.Context, p *model.Problem, rules model.RuleSet) *bound.Result {
-	return bound.Find(ctx, p, objective.New(p, rules), bound.Options{Params: &params.Default().Bound, Evaluations: 500, Threads: 2, Kernel: kernel.Supported()[0]})
+	o, tunables := objective.New(p, rules), &params.Default().Bound
+	return bound.Find(ctx, p, o, bound.Options{
+		Params: tunables, Evaluations: 500, Threads: 2, Kernel: kernel.Supported()[0], Proven: bound.WholeMachines(ctx, p, o, tunables),
+	})
 }
 
 // even has machines of 100 cores, and instances of 10.

@@ -108,8 +108,8 @@ func (f *fit) scales() []float64 {
 }
 
 // improve runs L-BFGS for the given evaluations, or until the deadline once it has made MinStageEvaluations of them.
-// Each dual is the scaled square of a free variable, which keeps it from going below 0.
-func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadline time.Time) {
+// Each dual is the scaled square of a free variable, which keeps it from going below 0. It returns the smoothed bound.
+func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadline time.Time) float64 {
 	f.evaluate(soft)
 	if f.usual == nil {
 		f.usual = slices.Clone(f.machines)
@@ -152,7 +152,7 @@ func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadli
 	_, _ = optimize.Minimize(problem, start, settings,
 		&optimize.LBFGS{Store: f.x.params.Memory, Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4, CurvatureFactor: 0.9}})
 	f.duals = best
-	f.evaluate(soft)
+	return f.evaluate(soft)
 }
 
 // largePrice is the lowest price of a machine with x.large's CPU, or what that costs at the median price of a core if that is less.
