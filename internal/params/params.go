@@ -13,9 +13,10 @@ type Params struct {
 	Route        Route
 	ListSchedule ListSchedule
 	Repack       Repack
+	Pattern      Pattern
 }
 
 // Default was tuned on the contest's sets and on generated fleets.
 func Default() *Params {
-	return &Params{defaultSearch, defaultConstruct, defaultBound, defaultAnneal, defaultRoute, defaultListSchedule, defaultRepack}
+	return &Params{defaultSearch, defaultConstruct, defaultBound, defaultAnneal, defaultRoute, defaultListSchedule, defaultRepack, defaultPattern}
 }
