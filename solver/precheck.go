@@ -24,11 +24,14 @@ func precheck(p *model.Problem, rules model.RuleSet) error {
 		return proven([]string{"every machine is drained or lost"})
 	}
 	cut := p.HasCeiling() || len(p.InService()) < len(p.Machines)
-	p = usable(p)
+	whole, p := p, usable(p)
 	shapes := newSizes(p)
 	reasons := slices.Concat(oversizedApps(p, shapes), crowdedApps(p), shortages(p, rules), tooFewMachines(p))
 	if rules.Jobs {
 		reasons = slices.Concat(reasons, oversizedTasks(p, shapes), longChain(p))
+	}
+	if rules.Jobs && len(reasons) == 0 {
+		reasons = noRoomForJobs(whole)
 	}
 	if len(reasons) == 0 {
 		return nil

@@ -14,6 +14,7 @@ import (
 type jobReserve struct {
 	machines map[model.MachineID]bool
 	failure  *jobs.NoRoomError // why the last placement gave no plan, if it gave none
+	closest  *scheduleRepair   // the one that gave the last schedule, or else came closest to one
 }
 
 func (r *jobReserve) has(m model.MachineID) bool { return r.machines[m] }
@@ -53,7 +54,8 @@ func (s *search) keepBreachesIfJobsNeedThem(ctx, graceCtx context.Context) {
 	}
 }
 
-// makeRoomForJobs tries placements until one has room for the jobs: for the rest of the budget, and MaxProbes times in any case.
+// makeRoomForJobs alternates between new placements and the repair of the closest one, until the jobs fit.
+// It goes on for the rest of the budget, and for MaxProbes placements in any case.
 func (s *search) makeRoomForJobs(ctx, graceCtx context.Context) {
 	tunables := &s.params.Search
 	steps := max(tunables.MinCycleSteps, tunables.RescueStepsPerInstance*int64(len(s.p.Instances)))
@@ -65,5 +67,6 @@ func (s *search) makeRoomForJobs(ctx, graceCtx context.Context) {
 		before := s.clock.steps
 		s.probe(graceCtx, graceCtx, s.incremental(), budget.Budget{Steps: steps})
 		s.clock.steps = max(s.clock.steps, before+steps) // a probe that has nothing to move must use up the budget too
+		s.resumeRepair(ctx, graceCtx, s.params.ListSchedule.Repair.ResumeRatio*(s.clock.steps-before))
 	}
 }

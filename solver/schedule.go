@@ -34,16 +34,22 @@ func (s *search) jobShare() float64 {
 
 // complete makes a plan of a placement, spends a budget on its jobs, and reports whether it is the new best.
 func (s *search) complete(ctx, graceCtx context.Context, placed placement, b budget.Budget) bool {
-	l := placed.ledger
-	c := &candidate{ledger: l, plan: &model.Plan{Moves: l.Moves()}, cost: placed.state.Cost}
 	if !s.hasJobs() {
+		c := newCandidate(placed)
 		return s.savesEnough(c, s.objective) && s.offer(c, s.objective)
 	}
 	schedules, err := s.listSchedule(graceCtx, placed)
 	s.jobReserve.failure, _ = errors.AsType[*jobs.NoRoomError](err)
 	if err != nil {
-		return false
+		before := s.clock.steps
+		placed, schedules = s.repairSchedule(ctx, graceCtx, placed, schedules, b)
+		if schedules.Best == nil {
+			return false
+		}
+		s.jobReserve.failure = nil
+		b.Steps -= s.clock.steps - before
 	}
+	l, c := placed.ledger, newCandidate(placed)
 	withoutJobs := slices.DeleteFunc(s.p.MachineIDs(), func(m model.MachineID) bool { return jobs.Takes(l, m) })
 	otherCost := anneal.MeasureOnly(l, s.objective, withoutJobs).Cost
 	c.plan.Batches, c.cost = schedules.Best.Batches, schedules.Best.Cost+otherCost
@@ -56,6 +62,11 @@ func (s *search) complete(ctx, graceCtx context.Context, placed placement, b bud
 		c.plan.Batches, c.cost = best.Batches, best.Cost+otherCost
 	}
 	return s.offer(c, s.objective)
+}
+
+// newCandidate has no jobs yet.
+func newCandidate(placed placement) *candidate {
+	return &candidate{ledger: placed.ledger, plan: &model.Plan{Moves: placed.ledger.Moves()}, cost: placed.state.Cost}
 }
 
 func (s *search) listSchedule(graceCtx context.Context, placed placement) (*jobs.Search, error) {

@@ -16,10 +16,53 @@ type ListSchedule struct {
 	FirstStep, LastStep float64
 	// A task at its latest start first samples about max(MinCandidates, CandidatesPerPiece · pieces) hosts. More find cheaper room, more slowly.
 	MinCandidates, CandidatesPerPiece int
+
+	Repair JobRepair
 }
 
 var defaultListSchedule = ListSchedule{
 	Yield: 0.95, HeadStart: 3, MaxRaises: 3, FallbackPasses: 12, FirstStep: 1.0 / 16, LastStep: 1.0 / 512, MinCandidates: 1024, CandidatesPerPiece: 4,
+	Repair: JobRepair{
+		MaxPieces: 2_000_000, WorkPerStep: 8, MinSteps: 100_000, Share: 0.1, Patience: 4, ResumeRatio: 4,
+		Flat: 0.02, RaiseFactor: 1.2, RaiseStep: 0.2, MaxWeight: 1e6, Fade: 0.85, MinWeight: 1.1, RaisesPerFade: 3,
+		FirstHosts: 32, Candidates: 6, Hosts: 2, Swaps: 10, PiecesPerSwap: 4, SameHost: 0.12, RankReach: 0.2, Tournament: 4, RuinMore: 0.8,
+	},
+}
+
+// JobRepair tunes the search for a valid schedule where the list schedule finds none.
+type JobRepair struct {
+	// MaxPieces bounds the memory, at about 50 bytes each.
+	MaxPieces int
+	// Reading WorkPerStep segments of a host's day takes about as long as one of the annealer's steps.
+	WorkPerStep int64
+	// Another placement may be the remedy, so each first gets MinSteps, and goes on for at most Share of the budget that is left.
+	MinSteps int64
+	Share    float64
+	// That ends sooner when its work is Patience times what it was when the violation last fell by half.
+	Patience int64
+	// While there is no plan, the closest repair gets ResumeRatio times the steps of each new one. Short repairs alone never finish a hard schedule.
+	ResumeRatio int64
+
+	// Flat is added to every overload, as a share of a host's mean room. It favours a few large overloads over many small ones.
+	Flat float64
+	// A violation that no move lowers gets the weight min(RaiseFactor · weight + RaiseStep, MaxWeight). Sums alone rise too slowly to dislodge large pieces.
+	RaiseFactor, RaiseStep, MaxWeight float32
+	// After RaisesPerFade · hosts raises, the part of each weight above 1 is multiplied by Fade.
+	// A weight below MinWeight becomes 1, so that its segment can join its neighbours.
+	Fade, MinWeight float32
+	RaisesPerFade   int
+
+	// A piece that the list schedule left out starts on the best of FirstHosts hosts.
+	FirstHosts int
+	// A step tries up to Candidates of a violation's pieces, each on Hosts other hosts and in Swaps swaps.
+	// A small problem gets one swap for each PiecesPerSwap pieces, since more would draw the same partners again.
+	Candidates, Hosts, Swaps, PiecesPerSwap int
+	// With the chance SameHost, a swap's partner is from the same host. Otherwise it is the most similar of Tournament
+	// pieces whose rank by area is within RankReach · pieces. A neighbour gets as many draws.
+	SameHost, RankReach float64
+	Tournament          int
+	// With the chance RuinMore, again and again, a swap takes one more neighbour along. That trades one large piece for several small ones.
+	RuinMore float64
 }
 
 // Repack tunes the ruin and recreate of the jobs' pieces.

@@ -10,10 +10,10 @@ import (
 )
 
 // force starts the rest of a task that has reached its latest start, above the levels or on
-// new hosts, wherever that costs least. It reports whether there was room.
-func (p *pass) force(id model.TaskID) bool {
+// new hosts, wherever that costs least. There may be no room for all.
+func (p *pass) force(id model.TaskID) {
 	if p.left[id] == 0 {
-		return true
+		return
 	}
 	wanted := max(p.params.MinCandidates, p.params.CandidatesPerPiece*p.left[id])
 	if skip := len(p.Hosts) / wanted; skip > 1 {
@@ -22,7 +22,6 @@ func (p *pass) force(id model.TaskID) bool {
 	if p.left[id] > 0 {
 		p.insertCheapest(id, 1)
 	}
-	return p.left[id] == 0
 }
 
 // insertCheapest greedily starts pieces where they cost least, looking at one in every `skip` runs of hosts.

@@ -1,5 +1,6 @@
 // Package jobs schedules the DAG jobs into the valleys that a placement leaves
 // in the machines' CPU curves, and onto spare machines for the rest.
+// A list schedule does that in one pass. Where the jobs are too tight for it, a Repair seeks any valid schedule.
 package jobs
 
 import (
@@ -18,6 +19,14 @@ type Schedule struct {
 	Batches  []model.Batch
 	Cost     float64 // of the hosts, instances included
 	Machines int
+}
+
+// AddPiece counts one more piece in the last batch, or else in a new one.
+func (s *Schedule) AddPiece(id model.TaskID, m model.MachineID, start int) {
+	if n := len(s.Batches); n == 0 || s.Batches[n-1].Task != id || s.Batches[n-1].Machine != m || s.Batches[n-1].Start != start {
+		s.Batches = append(s.Batches, model.Batch{Task: id, Machine: m, Start: start})
+	}
+	s.Batches[len(s.Batches)-1].Count++
 }
 
 // NoRoomError names a task that found no room by the last minute at which it could start.
@@ -85,7 +94,7 @@ func (s *Search) wasUndersupplied() bool {
 // fallBack seeks any valid schedule, whatever it costs: it fills all machines to capacity, as early as the
 // tasks can start, and promotes each task that finds no room.
 func (s *Search) fallBack(ctx context.Context) (err error) {
-	s.supply = supply{2 * s.most.spare, 2 * s.most.overTarget} // twice, so that rounding holds nothing back
+	s.supply = s.unlimited()
 	for id, t := range s.Site.tasks {
 		s.priority[id] = t.due
 	}
@@ -100,6 +109,9 @@ func (s *Search) fallBack(ctx context.Context) (err error) {
 	s.supply = s.clamp(s.supply)
 	return err
 }
+
+// unlimited is twice the largest supply, so that rounding holds nothing back.
+func (s *Search) unlimited() supply { return supply{2 * s.most.spare, 2 * s.most.overTarget} }
 
 // promote moves a task, and all its predecessors, a day ahead in priority.
 func (s *Search) promote(id model.TaskID, done map[model.TaskID]bool) {

@@ -16,6 +16,7 @@ type pass struct {
 	left     []int     // pieces not yet started
 	waits    []int     // predecessors not yet ended
 	ready    queue
+	partial  bool // pieces that find no room are left out, and the pass goes on
 
 	batches    []model.Batch
 	endings    [][]ending       // by minute
@@ -32,6 +33,10 @@ type ending struct {
 
 // runPass returns a schedule, or else a *NoRoomError or ctx's error.
 func runPass(ctx context.Context, s *Site, supply supply, priority []float64) (*Schedule, error) {
+	return newPass(s, supply, priority).run(ctx)
+}
+
+func newPass(s *Site, supply supply, priority []float64) *pass {
 	day := s.Problem.Minutes()
 	p := &pass{
 		timeline: newTimeline(s, supply), priority: priority,
@@ -44,9 +49,12 @@ func runPass(ctx context.Context, s *Site, supply supply, priority []float64) (*
 			p.ready.add(model.TaskID(id), &t, priority[id])
 		}
 	}
+	return p
+}
 
+func (p *pass) run(ctx context.Context) (*Schedule, error) {
 	schedule := &Schedule{}
-	for minute := range day {
+	for minute := range p.Problem.Minutes() {
 		p.advance(minute)
 		if err := cmp.Or(ctx.Err(), p.startTasks()); err != nil {
 			return nil, err
@@ -88,9 +96,15 @@ func (p *pass) startTasks() error {
 			if !p.misses.cover(t.needs) {
 				p.fill(t.id)
 			}
-			if !p.force(t.id) {
+			p.force(t.id)
+			if p.left[t.id] == 0 {
+				continue
+			}
+			if !p.partial {
 				return &NoRoomError{Task: t.id, Pieces: p.left[t.id], Minute: p.minute}
 			}
+			end := p.minute + int(t.minutes)
+			p.finishes[end] = append(p.finishes[end], t.id)
 		}
 	}
 	p.ready.keep(func(t *entry) bool { return int(t.latest) > p.minute && (p.misses.cover(t.needs) || !p.fill(t.id)) })

@@ -90,6 +90,11 @@ func Takes(l *migrate.Ledger, m model.MachineID) bool {
 	return l.Eligible.Open(m) && (!l.Tolerates(m) || slices.Max(l.Load(m, model.CPU)) <= p.Usable(m, model.CPU))
 }
 
+// Equal reports whether two sites of one problem have the same schedules, at the same costs.
+func (s *Site) Equal(other *Site) bool {
+	return s.Online == other.Online && slices.Equal(s.Hosts, other.Hosts) && slices.Equal(s.cpu, other.cpu) && slices.Equal(s.memory, other.memory)
+}
+
 // Room is what the instances leave free on a host in a slot.
 func (s *Site) Room(host, slot int) (cpu, memory int32) {
 	return s.cpu[slot*s.stride+host], s.memory[slot*s.stride+host]

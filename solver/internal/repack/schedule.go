@@ -42,11 +42,8 @@ func (r *repacker) schedule() *jobs.Schedule {
 		d.load(r, h)
 		s.Machines, s.Cost = s.Machines+1, s.Cost+d.cost(r)
 		slices.SortFunc(h.pieces, func(a, b piece) int { return cmp.Or(int(a.start-b.start), int(a.task-b.task)) })
-		for n, pc := range h.pieces {
-			if n == 0 || pc != h.pieces[n-1] {
-				s.Batches = append(s.Batches, model.Batch{Task: pc.task, Machine: h.Machine, Start: int(pc.start) - kernel.Margin})
-			}
-			s.Batches[len(s.Batches)-1].Count++
+		for _, pc := range h.pieces {
+			s.AddPiece(pc.task, h.Machine, int(pc.start)-kernel.Margin)
 		}
 	}
 	return s
