@@ -20,7 +20,8 @@ func boundCommand() *cobra.Command {
 		Short: "Prove a cost that no valid plan can go below",
 		Long: `Print a lower bound on the cost of every valid plan for the fleet in DIR.
 
-The bound is true however soon it is stopped, by --time or by Ctrl-C. More time makes it tighter.`,
+The bound depends on the policy. Under --max-moves, for example, it holds only for plans within that budget.
+It is true however soon it is stopped, by --time or by Ctrl-C. More time makes it tighter.`,
 		Example: `  place bound demo
   place bound semifinal --set a,b,c,d,e --json`,
 		RunE: f.run,

@@ -1,6 +1,6 @@
 package params
 
-// Bound tunes the Lagrangian relaxation. No value of these can make the bound invalid.
+// Bound tunes the relaxations. No value of these can make the bound invalid.
 type Bound struct {
 	// Thorough is the number of evaluations beyond which the bound rises very little.
 	Thorough int
@@ -33,7 +33,34 @@ type Bound struct {
 	// MaxRegret stands in for classes that an app does not fit, and keeps sums of regrets precise. MinWorth is that of an instance that needs almost nothing.
 	MaxRegret, MinWorth float64
 
+	// A bound just under the price of up to MaxRoundedMachines typical machines is fitted again, with the excess cost divided by 1 + ExcessDiscount,
+	// to prove that price exactly. A larger discount closes a wider gap, but sooner makes it pay to use fewer machines. A larger fleet rarely meets its bound.
+	ExcessDiscount, MaxRoundedMachines float64
+
 	WholeMachines WholeMachines
+	FromStart     FromStart
+}
+
+// FromStart tunes the relaxation that knows where the instances start.
+type FromStart struct {
+	// MinHeld is the share of the instances that max-moves, pins or cordons must hold in place. With fewer, it is no better than the guide's bound.
+	MinHeld float64
+	// It makes a round of fit and proof for each EvaluationsPerRound that the guide may take, from MinRounds to MaxRounds, with Evaluations in each fit.
+	// It ends sooner if a round cannot raise the bound by Convergence of it.
+	MinRounds, MaxRounds, EvaluationsPerRound, Evaluations int
+	Convergence                                            float64
+	// The soft minimum of a machine's choices has a width of FirstSoftness times its price, and each round multiplies that by Sharpening.
+	FirstSoftness, Sharpening float64
+	// The first guess at the price of a move is FirstMoveShare · the start's cost / max-moves.
+	FirstMoveShare float64
+	// The CPU curve has MachineRows / machines rows, from MinCPURows to MaxCPURows. Half as many take half the time and memory, and lose under 0.5%.
+	MachineRows, MinCPURows, MaxCPURows int
+	// A machine keeps up to Choices of those within Near of its best, in typical prices. With two, the duals swing from round to round.
+	Choices int
+	Near    float64
+	// Each number of instances to shed gets up to Steps subgradient steps. In one proof a machine gets Cuts of those
+	// in all, and Trials whole choices. Both are rarely spent unless it holds hundreds of instances.
+	Steps, Cuts, Trials int
 }
 
 // WholeMachines limits the work on the knapsack that chooses the machines in use.
@@ -56,5 +83,11 @@ var defaultBound = Bound{
 	Memory: 15, Convergence: 1e-6, AverageOver: 16,
 	MaxCPURows: 144, MaxOtherRows: 9, ClassGrowth: 0.09, MaxClasses: 300, MaxShapes: 64, FewShapes: 12, MinSplitGain: 0.002,
 	MachineWaste: 0.0015, TaskWaste: 0.03, MaxRegret: 4, MinWorth: 0.002,
+	ExcessDiscount: 0.05, MaxRoundedMachines: 200,
+	FromStart: FromStart{
+		MinHeld: 0.1, MinRounds: 2, MaxRounds: 8, EvaluationsPerRound: 150, Evaluations: 20, Convergence: 1e-4,
+		FirstSoftness: 0.03, Sharpening: 0.5, FirstMoveShare: 0.25, MachineRows: 500_000, MinCPURows: 24, MaxCPURows: 100,
+		Choices: 4, Near: 0.3, Steps: 6, Cuts: 400, Trials: 200,
+	},
 	WholeMachines: WholeMachines{MaxSets: 48, MaxCountLimits: 8, MaxRequirements: 48, EligibilityWork: 20_000_000, RootWork: 300_000_000, BranchWork: 1_000_000},
 }

@@ -89,6 +89,15 @@ func TestTheSummarysPartsAddUp(t *testing.T) {
 	assert.Contains(t, text(cloud(model.One, model.One)), "    machines       2\n")
 }
 
+func TestABoundThatIsMetIsShownInFull(t *testing.T) {
+	for price, want := range map[model.Amount]string{1_650_000: "3.30", 1_234_500: "2.469", 41_601: "0.083202"} {
+		f := cloud(price, price)
+		checked := score.Check(f.Problem, model.Semifinal(), &model.Plan{})
+		result := planstore.SolvedResult(f, &solver.Result{Checked: checked, Bound: checked.Cost.Total()})
+		assert.Contains(t, Summary{&planstore.Summary{Result: result}}.Text(), "  lower bound      "+want+" (the cost is optimal)\n")
+	}
+}
+
 func TestBoundAndProgressSuitAnyScale(t *testing.T) {
 	for cost, want := range map[float64]string{0.0832: " 0.0832 ", 60_000.123: " 60000.12 "} {
 		assert.Contains(t, (&Bounds{SetBound: SetBound{LowerBound: &cost}}).Text(), want)

@@ -101,7 +101,14 @@ func gap(v *planstore.Result) string {
 		return "0"
 	}
 	if v.Optimal {
-		return roundDown(*v.LowerBound) + " (the cost is optimal)"
+		return inFull(*v.LowerBound) + " (the cost is optimal)"
 	}
 	return fmt.Sprintf("%s (the cost is at most %.2f%% above optimal)", roundDown(*v.LowerBound), score.Gap(*v.Cost, *v.LowerBound))
+}
+
+// inFull shows a bound with the six decimals of a cost, less the zeros that it has beyond those of roundDown.
+func inFull(bound float64) string {
+	text := fmt.Sprintf("%.6f", bound)
+	brief := len(text) - 6 + score.Decimals(bound)
+	return text[:brief] + strings.TrimRight(text[brief:], "0")
 }

@@ -54,6 +54,9 @@ func TestAPricedPageHasTheDigitsThatItsPricesNeed(t *testing.T) {
 		assert.Contains(t, page, want)
 	}
 	assert.NotContains(t, page, "1 for each machine")
+	assert.NotContains(t, page, ">optimal<")
+	in.Bound = new(0.0416)
+	assert.Contains(t, html(t, in), ">optimal<")
 
 	in = cloud(30_000*model.One, 45_000*model.One)
 	in.CostBefore = new(75_000.0)

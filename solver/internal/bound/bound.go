@@ -1,4 +1,5 @@
 // Package bound proves a cost that no valid plan can go below, and finds the dual prices that guide the search.
+// It has three relaxations. WholeMachines and FromStart know the policy. Find gives the guide, and is described here.
 //
 // It relaxes the problem: there are no interference rules or migration, jobs are a fluid, and the machines
 // of a class (one shape, and least to most instances each) share their load freely. Three sets of
@@ -43,7 +44,7 @@ type Options struct {
 	Deadline    time.Time // none if zero; the first Rough evaluations ignore it, and stop only with ctx
 	Threads     int       // at least 1
 	Kernel      kernel.Kernel
-	// Proven is a bound that is known already, in the fleet's unit. The work ends once it is plain that it will not pass that.
+	// Proven is a bound that is known already, in the fleet's unit. The work ends once it plainly cannot pass that, and has a guide.
 	Proven float64
 }
 
@@ -55,6 +56,15 @@ type Result struct {
 
 // Find raises the bound until the options' limits, or the end of ctx. Every instance must fit some machine.
 func Find(ctx context.Context, p *model.Problem, o *objective.Objective, options Options) *Result {
+	result := maximize(ctx, p, o, options)
+	result.Value = toWholeMachines(p, o, result.Value, options.Params, func(discounted *objective.Objective) float64 {
+		options.Proven = 0
+		return maximize(ctx, p, discounted, options).Value
+	})
+	return result
+}
+
+func maximize(ctx context.Context, p *model.Problem, o *objective.Objective, options Options) *Result {
 	x := relax(p, o, options.Params)
 	f := newFit(x, newSubproblem(x, options.Kernel, options.Threads))
 	f.evaluate(x.params.FirstSoftness)
@@ -85,17 +95,9 @@ func Find(ctx context.Context, p *model.Problem, o *objective.Objective, options
 		last = value
 	}
 	x.jobLoad[model.CPU] = jobs
-	result.Value = max(options.Proven, asCost(p, o, x.certify(f.duals)))
+	result.Value = higher(options.Proven, o.Unit*x.certify(f.duals))
+	if !hasExcess(o) {
+		result.Value = max(result.Value, RoundUp(p, result.Value))
+	}
 	return result
 }
-
-// asCost turns a bound into the fleet's unit. Where machines cost only their prices, it rounds that up.
-func asCost(p *model.Problem, o *objective.Objective, value float64) float64 {
-	if hasExcess(o) {
-		return o.Unit * value
-	}
-	return RoundUp(p, o.Unit*value)
-}
-
-// hasExcess reports whether a machine can cost more than its price.
-func hasExcess(o *objective.Objective) bool { return o.TargetCPU < 1 && o.Weight(1, 1) > 0 }

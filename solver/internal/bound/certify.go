@@ -9,6 +9,14 @@ import (
 // margin is far above float64's rounding, relative to the terms that are summed.
 const margin = 1e-10
 
+// higher is the better of two bounds. Where no plan exists the duals grow without end, and what they prove may overflow.
+func higher(known, proven float64) float64 {
+	if math.IsNaN(proven) || math.IsInf(proven, 0) {
+		return known
+	}
+	return max(known, proven)
+}
+
 // certify is the bound that the duals prove, computed in float64 and without smoothing.
 func (x *relaxation) certify(d duals) float64 {
 	p := x.newPrices()

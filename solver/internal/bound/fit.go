@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"gonum.org/v1/gonum/optimize"
-
 	"place/model"
 )
 
@@ -108,50 +106,22 @@ func (f *fit) scales() []float64 {
 }
 
 // improve runs L-BFGS for the given evaluations, or until the deadline once it has made MinStageEvaluations of them.
-// Each dual is the scaled square of a free variable, which keeps it from going below 0. It returns the smoothed bound.
+// It returns the smoothed bound.
 func (f *fit) improve(ctx context.Context, soft float64, evaluations int, deadline time.Time) float64 {
 	f.evaluate(soft)
 	if f.usual == nil {
 		f.usual = slices.Clone(f.machines)
 	}
-	scales, start := f.scales(), make([]float64, len(f.duals))
-	for k, dual := range f.duals {
-		start[k] = math.Sqrt((dual + soft/10) / scales[k]) // at 0 the gradient of a square vanishes
-	}
-	best, most, made := slices.Clone(f.duals), math.Inf(-1), 0
-	problem := optimize.Problem{
-		Func: func(roots []float64) float64 {
-			for k, root := range roots {
-				f.duals[k] = scales[k] * root * root
-			}
-			value := f.evaluate(soft)
-			made++
-			if value > most {
-				most = value
-				copy(best, f.duals)
-				for c, n := range f.machines {
-					f.usual[c] += (n - f.usual[c]) / f.x.params.AverageOver
-				}
-			}
-			return -value
-		},
-		Grad: func(gradient, roots []float64) { // this line search asks for it only right after Func
-			for k, root := range roots {
-				gradient[k] = -2 * scales[k] * root * f.gradient[k]
+	ascent{
+		params: f.x.params, duals: f.duals, gradient: f.gradient, scales: f.scales(),
+		least: f.x.params.MinStageEvaluations, most: evaluations, deadline: deadline,
+		evaluate: func() float64 { return f.evaluate(soft) },
+		improved: func() {
+			for c, n := range f.machines {
+				f.usual[c] += (n - f.usual[c]) / f.x.params.AverageOver
 			}
 		},
-		Status: func() (optimize.Status, error) {
-			if made >= f.x.params.MinStageEvaluations && !deadline.IsZero() && time.Now().After(deadline) {
-				return optimize.RuntimeLimit, nil
-			}
-			return optimize.NotTerminated, ctx.Err()
-		},
-	}
-	settings := &optimize.Settings{FuncEvaluations: evaluations, Converger: &optimize.FunctionConverge{Relative: f.x.params.Convergence, Iterations: f.x.params.Memory}}
-	// An error says only that ctx has ended, or that rounding hides any further gain.
-	_, _ = optimize.Minimize(problem, start, settings,
-		&optimize.LBFGS{Store: f.x.params.Memory, Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4, CurvatureFactor: 0.9}})
-	f.duals = best
+	}.run(ctx, soft/10)
 	return f.evaluate(soft)
 }
 

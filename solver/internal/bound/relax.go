@@ -31,13 +31,6 @@ type class struct {
 	least, most int
 }
 
-// row is one capacity constraint of a class: a resource, averaged over the points [from, to) of the day.
-type row struct {
-	resource model.Resource
-	from, to int
-	part     float64 // of the day
-}
-
 type app struct {
 	id    model.AppID
 	count float64
@@ -59,16 +52,7 @@ func relax(p *model.Problem, o *objective.Objective, tunables *params.Bound) *re
 			x.jobScale[r] = inverse(x.large[r].Float())
 		}
 	}
-	for r := range p.Resources() {
-		points, maxRows := p.Points(r), tunables.MaxOtherRows
-		if r == model.CPU {
-			maxRows = tunables.MaxCPURows
-		}
-		for k, blocks := 0, min(points, maxRows); k < blocks; k++ {
-			from, to := k*points/blocks, (k+1)*points/blocks
-			x.rows = append(x.rows, row{r, from, to, float64(to-from) / float64(points)})
-		}
-	}
+	x.rows = newRows(p, tunables.MaxCPURows, tunables.MaxOtherRows)
 	for id, count := range p.Population() {
 		if count > 0 {
 			x.apps = append(x.apps, x.newApp(model.AppID(id), count))
@@ -97,12 +81,7 @@ func (x *relaxation) newClasses(most []int, coarse float64) (classes []class) {
 
 func (x *relaxation) newApp(id model.AppID, count int) app {
 	source := &x.p.Apps[id]
-	a := app{id: id, count: float64(count), needs: make([]float64, len(x.rows)), fits: make([]bool, len(x.shapes))}
-	for k, row := range x.rows {
-		for _, amount := range source.Demand[row.resource][row.from:row.to] {
-			a.needs[k] += amount.Float() / float64(x.p.Points(row.resource))
-		}
-	}
+	a := app{id: id, count: float64(count), needs: needsByRow(x.p, x.rows, id), fits: make([]bool, len(x.shapes))}
 	for s := range x.shapes {
 		a.fits[s] = x.shapes[s].CanHold(source)
 	}
