@@ -164,3 +164,28 @@ func (k Kernel) Back(room []int32, minute int, need int32) int {
 		return backPortable(room, minute, need)
 	}
 }
+
+// NextGive is the first give, from this one on, for which some take costs less than the Limit, or len(x.GiveCosts).
+// It sets x.Margins, of which only the negative ones are exact. There must be at least one row.
+func (k Kernel) NextGive(x *Exchanges, give int) int {
+	switch k {
+	case AVX512:
+		return nextGiveAVX512(x, give)
+	case AVX2:
+		return nextGiveAVX2(x, give)
+	default:
+		return nextGivePortable(x, give)
+	}
+}
+
+// WeightedOverload is the sum over the lanes of weight · Overload(room − demand, flat).
+func (k Kernel) WeightedOverload(room, demand, flat []int32, weights []float32) float32 {
+	switch k {
+	case AVX512:
+		return weightedOverloadAVX512(room, demand, flat, weights)
+	case AVX2:
+		return weightedOverloadAVX2(room, demand, flat, weights)
+	default:
+		return weightedOverloadPortable(room, demand, flat, weights)
+	}
+}

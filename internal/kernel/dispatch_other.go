@@ -43,3 +43,9 @@ func (Kernel) Forward(room []int32, minute int, need int32) int {
 func (Kernel) Back(room []int32, minute int, need int32) int {
 	return backPortable(room, minute, need)
 }
+
+func (Kernel) NextGive(x *Exchanges, give int) int { return nextGivePortable(x, give) }
+
+func (Kernel) WeightedOverload(room, demand, flat []int32, weights []float32) float32 {
+	return weightedOverloadPortable(room, demand, flat, weights)
+}

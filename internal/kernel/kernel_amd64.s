@@ -703,6 +703,129 @@ share:
 	VZEROUPPER
 	RET
 
+// func nextGiveAVX2(x *Exchanges, give int) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·nextGiveAVX2(SB), NOSPLIT, $0-24
+	MOVQ         x+0(FP), AX
+	MOVQ         48(AX), CX
+	MOVQ         72(AX), DX
+	MOVQ         96(AX), BX
+	MOVQ         give+8(FP), SI
+	MOVQ         104(AX), DI
+	VBROADCASTSS 168(AX), Y0
+	VBROADCASTSS 172(AX), Y1
+	MOVQ         144(AX), R8
+	VMULPS       (R8), Y0, Y2
+	VSUBPS       Y1, Y2, Y2
+	VMULPS       32(R8), Y0, Y0
+	VSUBPS       Y1, Y0, Y0
+	DECQ         SI
+
+give:
+	INCQ         SI
+	CMPQ         SI, 128(AX)
+	JGE          done
+	MOVQ         120(AX), R8
+	VBROADCASTSS (R8)(SI*4), Y3
+	VADDPS       Y3, Y2, Y1
+	VADDPS       Y3, Y0, Y3
+	MOVQ         (AX), R8
+	MOVQ         24(AX), R9
+	XORQ         R10, R10
+
+row:
+	VBROADCASTSS (BX)(R10*4), Y4
+	VBROADCASTSS (CX)(R10*4), Y5
+	VBROADCASTSS (DX)(R10*4), Y6
+	VBROADCASTSS (R8)(SI*4), Y7
+	VBROADCASTSS 64(R8)(SI*4), Y8
+	VPSUBD       (R9), Y8, Y9
+	VMOVUPS      64(R9), Y10
+	VPSUBD       Y7, Y10, Y10
+	VPSUBD       Y9, Y4, Y11
+	VPSRAD       $0x1f, Y9, Y9
+	VANDPS       Y9, Y11, Y11
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y5, Y11, Y11
+	VPSUBD       Y10, Y4, Y9
+	VPSRAD       $0x1f, Y10, Y10
+	VANDPS       Y10, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VFMADD231PS  Y9, Y6, Y11
+	VADDPS       Y11, Y1, Y1
+	VPSUBD       32(R9), Y8, Y8
+	VMOVUPS      96(R9), Y9
+	VPSUBD       Y7, Y9, Y9
+	VPSUBD       Y8, Y4, Y7
+	VPSRAD       $0x1f, Y8, Y8
+	VANDPS       Y8, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y5, Y7, Y7
+	VPSUBD       Y9, Y4, Y4
+	VPSRAD       $0x1f, Y9, Y9
+	VANDPS       Y9, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VFMADD231PS  Y4, Y6, Y7
+	VADDPS       Y7, Y3, Y3
+	ADDQ         $0x00000080, R8
+	ADDQ         $0x00000080, R9
+	INCQ         R10
+	CMPQ         R10, DI
+	JGE          summed
+	TESTQ        $0x00000003, R10
+	JNE          row
+	VORPS        Y1, Y3, Y4
+	VMOVMSKPS    Y4, R11
+	TESTL        R11, R11
+	JNE          row
+	JMP          give
+
+summed:
+	VORPS     Y1, Y3, Y4
+	VMOVMSKPS Y4, R8
+	TESTL     R8, R8
+	JEQ       give
+	VMOVUPS   Y1, 176(AX)
+	VMOVUPS   Y3, 208(AX)
+
+done:
+	MOVQ SI, ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func weightedOverloadAVX2(room []int32, demand []int32, flat []int32, weights []float32) float32
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·weightedOverloadAVX2(SB), NOSPLIT, $0-100
+	MOVQ   room_base+0(FP), AX
+	MOVQ   demand_base+24(FP), CX
+	MOVQ   flat_base+48(FP), DX
+	MOVQ   weights_base+72(FP), BX
+	VXORPS Y0, Y0, Y0
+	MOVQ   room_len+8(FP), SI
+	XORQ   DI, DI
+
+lanes:
+	VMOVUPS     (AX)(DI*4), Y1
+	VPSUBD      (CX)(DI*4), Y1, Y1
+	VMOVUPS     (DX)(DI*4), Y2
+	VPSUBD      Y1, Y2, Y2
+	VPSRAD      $0x1f, Y1, Y1
+	VANDPS      Y1, Y2, Y2
+	VCVTDQ2PS   Y2, Y2
+	VFMADD231PS (BX)(DI*4), Y2, Y0
+	ADDQ        $0x08, DI
+	CMPQ        DI, SI
+	JLT         lanes
+	VPERM2I128  $0x01, Y0, Y0, Y1
+	VADDPS      Y1, Y0, Y0
+	VPSHUFD     $0x4e, Y0, Y1
+	VADDPS      Y1, Y0, Y0
+	VPSHUFD     $0xb1, Y0, Y1
+	VADDPS      Y1, Y0, Y0
+	MOVSS       X0, ret+96(FP)
+	VZEROUPPER
+	RET
+
 // func addAVX512(dst []int32, src []int32)
 // Requires: AVX, AVX512F
 TEXT ·addAVX512(SB), NOSPLIT, $0-48
@@ -1415,5 +1538,112 @@ share:
 	ADDQ    $0x10, R8
 	CMPQ    R8, BX
 	JLT     lanes
+	VZEROUPPER
+	RET
+
+// func nextGiveAVX512(x *Exchanges, give int) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·nextGiveAVX512(SB), NOSPLIT, $0-24
+	MOVQ         x+0(FP), AX
+	MOVQ         48(AX), CX
+	MOVQ         72(AX), DX
+	MOVQ         96(AX), BX
+	MOVQ         give+8(FP), SI
+	MOVQ         104(AX), DI
+	VBROADCASTSS 168(AX), Z0
+	VBROADCASTSS 172(AX), Z1
+	MOVQ         144(AX), R8
+	VMULPS       (R8), Z0, Z0
+	VSUBPS       Z1, Z0, Z0
+	DECQ         SI
+
+give:
+	INCQ         SI
+	CMPQ         SI, 128(AX)
+	JGE          done
+	MOVQ         120(AX), R8
+	VBROADCASTSS (R8)(SI*4), Z1
+	VADDPS       Z1, Z0, Z1
+	MOVQ         (AX), R8
+	MOVQ         24(AX), R9
+	XORQ         R10, R10
+
+row:
+	VBROADCASTSS (BX)(R10*4), Z2
+	VBROADCASTSS (CX)(R10*4), Z3
+	VBROADCASTSS (DX)(R10*4), Z4
+	VBROADCASTSS (R8)(SI*4), Z5
+	VBROADCASTSS 64(R8)(SI*4), Z6
+	VPSUBD       (R9), Z6, Z6
+	VMOVUPS      64(R9), Z7
+	VPSUBD       Z5, Z7, Z7
+	VPSUBD       Z6, Z2, Z5
+	VPSRAD       $0x1f, Z6, Z6
+	VANDPS       Z6, Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z3, Z5, Z5
+	VPSUBD       Z7, Z2, Z2
+	VPSRAD       $0x1f, Z7, Z7
+	VANDPS       Z7, Z2, Z2
+	VCVTDQ2PS    Z2, Z2
+	VFMADD231PS  Z2, Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	ADDQ         $0x00000080, R8
+	ADDQ         $0x00000080, R9
+	INCQ         R10
+	CMPQ         R10, DI
+	JGE          summed
+	TESTQ        $0x00000003, R10
+	JNE          row
+	VPMOVD2M     Z1, K1
+	KMOVW        K1, R11
+	TESTL        R11, R11
+	JNE          row
+	JMP          give
+
+summed:
+	VPMOVD2M Z1, K1
+	KMOVW    K1, R8
+	TESTL    R8, R8
+	JEQ      give
+	VMOVUPS  Z1, 176(AX)
+
+done:
+	MOVQ SI, ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func weightedOverloadAVX512(room []int32, demand []int32, flat []int32, weights []float32) float32
+// Requires: AVX, AVX512DQ, AVX512F, SSE
+TEXT ·weightedOverloadAVX512(SB), NOSPLIT, $0-100
+	MOVQ   room_base+0(FP), AX
+	MOVQ   demand_base+24(FP), CX
+	MOVQ   flat_base+48(FP), DX
+	MOVQ   weights_base+72(FP), BX
+	VXORPS Z0, Z0, Z0
+	MOVQ   room_len+8(FP), SI
+	XORQ   DI, DI
+
+lanes:
+	VMOVUPS     (AX)(DI*4), Z1
+	VPSUBD      (CX)(DI*4), Z1, Z1
+	VMOVUPS     (DX)(DI*4), Z2
+	VPSUBD      Z1, Z2, Z2
+	VPSRAD      $0x1f, Z1, Z1
+	VANDPS      Z1, Z2, Z2
+	VCVTDQ2PS   Z2, Z2
+	VFMADD231PS (BX)(DI*4), Z2, Z0
+	ADDQ        $0x10, DI
+	CMPQ        DI, SI
+	JLT         lanes
+	VSHUFI64X2  $0x4e, Z0, Z0, Z1
+	VADDPS      Z1, Z0, Z0
+	VSHUFI64X2  $0xb1, Z0, Z0, Z1
+	VADDPS      Z1, Z0, Z0
+	VPSHUFD     $0x4e, Z0, Z1
+	VADDPS      Z1, Z0, Z0
+	VPSHUFD     $0xb1, Z0, Z1
+	VADDPS      Z1, Z0, Z0
+	MOVSS       X0, ret+96(FP)
 	VZEROUPPER
 	RET

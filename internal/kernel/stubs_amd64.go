@@ -44,6 +44,12 @@ func tileAVX2(out *float32, left *float32, right *float32, inner int, columns in
 func softMinAVX2(table []float32, weights []float32, least []float32, total []float32)
 
 //go:noescape
+func nextGiveAVX2(x *Exchanges, give int) int
+
+//go:noescape
+func weightedOverloadAVX2(room []int32, demand []int32, flat []int32, weights []float32) float32
+
+//go:noescape
 func addAVX512(dst []int32, src []int32)
 
 //go:noescape
@@ -81,3 +87,9 @@ func tileAVX512(out *float32, left *float32, right *float32, inner int, columns 
 
 //go:noescape
 func softMinAVX512(table []float32, weights []float32, least []float32, total []float32)
+
+//go:noescape
+func nextGiveAVX512(x *Exchanges, give int) int
+
+//go:noescape
+func weightedOverloadAVX512(room []int32, demand []int32, flat []int32, weights []float32) float32

@@ -39,6 +39,8 @@ func main() {
 		w.reach("back", false)
 		w.tile()
 		w.softMin()
+		w.nextGive()
+		w.weightedOverload()
 	}
 	Generate()
 }
