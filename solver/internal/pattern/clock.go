@@ -23,6 +23,11 @@ type clock struct {
 	closed         bool
 }
 
+// start begins a Run. It carries over the part of a step that the last one has not reported.
+func (c *clock) start(ctx context.Context, b budget.Budget) {
+	c.ctx, c.budget, c.spent, c.checked = ctx, b, c.spent%stepNanoseconds, 0
+}
+
 // spend returns when there is budget to go on. It returns false once the search is closed, and should unwind.
 func (c *clock) spend(nanoseconds int) bool {
 	c.spent += int64(nanoseconds)

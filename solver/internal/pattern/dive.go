@@ -17,7 +17,7 @@ func (s *Search) search() {
 	root := s.byVolume()
 	s.prove(s.roundUp(root.bound))
 	if s.cost(s.bound)-root.bound < s.params.TightGap {
-		s.branchOnAll(root, s.bound)
+		s.branchOnAll(root, s.bound, 0) // only one dive, as there may be no packing yet to fall back on
 	}
 	tried := s.beyond
 	for discrepancies := 0; !s.finished(); discrepancies++ {
@@ -30,18 +30,19 @@ func (s *Search) search() {
 		s.dive(root, s.estimate(), discrepancies)
 		if s.best < tried {
 			tried = s.best
-			s.branchOnAll(root, s.best-s.unit)
+			s.branchOnAll(root, s.best-s.unit, math.MaxInt)
 		}
 	}
 }
 
-// branchOnAll settles whether there is a packing of at most a target cost, if the patterns that it could use can be enumerated.
-func (s *Search) branchOnAll(root dualSolution, target model.Amount) {
+// branchOnAll settles whether there is a packing of at most a target cost, if the patterns that it could use can be
+// enumerated, and the discrepancies suffice.
+func (s *Search) branchOnAll(root dualSolution, target model.Amount, mostDiscrepancies int) {
 	if s.finished() || !s.enumerate(root, target) {
 		return
 	}
 	s.enumerated, s.target = true, target
-	for discrepancies := 0; !s.finished(); discrepancies++ {
+	for discrepancies := 0; discrepancies <= mostDiscrepancies && !s.finished(); discrepancies++ {
 		s.exhaustive = true
 		s.dive(root, 0, discrepancies)
 		if s.exhaustive && !s.clock.closed {
@@ -66,15 +67,16 @@ func (s *Search) dive(center dualSolution, enough model.Amount, discrepancies in
 	mark := len(s.disabled)
 	defer s.restore(mark)
 	s.disableIf(func(p pattern) bool { return s.times(p) == 0 })
-	s.forbidden++
-	defer func() { s.forbidden-- }()
 	for !s.finished() && s.relax(center, enough) {
 		j, machines := s.choose()
 		if j < 0 || discrepancies < 0 {
 			s.exhaustive = false
 			break
 		}
-		branched = true
+		if s.enumerated && discrepancies > 0 {
+			machines = 1 // "at least once" and "never" leave nothing out, but are slow on a large fleet
+		}
+		branched, s.exhaustive = true, s.exhaustive && machines == 1
 		whole := s.value(j) > 1-1e-4
 		s.fix(choice{s.patterns[j], machines})
 		deep := s.dive(center, max(enough, s.lastEstimate), discrepancies)
@@ -135,7 +137,7 @@ func (s *Search) choose() (best, machines int) {
 			best, highest = j, x
 		}
 	})
-	if best < 0 || s.enumerated {
+	if best < 0 {
 		return best, 1
 	}
 	return best, max(1, min(int(math.Floor(highest+1e-4)), s.times(s.patterns[best])))

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"place/internal/lanes"
 	"place/internal/params"
 	"place/model"
 )
@@ -21,7 +22,10 @@ type fleet struct {
 	dearest model.Amount // the highest price, which is 1 in the linear program
 }
 
-const noType = -1
+const (
+	noType   = -1
+	maxTypes = 64 // the bits of size.allowed
+)
 
 // size is the instances of equal demand that are allowed on the same types.
 type size struct {
@@ -32,6 +36,8 @@ type size struct {
 	demand    []int64            // by lane
 	packed    vector
 }
+
+func (s *size) allows(t int) bool { return s.allowed>>t&1 == 1 }
 
 // machineType is the machines of equal capacity and price under the same eligibility rules.
 type machineType struct {
@@ -45,7 +51,7 @@ type machineType struct {
 func reduce(p *model.Problem, limits *params.Pattern) *fleet {
 	f, eligible := &fleet{}, p.Eligible()
 	f.findTypes(p, eligible)
-	if f.unit == 0 || len(f.types) > 64 || len(p.Instances) == 0 {
+	if f.unit == 0 || len(f.types) > maxTypes || len(p.Instances) == 0 {
 		return nil
 	}
 	f.findSizes(p, eligible, limits.MaxSizes)
@@ -76,7 +82,7 @@ func (f *fleet) findTypes(p *model.Problem, eligible *model.Eligible) {
 				price := p.Machines[m].Price
 				t, index[classes[m]] = len(f.types), len(f.types)
 				f.types = append(f.types, machineType{price: price})
-				f.unit, f.dearest = gcd(f.unit, price), max(f.dearest, price)
+				f.unit, f.dearest = lanes.GCD(f.unit, price), max(f.dearest, price)
 			}
 			f.typeOf[m], f.types[t].machines = t, append(f.types[t].machines, m)
 		}
@@ -157,7 +163,7 @@ func (f *fleet) addLanes(p *model.Problem, r model.Resource, limit int) {
 		kept, f.lanes = append(kept, point), f.lanes+1
 		var divisor model.Amount // small numbers pack into fewer words, and make the knapsack's table exact
 		for _, s := range f.sizes {
-			divisor = gcd(divisor, s.app.Demand[r][point])
+			divisor = lanes.GCD(divisor, s.app.Demand[r][point])
 		}
 		for s := range f.sizes {
 			f.sizes[s].demand = append(f.sizes[s].demand, int64(f.sizes[s].app.Demand[r][point]/divisor))
@@ -194,7 +200,7 @@ func (f *fleet) cost(price model.Amount) float64 { return float64(price) / float
 
 // copies is the most instances of a size that a machine of a type can hold.
 func (f *fleet) copies(s, t int) int {
-	if f.sizes[s].allowed>>t&1 == 0 {
+	if !f.sizes[s].allows(t) {
 		return 0
 	}
 	most := int64(f.sizes[s].most)
@@ -204,11 +210,4 @@ func (f *fleet) copies(s, t int) int {
 		}
 	}
 	return int(most)
-}
-
-func gcd(a, b model.Amount) model.Amount {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }

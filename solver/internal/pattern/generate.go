@@ -35,7 +35,7 @@ func (s *Search) generate(center dualSolution, enough model.Amount, mostWork int
 			found, d, complete := s.price(mixed, work)
 			if d.bound > center.bound {
 				center = d
-				if len(s.path) == 0 && s.forbidden == 0 {
+				if len(s.path) == 0 {
 					s.prove(s.roundUp(d.bound))
 				}
 			}

@@ -9,12 +9,18 @@ import (
 	"place/solver/internal/pattern/simplex"
 )
 
-// valueScale turns duals into integers, whose maxima are quicker.
-const valueScale = 1 << 36
+// Duals are scaled and rounded up to integer values, whose maxima are quicker.
+const (
+	finestScale = 1 << 36
+	maxValue    = 1 << 60 // of all items together; the scale is coarser if they would pass it
+)
+
+// maxExactWidth is the largest capacity for which the table of a single lane has a cell for each unit.
+const maxExactWidth = 1024
 
 // knapsack is the pricing problem: to fill one machine so that the duals of its instances add up to the most.
 //
-// It is a depth-first branch and bound over the sizes, from the most valuable down. The bounds come from a surrogate
+// It is a depth-first branch and bound over the sizes, from the densest down. The bounds come from a surrogate
 // constraint, which is a weighted sum of the lanes, scaled so that a machine's capacity is the last index of the table.
 type knapsack struct {
 	*fleet
@@ -25,6 +31,7 @@ type knapsack struct {
 	width  int     // of the table
 
 	items      []item
+	valueScale float64   // the value of a dual of 1
 	firstWords []uint64  // by item: that of its demand, which settles most fits
 	table      []int64   // [k·width + w] is the most that the items from k on are worth, within the surrogate weight w
 	shares     []float64 // by lane: the surrogate weight of one unit
@@ -44,7 +51,7 @@ type item struct {
 	size, copies int
 	value        int64
 	weight       float64
-	density      float64 // the highest value for its weight of this item and all later ones
+	density      float64 // its value for its weight; no later item has more
 	demand       vector
 }
 
@@ -63,26 +70,38 @@ func newKnapsack(f *fleet, tunables *params.Pattern, c *clock) *knapsack {
 // prepare sets up the search on a type, among the instances that are left and whose dual is at least leastDual.
 func (k *knapsack) prepare(t int, duals []float64, left []int, leastDual float64) {
 	k.machineType, k.room, k.items = t, append(k.room[:0], k.types[t].packed...), k.items[:0]
+	worth := 0.0
 	for s, limit := range k.limits[t] {
 		if copies := min(limit, left[s]); copies > 0 && duals[s] >= leastDual {
-			k.items = append(k.items, item{size: s, copies: copies, value: int64(math.Ceil(duals[s] * valueScale)), demand: k.sizes[s].packed})
+			k.items, worth = append(k.items, item{size: s, copies: copies, demand: k.sizes[s].packed}), worth+float64(copies)*duals[s]
 		}
 	}
-	slices.SortFunc(k.items, func(a, b item) int { return cmp.Or(cmp.Compare(b.value, a.value), a.size-b.size) })
+	k.valueScale = min(finestScale, maxValue/worth)
+	for i := range k.items {
+		k.items[i].value = int64(math.Ceil(duals[k.items[i].size] * k.valueScale))
+	}
+	k.weigh()
+	slices.SortFunc(k.items, func(a, b item) int {
+		return cmp.Or(cmp.Compare(b.density, a.density), cmp.Compare(b.value, a.value), a.size-b.size)
+	})
 	k.firstWords, k.stack = k.firstWords[:0], k.stack[:0]
 	for i := range k.items {
 		k.firstWords, k.stack = append(k.firstWords, k.items[i].demand[0]), append(k.stack, int32(i))
 	}
-	k.weigh()
 	k.tabulate()
 	k.clock.spend(150 * len(k.items))
 }
 
-// weigh chooses the surrogate constraint.
+// valueBelow rounds a worth down to a value, which is at most just outside the range of the patterns' values.
+func (k *knapsack) valueBelow(worth float64) int64 {
+	return int64(min(max(math.Floor(worth*k.valueScale), -1), 2*maxValue))
+}
+
+// weigh chooses the surrogate constraint, by the duals of the lanes when items may be split.
 func (k *knapsack) weigh() {
 	capacity := k.types[k.machineType].capacity
 	clear(k.shares)
-	if k.lanes > 1 && len(k.types) > 1 {
+	if k.lanes > 1 {
 		lp := simplex.New(k.lanes, k.clock.stream, k.clock.spend)
 		for _, it := range k.items {
 			var entries []simplex.Entry
@@ -92,7 +111,7 @@ func (k *knapsack) weigh() {
 				}
 			}
 			if entries != nil {
-				lp.Add(-float64(it.value)/valueScale, entries)
+				lp.Add(-float64(it.value)/k.valueScale, entries)
 			}
 		}
 		for lane := range k.lanes {
@@ -108,19 +127,18 @@ func (k *knapsack) weigh() {
 	}
 	k.width = k.params.TableWidth + 1
 	if k.lanes == 1 {
-		k.width = int(min(capacity[0], 1024)) + 1
+		// Even a machine with no capacity gets a unit, or the bounds would leave out the items that weigh nothing.
+		k.width = int(min(max(capacity[0], 1), maxExactWidth)) + 1
 	}
 	for lane := range k.shares {
 		k.shares[lane] *= float64(k.width-1) / sum / float64(max(capacity[lane], 1))
 	}
-	density := 0.0
-	for i := len(k.items) - 1; i >= 0; i-- {
+	for i := range k.items {
 		it := &k.items[i]
 		for lane, demand := range k.sizes[it.size].demand {
 			it.weight += k.shares[lane] * float64(demand)
 		}
-		density = max(density, float64(it.value)/max(it.weight, 1e-100))
-		it.density = density
+		it.density = float64(it.value) / max(it.weight, 1e-100)
 	}
 }
 
@@ -161,10 +179,13 @@ func (k *knapsack) capacity() float64 { return float64(k.width-1) * (1 + roundin
 func (k *knapsack) best(threshold float64, work int, found func(pattern)) (most float64, complete bool) {
 	var highest int64
 	var chosen []int32
-	k.visit = func(value int64) { k.threshold, chosen = value, append(chosen[:0], k.chosen...) }
+	k.visit = func(value int64) {
+		k.threshold, chosen = value, append(chosen[:0], k.chosen...)
+		k.work -= len(chosen) / 16
+	}
 	complete = true
 	for i := range k.items {
-		k.threshold, k.work, chosen = int64(threshold*valueScale), work, chosen[:0]
+		k.threshold, k.work, chosen = k.valueBelow(threshold), work, chosen[:0]
 		k.add(k.stack[i:len(k.items)], 1, 0, k.capacity())
 		highest = max(highest, k.threshold)
 		if k.work < 0 {
@@ -177,15 +198,18 @@ func (k *knapsack) best(threshold float64, work int, found func(pattern)) (most 
 			return math.Inf(1), false
 		}
 	}
-	return float64(highest) / valueScale, complete
+	return float64(highest) / k.valueScale, complete
 }
 
 // all lists the patterns that are worth more than threshold, and reports whether it could within the limits.
 func (k *knapsack) all(threshold float64, limit, work int) (patterns []pattern, complete bool) {
-	k.threshold, k.work = int64(math.Floor(threshold*valueScale)), work
+	k.threshold, k.work = k.valueBelow(threshold), work
 	k.visit = func(int64) {
 		patterns = append(patterns, k.pattern(k.chosen))
-		k.work -= 100
+		k.work -= 100 + 10*len(k.chosen)
+		if len(patterns) > limit {
+			k.threshold = math.MaxInt64 // ends the search
+		}
 	}
 	for i := range k.items {
 		before := k.work
@@ -214,7 +238,7 @@ func (k *knapsack) add(candidates []int32, nth int, value int64, weight float64)
 	if len(candidates) > 0 && value+k.ceiling(candidates[0], weight) > k.threshold {
 		k.room.take(it.demand)
 		base := len(k.stack)
-		fitting := k.filter(candidates, value, weight)
+		fitting := k.filter(candidates)
 		for at, next := range fitting {
 			if k.work < 0 || value+k.ceiling(next, weight) <= k.threshold {
 				break
@@ -232,7 +256,7 @@ func (k *knapsack) add(candidates []int32, nth int, value int64, weight float64)
 }
 
 // filter pushes the candidates that fit the room onto the stack, and returns them.
-func (k *knapsack) filter(candidates []int32, value int64, weight float64) []int32 {
+func (k *knapsack) filter(candidates []int32) []int32 {
 	base, n := len(k.stack), 0
 	k.stack = slices.Grow(k.stack, len(candidates))
 	fitting, room, guards, words := k.stack[base:][:len(candidates)], k.room[0], k.guards[0], k.firstWords

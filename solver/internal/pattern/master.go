@@ -170,33 +170,3 @@ func (m *master) breakEven(t int, duals []float64) float64 {
 func (m *master) reducedCost(p pattern, duals []float64) float64 {
 	return m.breakEven(m.typeOfPattern(p), duals) - p.worth(duals)
 }
-
-// byVolume is the best dual solution that values instances by their demand, in all lanes alike or in a single one.
-func (m *master) byVolume() dualSolution {
-	weights := make([]float64, m.lanes)
-	for lane := range weights {
-		for _, s := range m.sizes {
-			weights[lane] += float64(len(s.instances)) * float64(s.demand[lane])
-		}
-		weights[lane] = 1 / weights[lane]
-	}
-	over := func(from, to int) dualSolution {
-		duals, most := make([]float64, len(m.sizes)), make([]float64, len(m.types))
-		for lane := from; lane < to; lane++ {
-			for s := range duals {
-				duals[s] += weights[lane] * float64(m.sizes[s].demand[lane])
-			}
-			for t := range most {
-				most[t] += weights[lane] * float64(m.types[t].capacity[lane])
-			}
-		}
-		return m.scale(duals, most)
-	}
-	best := over(0, m.lanes)
-	for lane := range m.lanes {
-		if d := over(lane, lane+1); d.bound > best.bound*(1+roundingMargin) {
-			best = d
-		}
-	}
-	return best
-}

@@ -5,7 +5,8 @@
 // gives the bound. Diving makes whole machines of the solution.
 //
 // It keeps to capacities, to eligibility by type of machine, and to the apps' rules against themselves in sum over a size.
-// It knows nothing of the CPU penalty, other rules, count limits, moves or jobs. So the bound holds for every valid
+// So an instance that may only stay, under a pin or a cordon, may go to any machine of its home's type.
+// It knows nothing of the CPU penalty, other rules, count limits, moves or jobs. The bound thus holds for every valid
 // plan, and the packings may need repair.
 package pattern
 
@@ -33,6 +34,8 @@ type Result struct {
 	Steps   int64
 	// Done says that further Runs can bring nothing: the bound has met the cheapest packing.
 	Done bool
+	// Impossible says that the instances fit in no packing.
+	Impossible bool
 }
 
 // Search can be run a budget at a time, and goes on where it stopped. It is not safe for concurrent use.
@@ -54,7 +57,6 @@ type Search struct {
 	fixed        model.Amount // the cost of the path
 	disabled     []int
 	off          []bool
-	forbidden    int
 	lastEstimate model.Amount
 	enumerated   bool // the master has every pattern that a packing within target could use
 	target       model.Amount
@@ -87,12 +89,12 @@ func (s *Search) Close() { s.stop() }
 // Run searches until the budget is spent, ctx ends, or the bound meets the cheapest packing. A step is about 10 ns of work.
 // Known is by instance, or nil: the best packing so far, which gives first patterns and the cost to beat.
 func (s *Search) Run(ctx context.Context, b budget.Budget, known []model.MachineID) Result {
-	s.clock.ctx, s.clock.budget, s.clock.spent, s.clock.checked = ctx, b, 0, 0
+	s.clock.start(ctx, b)
 	s.offer(known)
 	if !s.finished() && !s.clock.expired() {
 		s.resume()
 	}
-	return Result{Bound: s.bound.Float(), Targets: s.targets(), Steps: s.clock.steps(), Done: s.finished()}
+	return Result{Bound: s.bound.Float(), Targets: s.targets(), Steps: s.clock.steps(), Done: s.finished(), Impossible: s.bound >= s.beyond}
 }
 
 func (s *Search) finished() bool { return s.bound >= s.best || s.clock.closed }
