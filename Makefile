@@ -22,7 +22,7 @@ fuzz:
 
 # The race detector cannot see into assembly, so this runs the portable path.
 # It leaves out gonum and the tests of long searches, which would take ten minutes and share no other state.
-LONG := Digests|TinyFleets|TinyPricedFleets|ScalingThePrices|EveryPriceDiffers|EveryPlanIsValid|TooFewOpen|EqualInstances|CouldStayHome|MigrateReaches|PlantedBreach|ThirtyNights|ABudgetBuys|TrialsAgree|Browser
+LONG := Digests|TinyFleets|TinyPricedFleets|ScalingThePrices|EveryPriceDiffers|EveryPlanIsValid|TooFewOpen|EqualInstances|CouldStayHome|MigrateReaches|PlantedBreach|ThirtyNights|ABudgetBuys|RepairsStarts|HoldsUnderRandom|ScheduleByConstruction|TrialsAgree|Browser
 race:
 	go test -race -tags purego -gcflags 'gonum.org/...=-race=false' -skip '$(LONG)' ./...
 

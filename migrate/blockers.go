@@ -44,9 +44,9 @@ func (b *Blockers) Of(i model.InstanceID, route Route) (list []model.InstanceID,
 		if m == model.NoMachine {
 			continue
 		}
-		needed := l.holds(i, route, m) &^ l.holds(i, inst.route, m)
+		needed := l.Holds(i, route, m) &^ l.Holds(i, inst.route, m)
 		for round := range l.end {
-			if !needed.has(round) {
+			if !needed.Has(round) {
 				continue
 			}
 			list, possible = b.on(list, m, round, inst.app)
@@ -95,14 +95,14 @@ func (b *Blockers) on(list []model.InstanceID, m model.MachineID, round int, app
 	l := b.l
 	copy(b.lack, l.Table.Demand(app))
 	l.Kernel.Sub(b.lack, l.room(m, round))
-	conflicting := l.conflicting(m, app).has(round)
+	conflicting := l.conflicting(m, app).Has(round)
 	b.stays, b.movable = b.stays[:0], b.movable[:0]
 	for _, s := range l.machines[m].stays {
-		if !s.held().has(round) {
+		if !s.held().Has(round) {
 			continue
 		}
 		i := s.instance
-		switch movable := !l.holds(i, l.minimalRoute(i, l.Route(i).To), m).has(round); {
+		switch movable := !l.Holds(i, l.minimalRoute(i, l.Route(i).To), m).Has(round); {
 		case !movable:
 			b.stays = append(b.stays, s)
 		case slices.Contains(list, i):
@@ -114,7 +114,7 @@ func (b *Blockers) on(list []model.InstanceID, m model.MachineID, round int, app
 			b.movable = append(b.movable, s)
 		}
 	}
-	if conflicting && l.conflicts.conflicting(b.stays, app).has(round) {
+	if conflicting && l.conflicts.conflicting(b.stays, app).Has(round) {
 		return list, false
 	}
 	for short := l.Kernel.Shortfall(l.Table.Demands[:len(b.lack)], b.lack); short > 0; {

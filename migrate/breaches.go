@@ -1,23 +1,24 @@
 package migrate
 
 import (
+	"maps"
 	"slices"
 
 	"place/model"
 )
 
 // breaches are what the end state may keep above the policy's ceilings and spreads, because
-// it was there before. They are never changed in place, so that ledgers can share them.
+// it was there before. Ledgers share the slices of loads, so those are never changed in place.
 type breaches struct {
 	loads  map[model.MachineID][][]model.Amount // nil for a resource that is under its ceiling
-	counts map[quota]int32
+	counts map[Quota]int32
 }
 
 // tolerate takes the breaches from a state. The ledger must be rebuilt afterwards.
 func (l *Ledger) tolerate(where func(*instance) model.MachineID) {
 	p := l.Problem
-	b := breaches{map[model.MachineID][][]model.Amount{}, map[quota]int32{}}
-	held, counts := make([][]model.AppID, len(p.Machines)), map[quota]int32{}
+	b := breaches{map[model.MachineID][][]model.Amount{}, map[Quota]int32{}}
+	held, counts := make([][]model.AppID, len(p.Machines)), map[Quota]int32{}
 	for i := range l.instances {
 		app, m := l.instances[i].app, where(&l.instances[i])
 		if m == model.NoMachine {
@@ -86,24 +87,67 @@ func (l *Ledger) Most(m model.MachineID, r model.Resource, slot int) model.Amoun
 	return most
 }
 
-// lowerToCeilings turns the room of an empty machine into that under Most.
-func (l *Ledger) lowerToCeilings(room []int32, m model.MachineID) {
+// lowerToCeilings sets the room under Most from that of the end state.
+func (l *Ledger) lowerToCeilings(m model.MachineID) {
+	end, top := l.Room(m), l.room(m, l.top)
 	for r := range l.Problem.Resources() {
 		for slot := 0; slot < l.Problem.Points(r) && l.Problem.Dimensions[r].Ceiling > 0; slot++ {
-			room[l.Table.First(r)+slot] = l.Table.Have(r, l.Most(m, r, slot))
+			lane := l.Table.First(r) + slot
+			top[lane] = end[lane] - l.Table.Capacity(m, r) + l.Table.Have(r, l.Most(m, r, slot))
 		}
 	}
 }
 
-// Crowding is by how many instances an app would be over its spreads where m is, if this one of them ended there.
-func (l *Ledger) Crowding(i model.InstanceID, m model.MachineID) (over int) {
-	inst := &l.instances[i]
-	for _, c := range l.limits.residents[inst.app] {
-		n := int(l.used.counts[c.quota(c.Cell(m))])
-		if c.Cell(m) != c.Cell(inst.route.To) {
-			n++
+// Breach is a machine above its ceilings, or else a cell of a limit on residents.
+type Breach struct {
+	Machine model.MachineID // NoMachine for a cell
+	Quota   Quota
+	// Size is Σ over the resources of (peak − ceiling)⁺ / capacity for a machine, and the instances above the limit for a cell.
+	Size float64
+}
+
+// ListBreaches lists those that are tolerated: the machines and then the cells, each by their ids.
+func (l *Ledger) ListBreaches() (list []Breach) {
+	p := l.Problem
+	for _, m := range slices.Sorted(maps.Keys(l.tolerated.loads)) {
+		b := Breach{Machine: m}
+		for r, load := range l.tolerated.loads[m] {
+			if load != nil {
+				b.Size += float64(slices.Max(load)-p.Usable(m, model.Resource(r))) / float64(max(p.Machines[m].Capacity[r], 1))
+			}
 		}
-		over += max(0, n-c.In(c.Cell(m)))
+		list = append(list, b)
 	}
-	return over
+	for _, q := range slices.Sorted(maps.Keys(l.tolerated.counts)) {
+		list = append(list, Breach{model.NoMachine, q, float64(int(l.tolerated.counts[q]) - p.Policy.Limits[q.Limit()].In(q.cell()))})
+	}
+	return list
+}
+
+// Tighten tolerates only a share of a breach, from 0 up to but not including 1, and rounded down. As after Force,
+// the ledger may then be invalid, until the caller has repaired it or called undo.
+func (l *Ledger) Tighten(b Breach, share float64) (undo func()) {
+	if b.Machine == model.NoMachine {
+		was, most := l.tolerated.counts[b.Quota], int32(l.Problem.Policy.Limits[b.Quota.Limit()].In(b.Quota.cell()))
+		l.tolerated.counts[b.Quota] = most + int32(share*float64(was-most))
+		return func() { l.tolerated.counts[b.Quota] = was }
+	}
+	allow := func(loads [][]model.Amount) {
+		l.tolerated.loads[b.Machine] = loads
+		l.lowerToCeilings(b.Machine)
+	}
+	was := l.tolerated.loads[b.Machine]
+	lowered := make([][]model.Amount, len(was))
+	for r, load := range was {
+		if load == nil {
+			continue
+		}
+		ceiling := l.Problem.Usable(b.Machine, model.Resource(r))
+		peak := ceiling + model.Amount(share*float64(slices.Max(load)-ceiling))
+		for _, amount := range load {
+			lowered[r] = append(lowered[r], min(amount, peak))
+		}
+	}
+	allow(lowered)
+	return func() { allow(was) }
 }

@@ -77,11 +77,11 @@ func (c *conflicts) link(app, other model.AppID) (link, bool) {
 }
 
 // conflicting is the stages in which one more instance of app, beside these stays, would break a rule that involves it.
-func (c *conflicts) conflicting(stays []stay, app model.AppID) stages {
-	var conflicting stages
+func (c *conflicts) conflicting(stays []stay, app model.AppID) Stages {
+	var conflicting Stages
 	filter, ownCounted := &c.filters[app], false
 	// Cache the last count: a machine may hold thousands of instances of one app.
-	counted, crowded := model.AppID(-1), stages(0)
+	counted, crowded := model.AppID(-1), Stages(0)
 	for _, s := range stays {
 		other := s.app()
 		if !filter.mayHave(other) || other == app && ownCounted {
@@ -104,12 +104,12 @@ func (c *conflicts) conflicting(stays []stay, app model.AppID) stages {
 }
 
 // atLeast is the stages in which the stays include n or more instances of app.
-func atLeast(stays []stay, app model.AppID, n int32) stages {
+func atLeast(stays []stay, app model.AppID, n int32) Stages {
 	if int(n) > len(stays) {
 		return 0
 	}
 	var copies [stageBits]int32
-	var reached stages
+	var reached Stages
 	for _, s := range stays {
 		if s.app() != app {
 			continue
@@ -122,4 +122,8 @@ func atLeast(stays []stay, app model.AppID, n int32) stages {
 		}
 	}
 	return reached
+}
+
+func (c *conflicts) hasRules(app model.AppID) bool {
+	return len(c.links[app]) > 0 || c.mostOwn[app] != unlimited
 }

@@ -10,7 +10,7 @@ func (s *Shard) admit(t Transfer, from model.MachineID) (Route, bool) {
 		return Route{}, false
 	}
 	conflicting := l.conflicting(t.To, app)
-	if conflicting.has(l.end) || !l.hasRoom(t.To, l.end, app) {
+	if conflicting.Has(l.end) || !l.hasRoom(t.To, l.end, app) {
 		return Route{}, false
 	}
 	if l.end == 0 {
@@ -25,7 +25,7 @@ func (s *Shard) admit(t Transfer, from model.MachineID) (Route, bool) {
 
 // findRoute looks for a route to a machine of this shard. The instance no longer ends on `from`, but may still hold
 // the first part of its route there. conflicting is the stages in which an interference rule keeps it off `to`.
-func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, conflicting stages) (Route, bool) {
+func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, conflicting Stages) (Route, bool) {
 	l, inst := s.l, s.l.instances[i]
 	last, leave := l.end-1, int(inst.route.Leave)
 	if to == inst.home {
@@ -52,18 +52,18 @@ func (s *Shard) findRoute(i model.InstanceID, from, to model.MachineID, conflict
 }
 
 // findRateLimitedRoute is findRoute over only the rounds in which the instance's app has a restart left.
-func (s *Shard) findRateLimitedRoute(i model.InstanceID, from, to model.MachineID, conflicting stages) (Route, bool) {
+func (s *Shard) findRateLimitedRoute(i model.InstanceID, from, to model.MachineID, conflicting Stages) (Route, bool) {
 	l, inst := s.l, s.l.instances[i]
 	earliest, latest := l.earliestArrival(i, to, conflicting, 0), s.stayUntil(inst, l.end-1)
 	for arrive := earliest; arrive < l.end; arrive++ {
-		if !s.hasRestart(inst.app, arrive) {
+		if !s.HasRestart(inst.app, arrive) {
 			continue
 		}
 		for leave := min(arrive, latest); leave >= 0; leave-- {
 			if leave == arrive {
 				return direct(to, arrive), true
 			}
-			if s.hasRestart(inst.app, leave) {
+			if s.HasRestart(inst.app, leave) {
 				return s.park(i, from, to, leave, arrive)
 			}
 		}
@@ -74,7 +74,7 @@ func (s *Shard) findRateLimitedRoute(i model.InstanceID, from, to model.MachineI
 // park completes a route with a third machine, which holds the instance from round leave to round arrive.
 func (s *Shard) park(i model.InstanceID, from, to model.MachineID, leave, arrive int) (Route, bool) {
 	s.parked++
-	if s.parked > s.Parks || !s.mayAddMoves(2) {
+	if s.parked > s.Parks || s.MovesLeft() < 2 {
 		return Route{}, false
 	}
 	park := s.findPark(i, from, to, span(leave, arrive))
@@ -83,10 +83,10 @@ func (s *Shard) park(i model.InstanceID, from, to model.MachineID, leave, arrive
 
 // earliestArrival is the first round, but none before `first`, from which an
 // instance can hold m up to the end. It is l.end if there is none.
-func (l *Ledger) earliestArrival(i model.InstanceID, m model.MachineID, conflicting stages, first int) int {
+func (l *Ledger) earliestArrival(i model.InstanceID, m model.MachineID, conflicting Stages, first int) int {
 	inst := &l.instances[i]
-	held, round := l.holds(i, inst.route, m), l.end
-	for round > first && (held.has(round-1) || !conflicting.has(round-1) && l.hasRoom(m, round-1, inst.app)) {
+	held, round := l.Holds(i, inst.route, m), l.end
+	for round > first && (held.Has(round-1) || !conflicting.Has(round-1) && l.hasRoom(m, round-1, inst.app)) {
 		round--
 	}
 	return round
@@ -102,7 +102,7 @@ func (s *Shard) stayUntil(inst instance, wanted int) int {
 		// A machine may stay overloaded from the start, but not in a round in which something arrives on it.
 		next := round + 1
 		if l.machines[inst.home].arrivals[next] > 0 &&
-			(!l.hasRoom(inst.home, next, inst.app) || l.conflicting(inst.home, inst.app).has(next)) {
+			(!l.hasRoom(inst.home, next, inst.app) || l.conflicting(inst.home, inst.app).Has(next)) {
 			break
 		}
 	}
@@ -111,7 +111,7 @@ func (s *Shard) stayUntil(inst instance, wanted int) int {
 
 // findPark returns a machine that can hold an instance in the needed stages, or NoMachine.
 // It tries the likeliest three first, and then up to ParkTries of the shard's own.
-func (s *Shard) findPark(i model.InstanceID, from, to model.MachineID, needed stages) model.MachineID {
+func (s *Shard) findPark(i model.InstanceID, from, to model.MachineID, needed Stages) model.MachineID {
 	for _, m := range [...]model.MachineID{s.l.instances[i].route.Park, s.lastPark, from} {
 		if m != model.NoMachine && m != to && s.canPark(i, m, needed) {
 			return m
@@ -132,12 +132,12 @@ func (s *Shard) findPark(i model.InstanceID, from, to model.MachineID, needed st
 	return model.NoMachine
 }
 
-func (s *Shard) canPark(i model.InstanceID, m model.MachineID, needed stages) bool {
+func (s *Shard) canPark(i model.InstanceID, m model.MachineID, needed Stages) bool {
 	l, inst := s.l, &s.l.instances[i]
 	if m == inst.home || l.Forbids(i, m) {
 		return false
 	}
-	needed &^= l.holds(i, inst.route, m)
+	needed &^= l.Holds(i, inst.route, m)
 	if needed == 0 {
 		return true
 	}
@@ -145,7 +145,7 @@ func (s *Shard) canPark(i model.InstanceID, m model.MachineID, needed stages) bo
 		return false
 	}
 	for round := range l.end {
-		if needed.has(round) && !l.hasRoom(m, round, inst.app) {
+		if needed.Has(round) && !l.hasRoom(m, round, inst.app) {
 			return false
 		}
 	}
@@ -161,7 +161,7 @@ func (s *Shard) Advance(i model.InstanceID) {
 		return
 	}
 	arrive := l.earliestArrival(i, route.To, l.conflicting(route.To, inst.app), 0)
-	for l.rateLimited(&inst) && arrive != int(route.Leave) && arrive != int(route.Arrive) && !s.hasRestart(inst.app, arrive) {
+	for l.rateLimited(&inst) && arrive != int(route.Leave) && arrive != int(route.Arrive) && !s.HasRestart(inst.app, arrive) {
 		arrive++
 	}
 	route.Arrive = int8(arrive)

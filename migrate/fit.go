@@ -5,12 +5,20 @@ import (
 	"place/model"
 )
 
+// noApp needs nothing: its row of the table of demands is lanes.Nothing.
+const noApp model.AppID = -1
+
+// RoomIn is what m has free in a stage, which for the end state is the room under its ceilings. The caller must not change it.
+func (l *Ledger) RoomIn(m model.MachineID, stage int) []int32 {
+	if stage == l.end {
+		stage = l.top
+	}
+	return l.room(m, stage)
+}
+
 // hasRoom reports, exactly, whether m has room for one more of app in a stage.
 func (l *Ledger) hasRoom(m model.MachineID, stage int, app model.AppID) bool {
-	room, demand, tolerance := l.room(m, stage), l.Table.Demand(app), l.roundingTolerance(m)
-	if stage == l.end {
-		room = l.room(m, l.top)
-	}
+	room, demand, tolerance := l.RoomIn(m, stage), l.Table.Demand(app), l.roundingTolerance(m)
 	if demand[l.Table.Scarce]-room[l.Table.Scarce] > tolerance {
 		return false
 	}
@@ -43,15 +51,19 @@ func (l *Ledger) roundingTolerance(m model.MachineID) int32 {
 // It counts in the model's own amounts, which is exact and slow.
 func (l *Ledger) lacks(m model.MachineID, stage int, app model.AppID, most func(model.MachineID, model.Resource, int) model.Amount) (model.Resource, bool) {
 	p := l.Problem
-	for r, demand := range p.Apps[app].Demand {
-		for slot, load := range demand {
+	for r := range p.Resources() {
+		for slot := range p.Points(r) {
+			var load model.Amount
+			if app != noApp {
+				load = p.Apps[app].Demand[r][slot]
+			}
 			for _, s := range l.machines[m].stays {
-				if s.held().has(stage) {
+				if s.held().Has(stage) {
 					load += p.Apps[s.app()].Demand[r][slot]
 				}
 			}
-			if load > most(m, model.Resource(r), slot) {
-				return model.Resource(r), true
+			if load > most(m, r, slot) {
+				return r, true
 			}
 		}
 	}
@@ -60,7 +72,7 @@ func (l *Ledger) lacks(m model.MachineID, stage int, app model.AppID, most func(
 
 // Fits reports whether the end state could take one more instance of app on m. There may still be no route there.
 func (l *Ledger) Fits(m model.MachineID, app model.AppID) bool {
-	return l.hasRoom(m, l.end, app) && !l.conflicting(m, app).has(l.end)
+	return l.hasRoom(m, l.end, app) && !l.conflicting(m, app).Has(l.end)
 }
 
 // MayTrade is false if the exchange would leave a or b over its capacity or ceiling: a quick test to make before Move.
@@ -74,6 +86,6 @@ func (l *Ledger) Linked(a, b model.AppID) bool {
 	return linked || a == b && l.conflicts.mostOwn[a] != unlimited
 }
 
-func (l *Ledger) conflicting(m model.MachineID, app model.AppID) stages {
+func (l *Ledger) conflicting(m model.MachineID, app model.AppID) Stages {
 	return l.conflicts.conflicting(l.machines[m].stays, app)
 }

@@ -6,15 +6,17 @@
 package migrate
 
 import (
+	"maps"
 	"math/bits"
 	"slices"
 
 	"place/internal/kernel"
 	"place/internal/lanes"
+	"place/internal/objective"
 	"place/model"
 )
 
-// Ledger is a migration under construction. It has three invariants:
+// Ledger is a migration under construction. It has three invariants, which only Force can break:
 //   - A round in which anything arrives on a machine is within the machine's
 //     capacity, and keeps the rules of the apps that arrive.
 //   - The end state is valid. It is complete once no instance is Waiting.
@@ -24,8 +26,8 @@ type Ledger struct {
 	Table    *lanes.Table
 	Kernel   kernel.Kernel
 	Eligible *model.Eligible
-	// MaxMoves starts as the policy's. It may be lowered, but not below MoveCount.
-	MaxMoves model.Limit
+	// MaxMoves and MaxMachines start as the policy's. They may be changed, but not to below what is used.
+	MaxMoves, MaxMachines model.Limit
 	// MoveLimited says that moves are scarce or priced, so a search should keep instances near their homes.
 	MoveLimited bool
 
@@ -68,12 +70,12 @@ type stay struct {
 const stageBits = model.MaxRounds + 1
 
 func (s stay) app() model.AppID { return model.AppID(s.appHeld >> stageBits) }
-func (s stay) held() stages     { return stages(s.appHeld & (1<<stageBits - 1)) }
+func (s stay) held() Stages     { return Stages(s.appHeld & (1<<stageBits - 1)) }
 
 // NewLedger starts with every instance Waiting.
 func NewLedger(p *model.Problem, rules model.RuleSet, k kernel.Kernel) *Ledger {
 	l := &Ledger{
-		Problem: p, Table: lanes.New(p), Kernel: k, MaxMoves: p.Policy.MaxMoves, Eligible: p.Eligible(), limits: newLimits(p, rules),
+		Problem: p, Table: lanes.New(p), Kernel: k, MaxMoves: p.Policy.MaxMoves, MaxMachines: p.Policy.MaxMachines, Eligible: p.Eligible(), limits: newLimits(p, rules),
 		limited:    len(p.Policy.Eligibility)+len(p.Policy.Limits) > 0,
 		sequential: rules.Sequential(), end: rules.Rounds, conflicts: newConflicts(p),
 		instances: make([]instance, len(p.Instances)),
@@ -106,15 +108,15 @@ func (l *Ledger) rebuild() {
 		for stage := range l.top + 1 {
 			l.Table.FillEmpty(l.room(model.MachineID(m), stage), model.MachineID(m))
 		}
-		l.lowerToCeilings(l.room(model.MachineID(m), l.top), model.MachineID(m))
+		l.lowerToCeilings(model.MachineID(m))
 	}
-	l.used = tally{moves: len(l.done), counts: map[quota]int32{}}
+	l.used = tally{moves: len(l.done), counts: map[Quota]int32{}}
 	for k, inst := range l.instances {
 		i := model.InstanceID(k)
 		touched := [...]model.MachineID{inst.home, inst.route.Park, inst.route.To}
 		for n, m := range touched {
 			if m != model.NoMachine && !slices.Contains(touched[:n], m) {
-				l.used.machines += l.book(booking{i, m, 0, l.holds(i, inst.route, m)})
+				l.used.machines += l.book(booking{i, m, 0, l.Holds(i, inst.route, m)})
 			}
 		}
 		l.charge(&l.used, &inst, 1)
@@ -128,12 +130,22 @@ func (l *Ledger) Clone() *Ledger {
 	return c
 }
 
+// Cleared returns a copy in which every instance is Waiting.
+func (l *Ledger) Cleared() *Ledger {
+	c := l.blank()
+	for i := range c.instances {
+		c.instances[i].route = waiting
+	}
+	c.rebuild()
+	return c
+}
+
 // blank copies the routes but not the machines' state. The caller must rebuild it.
 func (l *Ledger) blank() *Ledger {
 	c := *l
 	c.instances, c.owner, c.done = slices.Clone(l.instances), slices.Clone(l.owner), slices.Clone(l.done)
 	c.machines = make([]machine, len(l.machines))
-	c.rooms = nil
+	c.rooms, c.tolerated = nil, breaches{maps.Clone(l.tolerated.loads), maps.Clone(l.tolerated.counts)}
 	return &c
 }
 
@@ -141,7 +153,7 @@ func (l *Ledger) blank() *Ledger {
 type booking struct {
 	instance model.InstanceID
 	machine  model.MachineID
-	was, now stages
+	was, now Stages
 }
 
 // book applies a booking unchecked. It returns the change in MachinesUsed.
@@ -150,7 +162,7 @@ func (l *Ledger) book(b booking) int {
 	demand := l.Table.Demand(inst.app)
 	changed := b.was ^ b.now
 	for changed |= changed >> l.end << l.top; changed != 0; changed &= changed - 1 {
-		if stage := bits.TrailingZeros8(uint8(changed)); b.now.has(min(stage, l.end)) {
+		if stage := bits.TrailingZeros8(uint8(changed)); b.now.Has(min(stage, l.end)) {
 			l.Kernel.Sub(l.room(b.machine, stage), demand)
 		} else {
 			l.Kernel.Add(l.room(b.machine, stage), demand)
@@ -180,7 +192,7 @@ func (l *Ledger) book(b booking) int {
 	return int(min(m.residents, 1) - inUse)
 }
 
-func (m *machine) countArrival(held stages, n int32) {
+func (m *machine) countArrival(held Stages, n int32) {
 	if held != 0 {
 		m.arrivals[bits.TrailingZeros8(uint8(held))] += n
 	}
@@ -217,14 +229,24 @@ func (l *Ledger) Residents(list []Resident, m model.MachineID) []Resident {
 	return list[:n]
 }
 
-// Transients appends the instances that hold m in some round without ending on it.
-func (l *Ledger) Transients(list []model.InstanceID, m model.MachineID) []model.InstanceID {
+// Visitors appends the instances that hold m in any stage.
+func (l *Ledger) Visitors(list []model.InstanceID, m model.MachineID) []model.InstanceID {
 	for _, s := range l.machines[m].stays {
-		if !s.held().has(l.end) {
-			list = append(list, s.instance)
-		}
+		list = append(list, s.instance)
 	}
 	return list
+}
+
+// Cost is what m costs in the end state, without jobs.
+func (l *Ledger) Cost(o *objective.Objective, m model.MachineID) float64 {
+	if l.Count(m) == 0 {
+		return 0
+	}
+	share, excess := float64(l.Table.Share(m)), 0.0
+	for _, room := range l.Room(m)[:l.Problem.Slots] {
+		excess += o.Excess(1 - float64(room)*share)
+	}
+	return o.Cost(m, l.Count(m), excess/float64(l.Problem.Slots))
 }
 
 // Home is where an instance is before the rounds.

@@ -73,7 +73,7 @@ func TestAnyMovesThatShardsAllowMakeAValidPlan(t *testing.T) {
 			require.Equal(t, []int{len(l.Moves()), rebuilt.MachinesUsed()}, []int{l.MoveCount(), l.MachinesUsed()})
 			for _, m := range machines {
 				require.Equal(t, rebuilt.Room(m), l.Room(m))
-				require.ElementsMatch(t, rebuilt.Transients(nil, m), l.Transients(nil, m))
+				require.ElementsMatch(t, rebuilt.Visitors(nil, m), l.Visitors(nil, m))
 			}
 			if rules.Sequential() && epoch == 3 {
 				l.Commit()

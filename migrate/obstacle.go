@@ -53,13 +53,13 @@ func (s *Shard) checkQuotas(inst *instance, m model.MachineID) Obstacle {
 		return Obstacle{Cause: MaxMachines}
 	case m == inst.home:
 		return Obstacle{}
-	case !s.mayAddMoves(1):
+	case s.MovesLeft() < 1:
 		return Obstacle{Cause: MaxMoves}
 	case !s.l.rateLimited(inst):
 		return Obstacle{}
 	}
 	for round := range max(1, s.l.end) {
-		if s.hasRestart(inst.app, round) {
+		if s.HasRestart(inst.app, round) {
 			return Obstacle{}
 		}
 	}
@@ -78,7 +78,7 @@ func (s *Shard) Why(i model.InstanceID, m model.MachineID) Obstacle {
 	if r, lacking := l.lacks(m, l.end, inst.app, l.Most); lacking {
 		return Obstacle{Cause: Ceiling, Resource: r}
 	}
-	if l.conflicting(m, inst.app).has(l.end) {
+	if l.conflicting(m, inst.app).Has(l.end) {
 		return Obstacle{Cause: Interference}
 	}
 	if obstacle := s.checkQuotas(inst, m); obstacle.Cause != None {

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"math"
 	"slices"
 
 	"place/model"
@@ -10,19 +11,24 @@ import (
 type tally struct {
 	moves    int // in the plan
 	machines int // with instances at the end
-	counts   map[quota]int32
+	counts   map[Quota]int32
 }
 
-// quota names one cell of a CountLimit.
-type quota uint64
+// Quota names one cell of a CountLimit.
+type Quota uint64
+
+// Limit is the one that the cell belongs to.
+func (q Quota) Limit() model.LimitID { return model.LimitID(q >> 32) }
+
+func (q Quota) cell() int { return int(uint32(q)) }
 
 // limit is a CountLimit with what names its cells.
 type limit struct {
 	*model.CountLimit
-	first quota
+	first Quota
 }
 
-func (c limit) quota(cell int) quota { return c.first | quota(cell) }
+func (c limit) quota(cell int) Quota { return c.first | Quota(cell) }
 
 // limits lists, by app, those that count its instances.
 type limits struct{ residents, restarts [][]limit }
@@ -30,7 +36,7 @@ type limits struct{ residents, restarts [][]limit }
 func newLimits(p *model.Problem, rules model.RuleSet) limits {
 	all := limits{make([][]limit, len(p.Apps)), make([][]limit, len(p.Apps))}
 	for id := range p.Policy.Limits {
-		c, byApp := limit{&p.Policy.Limits[id], quota(id) << 32}, all.residents
+		c, byApp := limit{&p.Policy.Limits[id], Quota(id) << 32}, all.residents
 		if c.Counts == model.Restarts {
 			if rules.Sequential() {
 				continue
@@ -52,7 +58,7 @@ func (t *tally) add(other *tally) {
 	}
 }
 
-func (t *tally) count(q quota, n int32) {
+func (t *tally) count(q Quota, n int32) {
 	t.counts[q] += n
 	if t.counts[q] == 0 {
 		delete(t.counts, q)
@@ -61,21 +67,28 @@ func (t *tally) count(q quota, n int32) {
 
 // charge adds n times what an instance's route counts for.
 func (l *Ledger) charge(t *tally, inst *instance, n int32) {
-	route := inst.route
 	t.moves += int(n) * inst.moves()
-	if !l.limited || route.To == model.NoMachine {
+	if l.limited {
+		l.eachCell(inst, func(c limit, cell int) { t.count(c.quota(cell), n) })
+	}
+}
+
+// eachCell visits the cells of limits in which an instance's route counts.
+func (l *Ledger) eachCell(inst *instance, visit func(c limit, cell int)) {
+	route := inst.route
+	if route.To == model.NoMachine {
 		return
 	}
 	for _, c := range l.limits.residents[inst.app] {
-		t.count(c.quota(c.Cell(route.To)), n)
+		visit(c, c.Cell(route.To))
 	}
 	if inst.home == model.NoMachine || route.To == inst.home || route.Unscheduled() {
 		return
 	}
 	for _, c := range l.limits.restarts[inst.app] {
-		t.count(c.quota(int(route.Arrive)), n)
+		visit(c, int(route.Arrive))
 		if route.Park != model.NoMachine {
-			t.count(c.quota(int(route.Leave)), n)
+			visit(c, int(route.Leave))
 		}
 	}
 }
@@ -96,28 +109,25 @@ func (l *Ledger) rateLimited(inst *instance) bool {
 	return l.limited && inst.home != model.NoMachine && len(l.limits.restarts[inst.app]) > 0
 }
 
-// Departures counts instances that are to leave their homes, under each limit on restarts.
-type Departures map[*model.CountLimit]int
-
-// AddDepartures counts some more.
-func (l *Ledger) AddDepartures(instances []model.InstanceID, to Departures) {
+// MayLeave reports whether pins, and the limits on restarts in all rounds together, let these instances leave the machines that they end on.
+func (s *Shard) MayLeave(instances []model.InstanceID) bool {
+	leaving := map[limit]int{}
 	for _, i := range instances {
-		for _, c := range l.limits.restarts[l.instances[i].app] {
-			to[c.CountLimit]++
+		if inst := &s.l.instances[i]; inst.route.To == inst.home {
+			for _, c := range s.l.limits.restarts[inst.app] {
+				leaving[c]++
+			}
 		}
 	}
-}
-
-// MayLeave reports whether pins, and the limits on restarts in all rounds together, let these instances move as well as the others.
-func (l *Ledger) MayLeave(instances []model.InstanceID, others Departures) bool {
-	own := Departures{}
-	l.AddDepartures(instances, own)
-	for limit, n := range own {
-		if others[limit]+n > limit.OverRounds(l.end) {
+	for c, n := range leaving {
+		for round := range max(1, s.l.end) {
+			n -= s.free(c, round)
+		}
+		if n > 0 {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(instances, l.Fixed)
+	return !slices.ContainsFunc(instances, s.l.Fixed)
 }
 
 // MoveCount is how many moves the migration has. In a TargetAssignment, no instance parks.
@@ -136,30 +146,33 @@ func (s *Shard) left(most, settled, own int, salt uint64) int {
 	return (most-settled+int(turn))/s.peers - own
 }
 
-func (s *Shard) mayAddMoves(n int) bool {
-	return !s.l.MaxMoves.Set || s.left(s.l.MaxMoves.Most, s.l.used.moves, s.spent.moves, 0) >= n
+// MovesLeft is how many moves the shard may still add. Only Force can make it negative.
+func (s *Shard) MovesLeft() int {
+	return s.left(s.l.MaxMoves.Cap(math.MaxInt32), s.l.used.moves, s.spent.moves, 0)
 }
 
 func (s *Shard) mayUse(m model.MachineID) bool {
-	machines := &s.l.Problem.Policy.MaxMachines
+	machines := &s.l.MaxMachines
 	return !machines.Set || s.l.Count(m) > 0 || s.left(machines.Most, s.l.used.machines, s.spent.machines, 1) > 0
 }
 
-func (s *Shard) mayCount(q quota, most int) bool {
-	return s.left(most, int(s.l.used.counts[q]), int(s.spent.counts[q]), uint64(q)) > 0
+// free is what the shard has left in a cell of a limit. In a TargetAssignment, round 0 stands for all rounds.
+func (s *Shard) free(c limit, cell int) int {
+	q := c.quota(cell)
+	most := max(c.In(cell), int(s.l.tolerated.counts[q]))
+	if c.Counts == model.Restarts && s.l.targetRounds > 0 {
+		most = c.OverRounds(s.l.targetRounds)
+	}
+	return s.left(most, int(s.l.used.counts[q]), int(s.spent.counts[q]), uint64(q))
 }
 
-// hasRestart reports whether one more instance of an app may move in a round.
-func (s *Shard) hasRestart(app model.AppID, round int) bool { return s.fullRound(app, round) == nil }
+// HasRestart reports whether one more instance of an app may move in a round.
+func (s *Shard) HasRestart(app model.AppID, round int) bool { return s.fullRound(app, round) == nil }
 
-// fullRound is a limit, or nil, that allows an app no more restarts in a round. In a TargetAssignment, round 0 stands for all rounds.
+// fullRound is a limit, or nil, that allows an app no more restarts in a round.
 func (s *Shard) fullRound(app model.AppID, round int) *model.CountLimit {
 	for _, c := range s.l.limits.restarts[app] {
-		most := c.In(round)
-		if s.l.targetRounds > 0 {
-			most = c.OverRounds(s.l.targetRounds)
-		}
-		if !s.mayCount(c.quota(round), most) {
+		if s.free(c, round) <= 0 {
 			return c.CountLimit
 		}
 	}
@@ -169,7 +182,7 @@ func (s *Shard) fullRound(app model.AppID, round int) *model.CountLimit {
 // fullCell is a limit, or nil, that allows no more instances of an app where m is.
 func (s *Shard) fullCell(app model.AppID, m model.MachineID) *model.CountLimit {
 	for _, c := range s.l.limits.residents[app] {
-		if q := c.quota(c.Cell(m)); !s.mayCount(q, max(c.In(c.Cell(m)), int(s.l.tolerated.counts[q]))) {
+		if s.free(c, c.Cell(m)) <= 0 {
 			return c.CountLimit
 		}
 	}

@@ -18,17 +18,18 @@ func direct(to model.MachineID, round int) Route {
 	return Route{To: to, Park: model.NoMachine, Leave: int8(round), Arrive: int8(round)}
 }
 
-// stages is a set of bits: one for each round, and after those one for the end state.
-type stages uint8
+// Stages is a set of bits: one for each round, and after those one for the end state.
+type Stages uint8
 
-func span(first, last int) stages { return 2<<last - 1<<first }
+func span(first, last int) Stages { return 2<<last - 1<<first }
 
-func (s stages) has(stage int) bool { return s>>stage&1 != 0 }
+// Has reports whether the set holds a stage.
+func (s Stages) Has(stage int) bool { return s>>stage&1 != 0 }
 
-// holds is the stages in which an instance on route r takes up room on m. In the round of
+// Holds is the stages in which an instance on route r takes up room on m. In the round of
 // a move it holds both machines.
-func (l *Ledger) holds(i model.InstanceID, r Route, m model.MachineID) stages {
-	var held stages
+func (l *Ledger) Holds(i model.InstanceID, r Route, m model.MachineID) Stages {
+	var held Stages
 	if m == l.instances[i].home && l.end > 0 {
 		held = span(0, int(r.Leave))
 	}

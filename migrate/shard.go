@@ -61,7 +61,7 @@ func (l *Ledger) Split(groups [][]model.MachineID, stream *random.Stream) []*Sha
 			peers: len(groups), offset: offset, spent: &l.used,
 		}
 		if s.peers > 1 {
-			s.spent = &tally{counts: map[quota]int32{}}
+			s.spent = &tally{counts: map[Quota]int32{}}
 		}
 		for _, m := range group {
 			l.owner[m] = s.id
@@ -123,9 +123,6 @@ func (s *Shard) TryParkingOn(m model.MachineID) { s.lastPark = m }
 // Evict takes away an instance's route, so that it is Waiting.
 func (s *Shard) Evict(i model.InstanceID) { s.setRoute(i, waiting) }
 
-// Restore gives back the route that Evict took, unchecked. Nothing may have been booked since.
-func (s *Shard) Restore(i model.InstanceID, route Route) { s.setRoute(i, route) }
-
 func (s *Shard) setRoute(i model.InstanceID, route Route) {
 	inst := &s.l.instances[i]
 	old := inst.route
@@ -137,7 +134,7 @@ func (s *Shard) setRoute(i model.InstanceID, route Route) {
 		if m == model.NoMachine || slices.Contains(touched[:n], m) {
 			continue
 		}
-		switch b := (booking{i, m, s.l.holds(i, old, m), s.l.holds(i, route, m)}); {
+		switch b := (booking{i, m, s.l.Holds(i, old, m), s.l.Holds(i, route, m)}); {
 		case b.was == b.now:
 		case s.Owns(m):
 			s.spent.machines += s.l.book(b)
@@ -149,3 +146,6 @@ func (s *Shard) setRoute(i model.InstanceID, route Route) {
 
 // Owns reports whether m is one of the shard's machines.
 func (s *Shard) Owns(m model.MachineID) bool { return s.l.owner[m] == s.id }
+
+// Alone reports whether the shard has all machines.
+func (s *Shard) Alone() bool { return s.peers == 1 }

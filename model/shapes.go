@@ -38,10 +38,7 @@ func (p *Problem) LargestUsual(r Resource) Amount {
 func (p *Problem) Shapes() (shapes [][]MachineID) {
 	index, key := map[string]int{}, []byte(nil)
 	for _, m := range p.MachineIDs() {
-		key = binary.AppendVarint(key[:0], int64(p.Machines[m].Price))
-		for _, capacity := range p.Machines[m].Capacity {
-			key = binary.AppendVarint(key, int64(capacity))
-		}
+		key = binary.AppendVarint(p.Machines[m].AppendCapacityKey(key[:0]), int64(p.Machines[m].Price))
 		k, seen := index[string(key)]
 		if !seen {
 			k, shapes = len(shapes), append(shapes, nil)
@@ -50,6 +47,14 @@ func (p *Problem) Shapes() (shapes [][]MachineID) {
 		shapes[k] = append(shapes[k], m)
 	}
 	return shapes
+}
+
+// AppendCapacityKey appends bytes that are equal for machines of equal capacities, and only for those.
+func (m *Machine) AppendCapacityKey(key []byte) []byte {
+	for _, capacity := range m.Capacity {
+		key = binary.AppendVarint(key, int64(capacity))
+	}
+	return key
 }
 
 // CanHold reports whether one instance of app fits on the machine when it is empty.

@@ -22,10 +22,12 @@ func RoundDown(bound float64) float64 {
 	return digits / scale
 }
 
+// Rounding is the relative error that sums of costs in float64 are allowed.
+const Rounding = 1e-10
+
 // Optimal reports whether a cost meets a lower bound, apart from the rounding of float64 sums.
 func Optimal(cost, bound float64) bool {
-	const rounding = 1e-10
-	return cost <= bound*(1+rounding)
+	return cost <= bound*(1+Rounding)
 }
 
 // Gap is by how many percent a cost can be above the optimum, rounded up to two decimals.

@@ -37,7 +37,7 @@ func TestOnlyAnOptimalCostHasNoGap(t *testing.T) {
 	for _, c := range []struct{ cost, bound, gap float64 }{
 		{0, 0, 0}, {3.3, 3.3, 0}, {tenth + tenth + tenth, 0.3, 0}, {5000.001, 5000, 0.01}, {101, 100, 1}, {4, 3, 33.34},
 	} {
-		assert.Equal(t, c.gap, Gap(c.cost, c.bound), c)
+		assert.InDelta(t, c.gap, Gap(c.cost, c.bound), 0, c)
 		assert.Equal(t, c.gap == 0, Optimal(c.cost, c.bound), c)
 	}
 }

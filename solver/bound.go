@@ -25,7 +25,7 @@ func Bound(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	half := work
 	half.Deadline = budget.Within(options.Deadline, 0.5)
 	work.Proven = underPolicy(ctx, p, o, half)
-	return bound.Find(ctx, underCeilings(p, model.Memory, atHome(p)), o, work).Value, nil
+	return bound.Find(ctx, underCeilings(p, model.Memory, bound.AtHome(p)), o, work).Value, nil
 }
 
 // underPolicy is the higher of the bounds that know the policy.
@@ -42,7 +42,7 @@ func (s *search) findGuide(ctx context.Context) float64 {
 	proven := underPolicy(policyCtx, s.p, s.objective, work)
 	cancel()
 
-	atStart := underCeilings(s.p, model.Memory, atHome(s.p))
+	atStart := underCeilings(s.p, model.Memory, bound.AtHome(s.p))
 	repaired := underCeilings(s.p, model.Memory, func(i model.InstanceID) model.MachineID { return s.seeded.Route(i).To })
 	relaxed := s.relax(ctx, repaired, proven)
 	s.guide = relaxed.Guide

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"place/model"
+	"place/solver/internal/bound"
 )
 
 // underCeilings is p with the capacities of the resources from `first` on cut to their ceilings. A breach may stay, so a
@@ -23,7 +24,7 @@ func underCeilings(p *model.Problem, first model.Resource, where func(model.Inst
 			continue
 		}
 		most := map[model.Amount]model.Amount{} // by capacity
-		for m, peak := range peakLoads(p, r, where) {
+		for m, peak := range bound.PeakLoads(p, r, where) {
 			size := p.Machines[m].Capacity[r]
 			most[size] = min(size, max(most[size], p.Usable(model.MachineID(m), r), peak))
 		}
@@ -32,25 +33,4 @@ func underCeilings(p *model.Problem, first model.Resource, where func(model.Inst
 		}
 	}
 	return &cut
-}
-
-// peakLoads is by machine.
-func peakLoads(p *model.Problem, r model.Resource, where func(model.InstanceID) model.MachineID) []model.Amount {
-	points := p.Points(r)
-	loads, peaks := make([]model.Amount, len(p.Machines)*points), make([]model.Amount, len(p.Machines))
-	for i, inst := range p.Instances {
-		if m := where(model.InstanceID(i)); m != model.NoMachine {
-			for point, amount := range p.Apps[inst.App].Demand[r] {
-				loads[int(m)*points+point] += amount
-			}
-		}
-	}
-	for m := range peaks {
-		peaks[m] = slices.Max(loads[m*points:][:points])
-	}
-	return peaks
-}
-
-func atHome(p *model.Problem) func(model.InstanceID) model.MachineID {
-	return func(i model.InstanceID) model.MachineID { return p.Instances[i].Home }
 }

@@ -20,6 +20,10 @@ type clock struct {
 	routeTime      time.Duration // the last
 	passTime       time.Duration // the longest that a first list schedule has taken
 
+	// These are kept back, to reduce the moves at the end.
+	keptTime  time.Duration
+	keptSteps int64
+
 	times map[Phase]time.Duration
 	phase Phase
 	since time.Time
@@ -57,6 +61,21 @@ func (c *clock) left() budget.Budget {
 		return budget.Budget{Steps: max(0, c.maxSteps-c.steps)}
 	}
 	return budget.Budget{Steps: math.MaxInt64 / 2, Deadline: c.deadline}.Sooner(c.seedTime*2 + c.passTime*3/2 + c.checkTime())
+}
+
+// track returns a function that gives what is left of a budget that starts now.
+func (c *clock) track(b budget.Budget) func() budget.Budget {
+	last := c.steps + b.Steps
+	return func() budget.Budget { return budget.Budget{Steps: last - c.steps, Deadline: b.Deadline} }
+}
+
+// keepBack reserves a share of what is left.
+func (c *clock) keepBack(share float64) {
+	if kept := c.left().Part(share); c.deadline.IsZero() {
+		c.keptSteps = kept.Steps
+	} else {
+		c.keptTime = max(0, time.Until(kept.Deadline))
+	}
 }
 
 // checkTime estimates the check of a whole plan: from the check of the start for the moves, and from a pass of the jobs for the batches.
@@ -107,4 +126,26 @@ func (s *search) withGrace(ctx context.Context) (context.Context, func()) {
 		}
 	}()
 	return graceCtx, cancel
+}
+
+// beforeRouting brings a deadline forward, if it would leave too little time to route.
+func (c *clock) beforeRouting(deadline time.Time, p *params.Search) time.Time {
+	if latest := c.left().Sooner(c.routeReserve(p)).Deadline; latest.Before(deadline) {
+		return latest
+	}
+	return deadline
+}
+
+// limitToSpent gives back what was kept, and leaves at most as much again as has been spent, or the least given.
+func (c *clock) limitToSpent(leastSteps int64, leastTime time.Duration) {
+	c.keptTime, c.keptSteps = 0, 0
+	if c.deadline.IsZero() {
+		c.maxSteps = min(c.maxSteps, c.steps+max(c.steps, leastSteps))
+		return
+	}
+	var spent time.Duration
+	for _, t := range c.times {
+		spent += t
+	}
+	c.keptTime = max(0, time.Until(c.left().Deadline)-max(spent, leastTime))
 }

@@ -24,6 +24,7 @@ import (
 
 // These tests pin the plan and the bound of runs at a fixed number of steps, so that a
 // refactoring can show that it changed nothing. After a change to the search, run them with -update.
+// None uses AVX-512, since a machine without it could not renew that digest.
 var (
 	update  = flag.Bool("update", false, "write the digests anew")
 	contest = flag.String("contest", "", "the `folder` that holds the contest's semifinal/ and preliminary/")
@@ -101,9 +102,7 @@ func TestDigestsOfGeneratedFleets(t *testing.T) {
 				runs = append(runs, pinnedRun{"100-machines", large, rules, policy, solver.Options{Steps: 500_000, Seed: 1, Threads: threads, Kernel: "avx2"}})
 			}
 		}
-		for _, name := range []string{"portable", "avx512"} {
-			runs = append(runs, pinnedRun{"100-machines", large, rules, "none", solver.Options{Steps: 200_000, Seed: 2, Threads: 2, Kernel: name}})
-		}
+		runs = append(runs, pinnedRun{"100-machines", large, rules, "none", solver.Options{Steps: 200_000, Seed: 2, Threads: 2, Kernel: "portable"}})
 		for _, policy := range []string{"none", "budget"} { // a small fleet gets many cycles
 			runs = append(runs, pinnedRun{"3-machines", small, rules, policy, solver.Options{Steps: 3_000_000, Seed: 3, Threads: 1, Kernel: "avx2"}})
 		}
@@ -117,18 +116,18 @@ func TestDigestsOfTheContestsSets(t *testing.T) {
 	}
 	var runs []pinnedRun
 	for _, c := range []struct {
-		folder, set, policy, kernel string
-		threads                     int
+		folder, set, policy string
+		threads             int
 	}{
-		{"semifinal", "a", "none", "avx512", 2},
-		{"semifinal", "c", "none", "avx2", 2},
-		{"semifinal", "e", "cautious", "avx2", 1},
-		{"semifinal", "e", "budget", "avx512", 2},
-		{"preliminary", "b", "none", "avx2", 2},
+		{"semifinal", "a", "none", 2},
+		{"semifinal", "c", "none", 2},
+		{"semifinal", "e", "cautious", 1},
+		{"semifinal", "e", "budget", 2},
+		{"preliminary", "b", "none", 2},
 	} {
 		p, rules, err := model.LoadFolder(filepath.Join(*contest, c.folder), c.set)
 		require.NoError(t, err)
-		runs = append(runs, pinnedRun{"set-" + c.set, p, rules, c.policy, solver.Options{Steps: 20_000_000, Seed: 1, Threads: c.threads, Kernel: c.kernel}})
+		runs = append(runs, pinnedRun{"set-" + c.set, p, rules, c.policy, solver.Options{Steps: 20_000_000, Seed: 1, Threads: c.threads, Kernel: "avx2"}})
 	}
 	checkDigests(t, "testdata/contest.digests", runs)
 }

@@ -8,6 +8,9 @@ import (
 	"place/score"
 )
 
+// costNoise is the share of a cost within which the search's rounding cannot tell two plans apart.
+const costNoise = 1e-6
+
 // candidate is a whole plan.
 type candidate struct {
 	ledger *migrate.Ledger
@@ -27,7 +30,7 @@ type incumbent struct {
 // offer keeps a candidate if it costs less, move costs included. Within rounding, fewer moves win.
 func (in *incumbent) offer(c *candidate, o *objective.Objective) (kept bool) {
 	if in.best != nil {
-		noise, moreMoves := 1e-6*in.best.cost, len(c.plan.Moves)-len(in.best.plan.Moves)
+		noise, moreMoves := costNoise*in.best.cost, len(c.plan.Moves)-len(in.best.plan.Moves)
 		cost := c.cost + o.MoveCost*float64(moreMoves)
 		if cost > in.best.cost+noise || cost >= in.best.cost-noise && moreMoves >= 0 {
 			return false
@@ -37,15 +40,15 @@ func (in *incumbent) offer(c *candidate, o *objective.Objective) (kept bool) {
 	return true
 }
 
-// savesEnough reports whether a candidate's optional moves save what the policy asks. Its jobs must have
+// savesEnough reports whether a candidate's optional moves save something, and what the policy asks. Its jobs must have
 // only a first list schedule, as the required plan's had, or the moves would get the credit for a better one.
 func (in *incumbent) savesEnough(c *candidate, o *objective.Objective) bool {
-	if in.required == nil || c.ledger == in.required.ledger || c.ledger == in.best.ledger || o.RequiredGain(1) == 0 {
+	if in.required == nil || c.ledger == in.required.ledger || c.ledger == in.best.ledger || c.ledger.MoveCount() < in.required.ledger.MoveCount() {
 		return true
 	}
 	gain := in.required.cost - c.cost
 	in.maxGain = max(in.maxGain, gain)
-	return gain >= o.RequiredGain(c.ledger.MoveCount()-in.required.ledger.MoveCount())
+	return gain > costNoise*in.required.cost && gain >= o.RequiredGain(c.ledger.MoveCount()-in.required.ledger.MoveCount())
 }
 
 // forgoneGain is the best gain found, and whether that was below min-gain, so that the plan has only required moves.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"place/internal/budget"
+	"place/internal/random"
 	"place/migrate"
 	"place/migrate/route"
 	"place/model"
@@ -31,7 +32,7 @@ func Migrate(ctx context.Context, p *model.Problem, rules model.RuleSet, targets
 	if end := s.send(start.TargetAssignment(), targets); len(end.Waiting()) > 0 {
 		return nil, s.explainMissed(end, targets, true)
 	}
-	s.seeded = s.routeTo(graceCtx, start, targets)
+	s.seeded = s.routeTo(graceCtx, start, targets, &s.random)
 	if len(s.seeded.Waiting()) > 0 {
 		return nil, s.explainMissed(s.seeded, targets, false)
 	}
@@ -62,12 +63,12 @@ func (s *search) send(l *migrate.Ledger, targets []model.MachineID) *migrate.Led
 }
 
 // routeTo returns the attempt that left the fewest Waiting.
-func (s *search) routeTo(ctx context.Context, l *migrate.Ledger, targets []model.MachineID) (best *migrate.Ledger) {
+func (s *search) routeTo(ctx context.Context, l *migrate.Ledger, targets []model.MachineID, stream *random.Stream) (best *migrate.Ledger) {
 	if l.Rounds() == 1 {
 		return s.send(l, targets)
 	}
 	for failures := 0; failures < s.params.Search.RouteAttempts; failures++ {
-		next := route.Exactly(ctx, l, targets, math.MaxInt64, &s.params.Route, &s.random)
+		next := route.Exactly(ctx, l, targets, math.MaxInt64, &s.params.Route, stream)
 		if !next.MaxMoves.Allows(next.MoveCount()) { // a sequence has parked too many
 			break
 		}

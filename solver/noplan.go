@@ -33,10 +33,10 @@ func (e *NoPlanError) Error() string {
 	return strings.Join(lines, "\n  ")
 }
 
-func explainWaiting(l *migrate.Ledger, rules model.RuleSet) error {
+func explainWaiting(l *migrate.Ledger, rules model.RuleSet, proven bool) error {
 	p, waiting := l.Problem, l.Waiting()
 	shown, shard := min(len(waiting), maxReasons), l.Whole(new(random.New(0)))
-	e := &NoPlanError{More: len(waiting) - shown}
+	e := &NoPlanError{Proven: proven, More: len(waiting) - shown}
 	for _, i := range waiting[:shown] {
 		inst, why := &p.Instances[i], ""
 		if l.Eligible.MayStay(i) {

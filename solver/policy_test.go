@@ -38,7 +38,7 @@ func TestEveryPlanIsValidUnderItsPolicy(t *testing.T) {
 
 func TestNoInstanceMovesThatCouldStayHome(t *testing.T) {
 	tried, ctx := 0, t.Context()
-	proptest.Check(t, func(t *rapid.T) {
+	checkOne := func(t *rapid.T) {
 		p, rules := proptest.Fleet(t), proptest.RuleSet(t)
 		result, err := solver.Solve(ctx, p, rules, solver.Options{Steps: 10_000, Threads: 1})
 		if err != nil {
@@ -54,6 +54,10 @@ func TestNoInstanceMovesThatCouldStayHome(t *testing.T) {
 				tried++
 			}
 		}
+	}
+	proptest.Check(t, func(t *rapid.T) { // two fleets, since most plans have few moves
+		checkOne(t)
+		checkOne(t)
 	})
 	assert.Greater(t, tried, 100)
 }
@@ -158,6 +162,16 @@ func TestFullMachinesAreRepairedByASwap(t *testing.T) {
 	f.Instance(1, 20, b)
 	_, verdict := solveUnder(t, &f.Problem, "memory-ceiling = 0.5")
 	assert.Zero(t, verdict.BreachCount)
+}
+
+func TestABreachStaysIfMendingItTakesAMachineTooMany(t *testing.T) {
+	f := proptest.NewFlat()
+	m := f.Machine(100, 10)
+	f.Instance(1, 5, m)
+	f.Instance(1, 5, m)
+	f.Machine(100, 10)
+	_, verdict := solveUnder(t, &f.Problem, "memory-ceiling = 0.9\nmax-machines = 1")
+	assert.Equal(t, 1, verdict.BreachCount)
 }
 
 func TestMaxMachinesCountsThoseOfTheJobs(t *testing.T) {

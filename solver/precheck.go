@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"place/model"
+	"place/solver/internal/bound"
 )
 
 // Precheck returns what is wrong with p, or a *NoPlanError if it plainly has no valid plan. Solve starts with the same.
@@ -49,7 +50,7 @@ func proven(reasons []string) error {
 
 // usable is p with what the policy leaves of its machines. Their ids no longer hold.
 func usable(p *model.Problem) *model.Problem {
-	left := *underCeilings(p, model.CPU, atHome(p))
+	left := *underCeilings(p, model.CPU, bound.AtHome(p))
 	machines := left.Machines
 	left.Machines, left.Policy.Eligibility, left.Policy.Limits = nil, nil, nil
 	for _, m := range p.InService() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"place/model"
+	"place/solver/internal/bound"
 )
 
 // noRoomForJobs proves that no placement leaves the jobs enough CPU or memory. The DAG's chains must fit the day.
@@ -13,7 +14,7 @@ func noRoomForJobs(p *model.Problem) (reasons []string) {
 	if len(p.Tasks) == 0 {
 		return nil
 	}
-	p = underCeilings(p, model.CPU, atHome(p))
+	p = underCeilings(p, model.CPU, bound.AtHome(p))
 	for _, r := range []model.Resource{model.CPU, model.Memory} {
 		room := newJobRoom(p, r)
 		if reason := cmp.Or(room.tooManyLargePieces(), room.tooLittleOnAverage(), room.tooLittleAtOnce()); reason != "" {

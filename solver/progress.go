@@ -7,6 +7,7 @@ type Phase string
 const (
 	Seeding    Phase = "seed"
 	Bounding   Phase = "bound"
+	Packing    Phase = "pack"
 	Annealing  Phase = "anneal"
 	Routing    Phase = "route"
 	Scheduling Phase = "jobs"

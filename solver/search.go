@@ -33,11 +33,14 @@ type search struct {
 	startCost float64           // of the instances where they start, in the fleet's unit
 
 	// These are set once, by seed and findGuide.
-	seeded     *migrate.Ledger // the first valid migration
-	unrepaired *migrate.Ledger // the same before its breaches were repaired, if the jobs could need that
-	guide      *bound.Guide
+	seeded        *migrate.Ledger // the first valid migration
+	unrepaired    *migrate.Ledger // the same before its breaches were repaired, if the jobs could need that
+	guide         *bound.Guide
+	capacityBound bool
 
 	incumbent
+	lowerBound float64  // in the fleet's unit
+	unroutable bool     // the repair search has found an end state that routing could not reach
 	strategy   strategy // the best so far, which a cycle follows unless it is perturbed
 	jobReserve jobReserve
 	operators  []anneal.OperatorStats
@@ -61,8 +64,19 @@ func newSearch(ctx context.Context, p *model.Problem, rules model.RuleSet, optio
 // run is the search from the seed to the best plan.
 func (s *search) run(ctx, graceCtx context.Context) error {
 	s.planRequired(ctx, graceCtx)
+	s.capacityBound = s.isCapacityBound()
+	if s.capacityBound && !s.hasJobs() && s.p.Unplaced() < len(s.p.Instances) {
+		s.clock.keepBack(s.params.Search.FewerMovesShare)
+	}
+	switch {
+	case s.best == nil:
+	case !s.hasSlope():
+		s.pack(ctx, graceCtx, 1)
+	case s.capacityBound || len(s.p.Instances) <= s.params.Search.SmallFleet:
+		s.pack(ctx, graceCtx, s.params.Search.ProbeShare*(1-s.jobShare()))
+	}
 	s.chooseStrategy(ctx, graceCtx)
-	for cycles, failures := 0, 0; failures < s.params.Search.Patience && s.clock.hasBudget(ctx); cycles++ {
+	for cycles, failures := 0, 0; failures < s.params.Search.Patience && s.goesOn(ctx); cycles++ {
 		failures++
 		if s.cycle(ctx, graceCtx, cycles > 0) {
 			failures = 0
@@ -74,8 +88,21 @@ func (s *search) run(ctx, graceCtx context.Context) error {
 	if s.best == nil {
 		return explainNoRoom(s.p, s.jobReserve.failure)
 	}
+	s.minimizeMoves(ctx, graceCtx)
 	s.trim()
 	return nil
+}
+
+// goesOn reports whether a better plan could exist, and there is the budget to look for it.
+func (s *search) goesOn(ctx context.Context) bool {
+	return s.clock.hasBudget(ctx) && !s.searchBudget().IsSpent() && (s.best == nil || !score.Optimal(s.objective.Unit*s.best.cost, s.lowerBound))
+}
+
+// searchBudget is what is left for lowering the cost.
+func (s *search) searchBudget() budget.Budget {
+	b := s.clock.left().Sooner(s.clock.keptTime)
+	b.Steps -= s.clock.keptSteps
+	return b
 }
 
 // trim goes on after an interrupt, since it is quick and saves moves.
@@ -91,14 +118,17 @@ func (s *search) trim() {
 // They also leave a good plan to fall back on.
 func (s *search) chooseStrategy(ctx, graceCtx context.Context) {
 	s.strategy = assignThenRoute
-	for probes := 0; probes < s.params.Search.MaxProbes && s.clock.hasBudget(ctx); probes++ {
+	if !s.hasJobs() && s.feasible(s.strategy) != assignThenRoute { // there is nothing to choose
+		return
+	}
+	for probes := 0; probes < s.params.Search.MaxProbes && s.goesOn(ctx); probes++ {
 		s.probe(ctx, graceCtx, s.feasible(s.strategy), s.probeBudget())
 		if s.jobReserve.failure == nil {
 			break
 		}
 	}
 	s.keepBreachesIfJobsNeedThem(ctx, graceCtx)
-	if s.seeded.MoveLimited && s.feasible(s.strategy) == assignThenRoute && s.clock.hasBudget(ctx) {
+	if s.seeded.MoveLimited && s.feasible(s.strategy) == assignThenRoute && s.goesOn(ctx) {
 		assignmentLeads := s.best != nil && s.best.ledger != s.seeded && s.best != s.required
 		warmStartLeads := s.probe(ctx, graceCtx, warmStart, s.probeBudget())
 		if warmStartLeads || !assignmentLeads {
@@ -108,7 +138,7 @@ func (s *search) chooseStrategy(ctx, graceCtx context.Context) {
 }
 
 func (s *search) probeBudget() budget.Budget {
-	return s.clock.left().Part(s.params.Search.ProbeShare * (1 - s.jobShare()))
+	return s.searchBudget().Part(s.params.Search.ProbeShare * (1 - s.jobShare()))
 }
 
 // probe makes a placement, and only a list schedule for it. It reports whether that is the best plan.
@@ -120,7 +150,7 @@ func (s *search) probe(ctx, graceCtx context.Context, how strategy, b budget.Bud
 // cycle makes a placement and schedules the jobs on it, with up to all the budget that is left. It reports whether that gave a better plan.
 func (s *search) cycle(ctx, graceCtx context.Context, perturbed bool) bool {
 	defer s.reserveForJobs()
-	config, how := s.annealConfig(s.clock.left().Part(1-s.jobShare())), s.feasible(s.strategy)
+	config, how := s.annealConfig(s.searchBudget().Part(1-s.jobShare())), s.feasible(s.strategy)
 	if perturbed {
 		how = s.perturb(&config)
 	}
@@ -156,7 +186,6 @@ func (s *search) startingPoint() *migrate.Ledger {
 func (s *search) annealConfig(b budget.Budget) anneal.Config {
 	ranked := slices.DeleteFunc(rankMachines(s.p, s.objective, &s.params.Search, s.startingPoint().Count), s.jobReserve.has)
 	order, open := chooseOpen(s.p, s.seeded.Eligible, s.guide, ranked)
-	b.Steps = max(1, min(b.Steps, s.cycleSteps()))
 	return anneal.Config{
 		Params: &s.params.Anneal, Objective: s.objective, Guide: s.guide, Budget: b, Threads: s.Threads,
 		Order: order, Open: open, ForJobs: len(s.jobReserve.machines),

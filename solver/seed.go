@@ -2,15 +2,11 @@ package solver
 
 import (
 	"context"
-	"math"
-	"slices"
-	"time"
 
 	"place/internal/budget"
-	"place/migrate"
 	"place/model"
 	"place/solver/internal/anneal"
-	"place/solver/internal/construct"
+	"place/solver/internal/repair"
 )
 
 // Before is the Before of Solve's result, without a search.
@@ -33,7 +29,7 @@ func Required(ctx context.Context, p *model.Problem, rules model.RuleSet) (*mode
 	if err != nil {
 		return nil, err
 	}
-	l, _, err := s.construct(ctx)
+	l, err := s.firstMigration(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -43,26 +39,9 @@ func Required(ctx context.Context, p *model.Problem, rules model.RuleSet) (*mode
 // costBefore is in the fleet's unit.
 func (s *search) costBefore() float64 { return s.startCost + s.objective.Unit*s.jobCostBefore }
 
-// construct finds a first valid migration, and also returns the order in which it tried the machines.
-func (s *search) construct(ctx context.Context) (*migrate.Ledger, []model.MachineID, error) {
-	s.report(Seeding, 0, 0)
-	started := time.Now()
-	l, order := migrate.NewLedger(s.p, s.objective.RuleSet, s.kernel), s.order
-	maxSeedTime := s.params.Search.LedgersPerSeed * time.Since(started)
-	if l.MoveLimited {
-		order = usedFirst(heldAtStart(s.p), slices.Clone(order))
-	}
-	l = construct.Run(ctx, l, order, &s.params.Construct, &s.random)
-	if len(l.Waiting()) > 0 {
-		return nil, nil, explainWaiting(l, s.objective.RuleSet)
-	}
-	s.clock.seedTime = min(time.Since(started), maxSeedTime)
-	return l, order, nil
-}
-
 // seed makes the first valid migration, which any plan needs, and repairs the breaches that it has the budget for.
 func (s *search) seed(ctx, graceCtx context.Context) error {
-	l, order, err := s.construct(graceCtx)
+	l, err := s.firstMigration(graceCtx)
 	if err != nil {
 		return err
 	}
@@ -70,13 +49,8 @@ func (s *search) seed(ctx, graceCtx context.Context) error {
 	if l.Breaches() > 0 && s.hasJobs() {
 		s.unrepaired = l.Clone()
 	}
-	tunables, steps := &s.params.Search, int64(math.MaxInt64)
-	if s.Deadline.IsZero() {
-		steps = min(s.Steps, steps/2) + tunables.RepairSteps + tunables.RepairStepsPerInstance*int64(len(s.p.Instances))
-	}
-	ctx, cancel := until(ctx, budget.Within(s.clock.left().Deadline, tunables.RepairShare))
-	defer cancel()
-	construct.RepairBreaches(ctx, l, s.objective, order, steps, &s.params.Construct, &s.random)
+	b := budget.Budget{Steps: s.requiredSteps(), Deadline: budget.Within(s.clock.left().Deadline, s.params.Search.BreachShare)}
+	repair.MendBreaches(ctx, l, s.repairConfig(b), &s.random)
 	return nil
 }
 
@@ -105,7 +79,7 @@ func (s *search) planRequired(ctx, graceCtx context.Context) {
 	if s.objective.MinGain > 0 && s.seeded.MoveCount() > 0 && s.clock.hasBudget(ctx) {
 		// Otherwise further moves would get the credit for better targets of the required ones.
 		config, l := s.annealConfig(s.clock.left().Part(s.params.Search.RequiredShare*(1-s.jobShare()))), s.seeded.Clone()
-		l.MaxMoves = model.AtMost(l.MoveCount())
+		l.MaxMoves, config.Budget.Steps = model.AtMost(l.MoveCount()), min(config.Budget.Steps, s.cycleSteps())
 		improved := s.anneal(ctx, l, anneal.WarmStart, config)
 		l.MaxMoves = s.seeded.MaxMoves
 		s.complete(ctx, graceCtx, improved, budget.Budget{})

@@ -74,11 +74,11 @@ func Solve(ctx context.Context, p *model.Problem, rules model.RuleSet, options O
 	if err := s.seed(ctx, graceCtx); err != nil {
 		return nil, err
 	}
-	lowerBound := s.findGuide(ctx)
+	s.lowerBound = s.findGuide(ctx)
 	if err := s.run(ctx, graceCtx); err != nil {
 		return nil, err
 	}
-	return s.result(s.verify(), lowerBound)
+	return s.result(s.verify(), s.lowerBound)
 }
 
 // result turns the search's costs into the fleet's unit.

@@ -35,8 +35,27 @@ func (s *search) measured(l *migrate.Ledger) placement {
 	return placement{l, anneal.Measure(l, s.objective)}
 }
 
-// place makes a placement from the startingPoint, which it leaves as it is.
+// place makes a placement from the startingPoint, which it leaves as it is. The repair search gets its share of the budget, and what the annealer leaves.
 func (s *search) place(ctx, graceCtx context.Context, how strategy, config anneal.Config) placement {
+	remaining := s.clock.track(config.Budget)
+	config.Budget = config.Budget.Part(1 - s.repairShare())
+	config.Budget.Steps = max(1, min(config.Budget.Steps, s.cycleSteps()))
+	placed := s.annealBy(ctx, graceCtx, how, config)
+
+	left := remaining()
+	left.Steps = min(left.Steps, s.cycleSteps())
+	if left.IsSpent() || ctx.Err() != nil {
+		return placed
+	}
+	packed, _ := s.consolidate(ctx, graceCtx, placed.ledger, left.Part(1-s.params.Search.PolishShare), s.leastCost(), nil)
+	if packed.ledger == placed.ledger || s.objective.TargetCPU == 1 {
+		return packed
+	}
+	config.Budget, config.MovePenalty = left.Part(s.params.Search.PolishShare).Until(left.Deadline), placed.state.MovePenalty
+	return s.anneal(ctx, packed.ledger, anneal.Polish, config)
+}
+
+func (s *search) annealBy(ctx, graceCtx context.Context, how strategy, config anneal.Config) placement {
 	switch how {
 	case assignThenRoute:
 		return s.assignThenRoute(ctx, graceCtx, config)
@@ -74,20 +93,25 @@ func (s *search) anneal(ctx context.Context, l *migrate.Ledger, how anneal.Strat
 	s.clock.enter(Annealing)
 	state := anneal.Run(ctx, l, config, &s.random)
 	s.operators = anneal.AddStats(s.operators, state.Operators)
+	state.Cost = s.measured(l).state.Cost // the sum of many changes has drifted
 	return placement{l, state}
 }
 
 func (s *search) assignThenRoute(ctx, graceCtx context.Context, config anneal.Config) placement {
 	whole, target := config.Budget, s.startingPoint().TargetAssignment()
 	config.Budget = whole.Part(s.params.Search.AssignShare)
-	if latest := s.clock.left().Sooner(s.clock.routeReserve(&s.params.Search)).Deadline; latest.Before(config.Budget.Deadline) {
-		config.Budget.Deadline = latest
-	}
+	config.Budget.Deadline = s.clock.beforeRouting(config.Budget.Deadline, &s.params.Search)
 	target.MaxMoves = s.assignmentMoves()
 	assigned := s.anneal(ctx, target, anneal.Assign, config).state
 
 	s.report(Routing, assigned.Cost, assigned.Machines)
-	routed, reached := s.route(graceCtx, target, assigned.Steps)
+	var targets []model.MachineID
+	if start := s.startingPoint(); start.MoveLimited { // target was found under a move penalty, so it is already near the homes
+		targets = route.Targets(start, target)
+	} else {
+		targets = route.Match(start, target, &s.params.Route)
+	}
+	routed, reached := s.route(graceCtx, s.startingPoint(), targets, assigned.Steps)
 	if !reached {
 		s.strategy = s.incremental()
 	}
@@ -97,24 +121,30 @@ func (s *search) assignThenRoute(ctx, graceCtx context.Context, config anneal.Co
 	return s.anneal(ctx, routed, anneal.Polish, config)
 }
 
-// route returns a valid migration, and whether it reaches the target. Instances that cannot be brought
-// to their targets go wherever they first fit. If some fit nowhere, it is a copy of the startingPoint.
-func (s *search) route(graceCtx context.Context, target *migrate.Ledger, annealSteps int64) (l *migrate.Ledger, reached bool) {
-	started := time.Now()
+// route returns a valid migration from l's homes, and whether it ends on the targets' machines. Instances that cannot be brought
+// to their targets are left to the repair search, and then go wherever they first fit. If some fit nowhere, it is a copy of l.
+func (s *search) route(graceCtx context.Context, l *migrate.Ledger, targets []model.MachineID, annealSteps int64) (routed *migrate.Ledger, reached bool) {
+	s.clock.enter(Routing)
+	started, tunables := time.Now(), &s.params.Search
 	ctx, cancel := until(graceCtx, s.clock.left().Deadline)
 	defer cancel()
-	tries := s.params.Search.RouteTries + int64(len(s.p.Instances)) + annealSteps/s.params.Search.StepsPerRouteTry
-	l = route.Reach(ctx, s.startingPoint(), target, tries, &s.params.Route, &s.random)
-	reached = len(l.Waiting()) == 0
+	if l.Rounds() == 1 {
+		routed = s.send(l.Cleared(), targets)
+	} else {
+		routed = route.Reach(ctx, l, targets, tunables.RouteTries+int64(len(s.p.Instances))+annealSteps/tunables.StepsPerRouteTry, &s.params.Route, &s.random)
+	}
+	if left := len(routed.Waiting()); left > 0 && float64(left-1) <= tunables.MaxUnrouted*float64(len(s.p.Instances)) {
+		s.placeOn(ctx, routed, targets, tunables.LeftoverShare)
+	}
+	reached = len(routed.Waiting()) == 0
 	if !reached {
-		cancel() // that leaves first fit; evictions would take as long again
-		l = construct.Run(ctx, l, usedFirst(l.Count, slices.Clone(s.order)), &s.params.Construct, &s.random)
+		routed = construct.Run(ctx, routed, usedFirst(routed.Count, slices.Clone(s.order)), &s.params.Construct, &s.random)
 	}
 	s.clock.routeTime = time.Since(started)
-	if len(l.Waiting()) > 0 {
-		return s.startingPoint().Clone(), false
+	if len(routed.Waiting()) > 0 || !routed.MaxMoves.Allows(routed.MoveCount()) {
+		return l.Clone(), false
 	}
-	return l, reached
+	return routed, reached
 }
 
 // hasMovesToAssign reports whether max-moves is enough for a target assignment, and well above the instances that it would displace.

@@ -153,7 +153,8 @@ func TestTightJobsRepeatExactly(t *testing.T) {
 		require.NoError(t, err)
 		return result.Plan
 	}
-	assert.Equal(t, plan(), plan())
+	first, second := plan(), plan()
+	assert.Equal(t, first, second)
 }
 
 // threeLongPieces has no schedule, and no quick proof of that: each machine has the time for only one.

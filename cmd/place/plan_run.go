@@ -79,7 +79,8 @@ func (f *planFlags) makePlan(ctx context.Context, cmd *cobra.Command, dirs []str
 	text, results, err := f.planAll(ctx, in, plan, progress)
 	for k, r := range results {
 		_, seeded := r.PhaseSeconds[solver.Seeding]
-		if _, searched := r.PhaseSeconds[solver.Annealing]; seeded && !searched && f.time > 0 && ctx.Err() == nil {
+		_, packed := r.PhaseSeconds[solver.Packing]
+		if _, annealed := r.PhaseSeconds[solver.Annealing]; seeded && !packed && !annealed && !r.Optimal && f.time > 0 && ctx.Err() == nil {
 			in.Warn(in.Fleets[k].WrapError(fmt.Errorf("--time %v left none to search, so the plan only repairs the start", f.time)).Error())
 		}
 	}

@@ -46,3 +46,11 @@ func Within(deadline time.Time, share float64) time.Time {
 	}
 	return time.Now().Add(time.Duration(share * float64(time.Until(deadline))))
 }
+
+// Until has the same steps, and another deadline.
+func (b Budget) Until(deadline time.Time) Budget { return Budget{b.Steps, deadline} }
+
+// IsSpent reports whether nothing is left.
+func (b Budget) IsSpent() bool {
+	return b.Steps <= 0 || !b.Deadline.IsZero() && time.Now().After(b.Deadline)
+}

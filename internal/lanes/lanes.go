@@ -83,6 +83,9 @@ func unitOf(p *model.Problem, r model.Resource, population []int) model.Amount {
 	for k := 0; r == model.CPU && k < len(p.Tasks); k++ { // the jobs count CPU in this unit too
 		common = GCD(common, p.Tasks[k].CPU)
 	}
+	for m := 0; r == model.CPU && m < len(p.Machines); m++ { // the cost takes the use from the room, so a coarse unit must not round that
+		common = GCD(common, p.Machines[m].Capacity[r])
+	}
 	if common%decimal == 0 || peak/common >= Largest {
 		return decimal
 	}
@@ -143,6 +146,9 @@ func (t *Table) Capacity(m model.MachineID, r model.Resource) int32 {
 
 // Have converts a capacity, or a part of one, to lane units, rounding down.
 func (t *Table) Have(r model.Resource, amount model.Amount) int32 { return int32(amount / t.unit[r]) }
+
+// PerUnit is how many lane units make one whole unit of a resource.
+func (t *Table) PerUnit(r model.Resource) float64 { return 1 / t.unit[r].Float() }
 
 // Share is the part of a machine's CPU that one unit of a lane stands for.
 func (t *Table) Share(m model.MachineID) float32 {

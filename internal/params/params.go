@@ -8,6 +8,7 @@ package params
 type Params struct {
 	Search       Search
 	Construct    Construct
+	Repair       Repair
 	Bound        Bound
 	Anneal       Anneal
 	Route        Route
@@ -18,5 +19,5 @@ type Params struct {
 
 // Default was tuned on the contest's sets and on generated fleets.
 func Default() *Params {
-	return &Params{defaultSearch, defaultConstruct, defaultBound, defaultAnneal, defaultRoute, defaultListSchedule, defaultRepack, defaultPattern}
+	return &Params{defaultSearch, defaultConstruct, defaultRepair, defaultBound, defaultAnneal, defaultRoute, defaultListSchedule, defaultRepack, defaultPattern}
 }

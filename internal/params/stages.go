@@ -1,33 +1,14 @@
 package params
 
-// Construct tunes the first valid migration, and the repair of the start's breaches.
+// Construct tunes first fit.
 type Construct struct {
-	// Attempts is how many restarts in a row may bring no improvement.
-	Attempts int
-	// An attempt ends after Patience + PatiencePerInstance · instances evictions in which the
-	// queue reaches no new minimum. More find tighter packings; fewer give up sooner.
-	Patience, PatiencePerInstance int
-	// While the queue is not shrinking, one in OutOfTurn instances is drawn from it at random,
-	// so that two which evict each other cannot hold up the rest.
-	OutOfTurn int
 	// ParkTries is higher than the annealer's: a move that must happen is worth the search.
 	ParkTries int
-	// ShortScan is the fleet size up to which failed scans are not cached: rescanning is cheap, and varies the result.
-	ShortScan int
-	// EvictChoices is how many machines are compared for an eviction. More evict fewer instances, at more time for each.
-	EvictChoices int
-	// SwapPartners is how many machines are tried for a swap that repairs a breach. Each trial counts as StepsPerSwap shifts.
-	SwapPartners int
-	StepsPerSwap int64
-	// Grade is the step, as a share of a machine, to which breaches are rounded up for sorting.
-	// Within a grade, the machines with the highest excess cost are repaired first.
-	Grade float64
+	// LookBacks is how often in all first fit may try machines that it has passed before.
+	LookBacks int
 }
 
-var defaultConstruct = Construct{
-	Attempts: 24, Patience: 2000, PatiencePerInstance: 2, OutOfTurn: 3, ParkTries: 64, ShortScan: 100,
-	EvictChoices: 24, SwapPartners: 32, StepsPerSwap: 5, Grade: 0.101,
-}
+var defaultConstruct = Construct{ParkTries: 64, LookBacks: 2_000_000}
 
 // Route tunes the migration to a given end state.
 type Route struct {

@@ -23,16 +23,9 @@ type matcher struct {
 	kept   []float64           // by machine: the size of the instances that would stay home if it got the current contents
 }
 
-// match is the machine that each instance should end on, in an end state that costs the same as target.
-func match(l, target *migrate.Ledger, tunables *params.Route) []model.MachineID {
+// Match is the machine that each instance should end on, in an end state that costs the same as target.
+func Match(l, target *migrate.Ledger, tunables *params.Route) []model.MachineID {
 	p := l.Problem
-	if l.MoveLimited { // target was found under a move penalty, so it is already near the homes
-		places := newPlaces(l)
-		for i := range model.InstanceID(len(p.Instances)) {
-			places.add(i, target.Route(i).To)
-		}
-		return places.assign()
-	}
 	m := &matcher{
 		params: tunables, sizes: p.AppShares(), homes: make([][]model.MachineID, len(p.Apps)),
 		kinds: kinds(l), taken: make([]bool, len(p.Machines)), kept: make([]float64, len(p.Machines)),

@@ -68,3 +68,12 @@ func (ps *places) assign() []model.MachineID {
 	}
 	return targets
 }
+
+// Targets is, by instance, where it should end for target's end state, if as many as possible stay in l's homes.
+func Targets(l, target *migrate.Ledger) []model.MachineID {
+	places := newPlaces(l)
+	for i := range model.InstanceID(len(l.Problem.Instances)) {
+		places.add(i, target.Route(i).To)
+	}
+	return places.assign()
+}

@@ -23,17 +23,17 @@ type router struct {
 	unscheduled []model.InstanceID
 }
 
-// Reach returns a ledger from l's homes to target's end state, up to a permutation of interchangeable machines.
+// Reach returns a ledger from l's homes to the targets, which must be a valid end state. Like instances may swap theirs.
 // Instances that still have no route after `tries` attempts, or at the end of ctx, are Waiting.
-func Reach(ctx context.Context, l, target *migrate.Ledger, tries int64, tunables *params.Route, stream *random.Stream) *migrate.Ledger {
+func Reach(ctx context.Context, l *migrate.Ledger, targets []model.MachineID, tries int64, tunables *params.Route, stream *random.Stream) *migrate.Ledger {
 	siblings := make([][]model.InstanceID, len(l.Problem.Apps))
 	for i, inst := range l.Problem.Instances {
 		siblings[inst.App] = append(siblings[inst.App], model.InstanceID(i))
 	}
-	return find(ctx, l.Aim(match(l, target, tunables)), siblings, tries, tunables, stream)
+	return find(ctx, l.Aim(targets), siblings, tries, tunables, stream)
 }
 
-// Exactly is Reach without permutations: instance i must end on targets[i]. That must be a valid end state.
+// Exactly is Reach without swaps: instance i must end on targets[i]. That must be a valid end state.
 func Exactly(ctx context.Context, l *migrate.Ledger, targets []model.MachineID, tries int64, tunables *params.Route, stream *random.Stream) *migrate.Ledger {
 	return find(ctx, l.Aim(targets), make([][]model.InstanceID, len(l.Problem.Apps)), tries, tunables, stream)
 }
@@ -137,11 +137,8 @@ func (r *router) routes(i model.InstanceID) []migrate.Route {
 		routes = append(routes, migrate.Route{To: to, Park: model.NoMachine, Leave: round, Arrive: round})
 	}
 	for range min(r.blockers.ConflictWeights[i]/r.params.ParkAfter, r.params.ParkTries) {
-		park := model.MachineID(r.random.Below(len(r.l.Problem.Machines)))
-		leave := int8(r.random.Below(int(rounds - 1)))
-		arrive := leave + 1 + int8(r.random.Below(int(rounds-1-leave)))
-		if park != to && park != r.l.Home(i) {
-			routes = append(routes, migrate.Route{To: to, Park: park, Leave: leave, Arrive: arrive})
+		if route, possible := r.l.DrawParking(i, r.random); possible {
+			routes = append(routes, route)
 		}
 	}
 	return routes

@@ -24,7 +24,7 @@ func swapped(t *testing.T, f *proptest.Flat) *migrate.Ledger {
 	}
 	target := l.TargetAssignment()
 	require.True(t, target.Whole(&stream).Move(migrate.Transfer{Instance: 0, To: 1}, migrate.Transfer{Instance: 1, To: 0}))
-	return route.Reach(t.Context(), l, target, 10_000, &params.Default().Route, &stream)
+	return route.Reach(t.Context(), l, route.Match(l, target, &params.Default().Route), 10_000, &params.Default().Route, &stream)
 }
 
 func TestEqualMachinesKeepTheirInstances(t *testing.T) {

@@ -17,15 +17,8 @@ func Measure(l *migrate.Ledger, o *objective.Objective) State {
 func MeasureOnly(l *migrate.Ledger, o *objective.Objective, machines []model.MachineID) State {
 	var state State
 	for _, m := range machines {
-		if l.Count(m) == 0 {
-			continue
-		}
-		share, excess := float64(l.Table.Share(m)), 0.0
-		for _, room := range l.Room(m)[:l.Problem.Slots] {
-			excess += o.Excess(1 - float64(room)*share)
-		}
-		state.Machines++
-		state.Cost += o.Cost(m, l.Count(m), excess/float64(l.Problem.Slots))
+		state.Machines += min(l.Count(m), 1)
+		state.Cost += l.Cost(o, m)
 	}
 	return state
 }

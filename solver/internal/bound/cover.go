@@ -2,6 +2,7 @@ package bound
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -94,10 +95,10 @@ type branch struct {
 }
 
 // leastPrice is a price that no cover goes below, by best-first branch and bound. It is the optimum unless the work runs out.
-func (c *cover) leastPrice(tunables *params.WholeMachines) float64 {
+func (c *cover) leastPrice(ctx context.Context, tunables *params.WholeMachines) float64 {
 	work := tunables.RootWork
 	open := []branch{c.solved(branch{program: c.program}, &work)}
-	for work = tunables.BranchWork - (tunables.RootWork - work); work > 0 && open[0].fractional >= 0; {
+	for work = tunables.BranchWork - (tunables.RootWork - work); work > 0 && ctx.Err() == nil && open[0].fractional >= 0; {
 		below, above := open[0], open[0]
 		below.upper, above.lower = slices.Clone(below.upper), slices.Clone(above.lower)
 		below.upper[below.fractional], above.lower[above.fractional] = math.Floor(below.y), math.Ceil(above.y)

@@ -43,9 +43,9 @@ func TestTheCoverIsSolvedExactly(t *testing.T) {
 			}
 		}
 		c, tunables := newCover(&f.Problem, requirements, used), params.Default().Bound.WholeMachines
-		require.Equal(t, optimum, c.leastPrice(&tunables), "seed %d", seed)
+		require.InDelta(t, optimum, c.leastPrice(t.Context(), &tunables), 0, "seed %d", seed)
 		tunables.RootWork, tunables.BranchWork = r.IntN(200), r.IntN(1000)
-		require.LessOrEqual(t, c.leastPrice(&tunables), optimum, "seed %d, cut short", seed)
+		require.LessOrEqual(t, c.leastPrice(t.Context(), &tunables), optimum, "seed %d, cut short", seed)
 	}
 }
 

@@ -48,7 +48,7 @@ func TestEmptyingAMachineTakesItsMoves(t *testing.T) {
 	f := holding(1, 2, 3, 4, 5)
 	for moves, machines := range map[int]float64{0: 5, 1: 4, 2: 4, 3: 3, 5: 3, 6: 2, 15: 2} {
 		f.Policy.MaxMoves = model.AtMost(moves)
-		assert.Equal(t, machines, wholeMachines(t, f), "%d moves", moves)
+		assert.InDelta(t, machines, wholeMachines(t, f), 0, "%d moves", moves)
 	}
 }
 
@@ -64,7 +64,7 @@ func TestRequiredMovesUseUpTheBudget(t *testing.T) {
 		f := holding(1, 2, 3, 5)
 		change(f)
 		f.Policy.MaxMoves = model.AtMost(3)
-		assert.Equal(t, 3.0, wholeMachines(t, f), name)
+		assert.InDelta(t, 3, wholeMachines(t, f), 0, name)
 	}
 }
 

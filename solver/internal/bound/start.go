@@ -32,18 +32,39 @@ func peakOf(p *model.Problem, instances []model.InstanceID, r model.Resource, lo
 
 // roomUnderCeilings is, by resource and then by machine, the most that a plan may put there: up to the ceiling, or up to the start's breach of it.
 func roomUnderCeilings(p *model.Problem) [][]model.Amount {
-	room, on, load := make([][]model.Amount, p.Resources()), residents(p), make([]model.Amount, p.Slots)
+	room := make([][]model.Amount, p.Resources())
 	for r := range p.Resources() {
+		room[r] = make([]model.Amount, len(p.Machines))
+		if p.Dimensions[r].Ceiling > 0 {
+			room[r] = PeakLoads(p, r, AtHome(p))
+		}
 		for _, m := range p.MachineIDs() {
-			most := p.Usable(m, r)
-			if capacity := p.Machines[m].Capacity[r]; most < capacity {
-				peak, _ := peakOf(p, on[m], r, load)
-				most = min(capacity, max(most, peak))
-			}
-			room[r] = append(room[r], most)
+			room[r][m] = min(p.Machines[m].Capacity[r], max(p.Usable(m, r), room[r][m]))
 		}
 	}
 	return room
+}
+
+// PeakLoads is the most of r that each machine holds at any point, with the instances where they are.
+func PeakLoads(p *model.Problem, r model.Resource, where func(model.InstanceID) model.MachineID) []model.Amount {
+	points := p.Points(r)
+	loads, peaks := make([]model.Amount, len(p.Machines)*points), make([]model.Amount, len(p.Machines))
+	for i, inst := range p.Instances {
+		if m := where(model.InstanceID(i)); m != model.NoMachine {
+			for point, amount := range p.Apps[inst.App].Demand[r] {
+				loads[int(m)*points+point] += amount
+			}
+		}
+	}
+	for m := range peaks {
+		peaks[m] = slices.Max(loads[m*points:][:points])
+	}
+	return peaks
+}
+
+// AtHome says where the instances start.
+func AtHome(p *model.Problem) func(model.InstanceID) model.MachineID {
+	return func(i model.InstanceID) model.MachineID { return p.Instances[i].Home }
 }
 
 // mostKept bounds for each machine how many of its instances can end there: those that may stay,

@@ -49,7 +49,7 @@ func WholeMachines(ctx context.Context, p *model.Problem, o *objective.Objective
 	if limit := p.Policy.MaxMachines; limit.Set {
 		requirements = append(requirements, requirement{slices.Repeat([]int64{-1}, len(p.Machines)), -int64(limit.Most)})
 	}
-	return newCover(p, requirements, w.alwaysUsed()).leastPrice(&tunables.WholeMachines)
+	return newCover(p, requirements, w.alwaysUsed()).leastPrice(ctx, &tunables.WholeMachines)
 }
 
 // whole derives the requirements on the machines in use.

@@ -1,8 +1,8 @@
-// Package construct makes the first valid migration, the seed: it places the unplaced
-// instances and repairs a start that breaks rules, moving little else.
+// Package construct starts a migration greedily: instances stay home where they can, and the others are placed by first fit.
 package construct
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -13,148 +13,87 @@ import (
 	"place/model"
 )
 
-// Run returns a copy of l in which every Waiting instance has a route, or else
-// the attempt that left the fewest Waiting. Machines are tried in the order
-// given. The end of ctx stops evictions, but not first fit.
+// Run returns a copy of l in which Waiting instances have a route, except those for which first fit, in
+// this order of machines, finds none. After the end of ctx it stops at the first of those.
 func Run(ctx context.Context, l *migrate.Ledger, order []model.MachineID, tunables *params.Construct, stream *random.Stream) *migrate.Ledger {
-	var best *migrate.Ledger
-	for attempt, fruitless := 0, 0; fruitless < tunables.Attempts; attempt++ {
-		s := newSeeder(l.Clone(), order, tunables, stream)
-		s.keepHome(attempt)
-		if attempt > 1 && l.Problem.Policy.MaxMachines.Set { // first fit decides which machines are used
-			s.order = slices.Clone(order)
-			random.Shuffle(stream, s.order)
-		}
-		s.placeQueued(ctx)
-		fruitless++
-		if best == nil || len(s.queue) < len(best.Waiting()) {
-			best, fruitless = s.l, 0
-		}
-		if len(s.queue) == 0 || ctx.Err() != nil {
+	l = l.Clone()
+	f := &firstFit{l: l, shard: l.Whole(stream), order: order, noRoom: map[model.AppID]bool{}}
+	f.shard.ParkTries = tunables.ParkTries
+	others := f.keepHome()
+	f.lookBack = tunables.LookBacks / max(1, len(others))
+	for _, i := range others {
+		placed := f.place(i)
+		if !placed && ctx.Err() != nil {
 			break
 		}
-		if l.Sequential() && attempt > 0 { // perhaps the repair takes a longer chain of moves
-			l = s.l.Clone()
-			l.CommitFirstRound()
-		}
 	}
-	return best
+	return l
 }
 
-type seeder struct {
-	l      *migrate.Ledger
-	shard  *migrate.Shard
-	order  []model.MachineID
-	sizes  []float64 // by app
-	params *params.Construct
-	random *random.Stream
-
-	queue           []model.InstanceID // the instances to place; taken from the back
-	cursor          int                // the index in order at which first fit last succeeded
-	conflictWeights []int              // by instance: how often it has had to evict others
-
-	freed   []model.MachineID   // the machines that evictions have made room on, oldest first
-	scanned map[model.AppID]int // for each app that a full scan found no room for: only freed[scanned[app]:] can have some now
+type firstFit struct {
+	l        *migrate.Ledger
+	shard    *migrate.Shard
+	order    []model.MachineID
+	cursor   int // the furthest index in order at which a scan has succeeded, since one last wrapped around
+	lookBack int
+	noRoom   map[model.AppID]bool // on any machine
 }
 
-func newSeeder(l *migrate.Ledger, order []model.MachineID, tunables *params.Construct, stream *random.Stream) *seeder {
-	s := &seeder{
-		l: l, shard: l.Whole(stream), order: order, sizes: l.Problem.AppShares(), params: tunables, random: stream,
-		conflictWeights: make([]int, len(l.Problem.Instances)), scanned: map[model.AppID]int{},
+// keepHome lets every instance stay that can, and returns the others, the largest first. Pinned
+// ones have the first claim on their homes, and then large ones, which are the hardest to place elsewhere.
+func (f *firstFit) keepHome() (others []model.InstanceID) {
+	p := f.l.Problem
+	all, sizes := f.l.Waiting(), p.AppShares()
+	largestFirst := func(a, b model.InstanceID) int {
+		return cmp.Compare(sizes[p.Instances[b].App], sizes[p.Instances[a].App])
 	}
-	s.shard.ParkTries = s.params.ParkTries
-	return s
-}
-
-func (s *seeder) app(i model.InstanceID) model.AppID { return s.l.Problem.Instances[i].App }
-
-// placeQueued places the queue by first fit and, where that fails, by ejection chains.
-func (s *seeder) placeQueued(ctx context.Context) {
-	patience := s.params.Patience + s.params.PatiencePerInstance*len(s.conflictWeights)
-	shortest, stuck := len(s.queue), 0
-	for len(s.queue) > 0 && stuck < patience && (stuck > 0 || s.l.MaxMoves.Allows(s.l.MoveCount()+1)) {
-		last := len(s.queue) - 1
-		if stuck > 0 && s.random.Below(s.params.OutOfTurn) == 0 {
-			k := s.random.Below(len(s.queue))
-			s.queue[k], s.queue[last] = s.queue[last], s.queue[k]
-		}
-		i := s.queue[last]
-		s.queue = s.queue[:last]
-		if !s.place(i) {
-			if ctx.Err() != nil {
-				s.queue = append(s.queue, i)
-				return
+	slices.SortStableFunc(all, largestFirst)
+	for _, fixed := range []bool{true, false} {
+		for _, i := range all {
+			if f.l.Fixed(i) != fixed {
+				continue
 			}
-			stuck++
-			s.evictFor(i)
-		}
-		if len(s.queue) < shortest {
-			shortest, stuck = len(s.queue), 0
-		}
-	}
-	// Try the rest once more, so that only instances without room are reported as left over.
-	s.queue = slices.DeleteFunc(s.queue, func(i model.InstanceID) bool { return ctx.Err() == nil && s.place(i) })
-}
-
-// place finds a machine without evicting. If the search is move-limited, it tries home first, and then routes without parking.
-func (s *seeder) place(i model.InstanceID) bool {
-	if s.l.MoveLimited {
-		if home := s.l.Home(i); home != model.NoMachine {
-			if s.shard.Move(migrate.Transfer{Instance: i, To: home}) {
-				return true
+			stays := f.l.Home(i) != model.NoMachine && f.shard.Move(migrate.Transfer{Instance: i, To: f.l.Home(i)})
+			if !stays {
+				others = append(others, i)
 			}
 		}
-		if !s.l.MaxMoves.Allows(s.l.MoveCount() + 1) {
-			return false
-		}
-		s.shard.Parks = 0
-		placed := s.anywhere(i)
-		s.shard.Parks = math.MaxInt
+	}
+	return others
+}
+
+// place tries routes without parking first, if the search is move-limited.
+func (f *firstFit) place(i model.InstanceID) bool {
+	if f.shard.MovesLeft() == 0 {
+		return false
+	}
+	if f.l.MoveLimited {
+		f.shard.Parks = 0
+		placed := f.scan(i)
+		f.shard.Parks = math.MaxInt
 		if placed {
 			return true
 		}
 	}
-	return s.anywhere(i)
+	return f.scan(i)
 }
 
-// anywhere is first fit. Once a scan has found no room for an app, it looks only at machines freed since.
-func (s *seeder) anywhere(i model.InstanceID) bool {
-	app := s.app(i)
-	if next, known := s.scanned[app]; known {
-		for next < len(s.freed) && !s.l.Fits(s.freed[next], app) {
-			next++
-		}
-		s.scanned[app] = next
-		if next == len(s.freed) {
-			return false
-		}
-		if s.shard.Move(migrate.Transfer{Instance: i, To: s.freed[next]}) {
-			return true
-		}
-	}
-	fitted := false
-	placed := s.firstFit(i, func(m model.MachineID) bool {
-		fitted = fitted || s.l.Fits(m, app)
-		return fitted
-	})
-	if !fitted && len(s.order) > s.params.ShortScan {
-		s.scanned[app] = len(s.freed)
-	}
-	return placed
-}
-
-// firstFit starts where the last search ended, so that full machines are not scanned again and again.
-func (s *seeder) firstFit(i model.InstanceID, wanted func(model.MachineID) bool) bool {
-	for k := range s.order {
-		at := (s.cursor + k) % len(s.order)
-		m := s.order[at]
-		if !wanted(m) || !s.l.Fits(m, s.app(i)) {
+// scan starts only lookBack machines before the cursor, so that a large fleet's full machines are not scanned again and again.
+func (f *firstFit) scan(i model.InstanceID) bool {
+	app, first, hadRoom := f.l.Problem.Instances[i].App, max(0, f.cursor-f.lookBack), false
+	for k := 0; k < len(f.order) && !f.noRoom[app]; k++ {
+		at := (first + k) % len(f.order)
+		if !f.l.Fits(f.order[at], app) {
 			continue
 		}
-		if s.shard.Move(migrate.Transfer{Instance: i, To: m}) {
-			s.cursor = at
+		hadRoom = true
+		if f.shard.Move(migrate.Transfer{Instance: i, To: f.order[at]}) {
+			if at < first || at > f.cursor {
+				f.cursor = at
+			}
 			return true
 		}
 	}
+	f.noRoom[app] = !hadRoom
 	return false
 }

@@ -35,7 +35,7 @@ func TestRoutingReachesATargetAssignmentAtItsCost(t *testing.T) {
 		for range 5 * len(p.Instances) {
 			shard.Move(migrate.Transfer{Instance: model.InstanceID(stream.Below(len(p.Instances))), To: model.MachineID(stream.Below(len(p.Machines)))})
 		}
-		l = route.Reach(ctx, l, target, 10_000, &params.Default().Route, &stream)
+		l = route.Reach(ctx, l, route.Match(l, target, &params.Default().Route), 10_000, &params.Default().Route, &stream)
 		whole := len(l.Waiting()) == 0
 		l = construct.Run(proptest.Ended(ctx), l, p.MachineIDs(), &params.Default().Construct, &stream)
 		if len(l.Waiting()) > 0 {
