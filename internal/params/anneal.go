@@ -24,9 +24,9 @@ type Cooling struct {
 	Hot, Cold float64
 	// RoutedScale cools a run that routes every move, because each random move takes up room in the rounds.
 	RoutedScale float64
-	// A warm start begins at WarmScale · max(move penalty, MinWarmPenalty), and ends at no more than WarmCooling of that.
+	// A warm start begins at WarmScale · max(move penalty, MinWarmPenalty), up to MaxWarm, and ends at no more than WarmCooling of that.
 	// Any hotter, and random moves that save nothing would use up the budget of moves.
-	WarmScale, MinWarmPenalty, WarmCooling float64
+	WarmScale, MinWarmPenalty, MaxWarm, WarmCooling float64
 	// PolishFrom is the progress at which a polishing run enters the schedule.
 	PolishFrom float64
 }
@@ -41,6 +41,11 @@ type Epochs struct {
 	MinMachinesPerWorker int
 	// BlockSize is how many machines trade among themselves for a while. Few stay in the cache; many give each more partners.
 	BlockSize int
+	// Under a move penalty, the machines that have received instances get a further epoch of ReceiverSteps
+	// times the steps, while they are less than MaxReceivers of all.
+	ReceiverSteps, MaxReceivers float64
+	// That needs epochs of MinRetargetSteps · machines. A shorter run is better spent on the choice of moves.
+	MinRetargetSteps int
 }
 
 // Opening revises which machines are open.
@@ -48,6 +53,8 @@ type Opening struct {
 	// These are all progress. Before ReviseFrom no machine has had time to empty, and before GrowFrom the guide
 	// knows better than the loads. From SettleFrom on, every move pays the fixed cost of the machines that it opens.
 	ReviseEvery, ReviseFrom, GrowFrom, SettleFrom float64
+	// WarmSettleFrom is a warm start's SettleFrom. Tentative machines disturb which moves are made, so it needs longer to settle.
+	WarmSettleFrom float64
 	// GrowRate is the largest part of the open machines that one revision adds. More settles sooner, and overshoots.
 	GrowRate float64
 	// Closed machines count as stuck if StuckAbove of their instances are still there after a revision. Up to FewStuck of the open ones do not hold up growth.
@@ -55,6 +62,10 @@ type Opening struct {
 	// In a warm start, each revision tentatively closes at least CloseRate of the machines in use, and up to
 	// the progress OpenUntil tentatively opens up to OpenRate as many. More settle sooner, and disturb more.
 	CloseRate, OpenRate, OpenUntil float64
+	// Those that the run has opened are closed tentatively at no more than CloseFreshRate, since a trial often closes one that pays.
+	CloseFreshRate float64
+	// TrialOpenRate as many more are opened tentatively although the estimate is against them.
+	TrialOpenRate float64
 	// PerturbOneIn is how seldom a perturbed warm start opens or closes a machine against the estimates.
 	PerturbOneIn int
 	// MaxOffers is how often a warm start opens cheaper machines for one that will not empty.
@@ -103,14 +114,15 @@ type Operators struct {
 }
 
 var defaultAnneal = Anneal{
-	Cooling: Cooling{Hot: 0.012, Cold: 0.0002, RoutedScale: 1.0 / 3, WarmScale: 0.15, MinWarmPenalty: 0.002, WarmCooling: 0.1, PolishFrom: 0.95},
-	Epochs:  Epochs{MinSteps: 250_000, StepsPerMachine: 400, MinCount: 200, MinMachinesPerWorker: 16, BlockSize: 64},
+	Cooling: Cooling{Hot: 0.012, Cold: 0.0002, RoutedScale: 1.0 / 3, WarmScale: 0.15, MinWarmPenalty: 0.002, MaxWarm: 0.04, WarmCooling: 0.1, PolishFrom: 0.95},
+	Epochs:  Epochs{MinSteps: 250_000, StepsPerMachine: 400, MinCount: 200, MinMachinesPerWorker: 16, BlockSize: 64, ReceiverSteps: 0.25, MaxReceivers: 0.5, MinRetargetSteps: 100},
 	Opening: Opening{
-		ReviseEvery: 0.02, ReviseFrom: 0.08, GrowFrom: 0.5, SettleFrom: 0.85, GrowRate: 0.08, StuckAbove: 0.9, FewStuck: 0.01,
-		CloseRate: 0.01, OpenRate: 0.2, OpenUntil: 0.8, PerturbOneIn: 10, MaxOffers: 2, DrainScale: 60, DrainBase: 0.015, SampleSize: 1000,
+		ReviseEvery: 0.02, ReviseFrom: 0.08, GrowFrom: 0.5, SettleFrom: 0.85, WarmSettleFrom: 0.7,
+		GrowRate: 0.08, StuckAbove: 0.9, FewStuck: 0.01, CloseRate: 0.025, CloseFreshRate: 0.01,
+		OpenRate: 0.2, OpenUntil: 0.6, TrialOpenRate: 0.005, PerturbOneIn: 10, MaxOffers: 2, DrainScale: 60, DrainBase: 0.015, SampleSize: 1000,
 	},
 	MovePenalty: MovePenalty{
-		Min: 1e-4, First: 4, RampUntil: 0.2, Slack: 0.02, DistanceGain: 2, GrowthGain: 6, MaxStep: 0.25, FirstFloor: 0.3, StepsPerFall: 150,
+		Min: 1e-4, First: 4, RampUntil: 0.15, Slack: 0.01, DistanceGain: 2, GrowthGain: 6, MaxStep: 0.25, FirstFloor: 0.3, StepsPerFall: 150,
 	},
 	Operators: Operators{
 		Tries: 3, PairVisits: 2, AdvanceEvery: 4, DrainVisits: 16, SimilarPenalty: 0.05, SizeNoise: 0.2, EmptySize: 0.02, SmallSize: 2, PeakFocus: 8,

@@ -8,7 +8,6 @@ package anneal
 import (
 	"context"
 	"math"
-	"sync"
 	"time"
 
 	"place/internal/budget"
@@ -64,6 +63,10 @@ type epochParams struct {
 	// paysFixedCosts says that a move pays for a machine that it starts to use, and gains for one that it empties.
 	// Before that, an open machine counts as paid for.
 	paysFixedCosts bool
+	// retargets says that moves have a penalty, and that the run is long enough to seek better targets for them.
+	retargets bool
+	// movedOnly says that the epoch has only machines whose instances have mostly moved, so that most trials are free of move penalties.
+	movedOnly bool
 }
 
 type annealer struct {
@@ -74,6 +77,7 @@ type annealer struct {
 	opening     *opening
 	movePenalty *movePenalty
 	workers     []*worker
+	residents   []migrate.Resident // scratch
 
 	state   State
 	traffic migrate.Traffic // since the last chance to commit
@@ -96,8 +100,8 @@ func Run(ctx context.Context, l *migrate.Ledger, config Config, stream *random.S
 		a.reviseOpening(progress)
 		before := a.state.Steps
 		a.state.MovePenalty = a.movePenalty.now
-		a.epoch(a.Budget.Expected(started, before)/a.Params.Epochs.MinCount, a.epochParamsAt(progress))
-		a.movePenalty.update(progress, a.state.Steps-before)
+		a.epochs(a.Budget.Expected(started, before)/a.Params.Epochs.MinCount, a.epochParamsAt(progress))
+		a.movePenalty.update(progress, a.settleFrom, a.state.Steps-before)
 		if a.Report != nil {
 			a.Report(a.state)
 		}
@@ -136,7 +140,7 @@ func (a *annealer) epochParamsAt(progress float64) epochParams {
 		drainReward:    float32(a.Params.Opening.DrainScale * (0.1 + progress)),
 		movePenalty:    float32(a.movePenalty.now),
 		guidanceWeight: float32(a.guidanceWeight * max(0, 1-progress/a.Params.GuidanceUntil)),
-		paysFixedCosts: progress >= a.Params.Opening.SettleFrom,
+		paysFixedCosts: progress >= a.settleFrom,
 	}
 }
 
@@ -145,37 +149,4 @@ func (a *annealer) commitIfRoutesAreScarce() {
 		a.l.Commit()
 	}
 	a.traffic = migrate.Traffic{}
-}
-
-func (a *annealer) epoch(maxSteps int64, e epochParams) {
-	sizes := &a.Params.Epochs
-	active, idle := a.opening.split()
-	random.Shuffle(a.random, active)
-	n := max(1, min(len(a.workers), len(active)/sizes.MinMachinesPerWorker))
-	groups, activeIn := make([][]model.MachineID, n), make([]int, n)
-	for k, m := range active {
-		groups[k%n] = append(groups[k%n], m)
-		activeIn[k%n]++
-	}
-	for k, m := range idle { // for parking
-		groups[k%n] = append(groups[k%n], m)
-	}
-	steps := max(1, min(int64(max(sizes.StepsPerMachine*len(active), sizes.MinSteps)), maxSteps)/int64(n))
-
-	shards := a.l.Split(groups, a.random)
-	var running sync.WaitGroup
-	for k, w := range a.workers[:n] {
-		w.begin(shards[k], e, a.random.Split())
-		running.Go(func() { w.work(groups[k][:activeIn[k]], steps) })
-	}
-	running.Wait()
-
-	for k, w := range a.workers[:n] {
-		shards[k].Settle()
-		a.traffic.Made += shards[k].Made
-		a.traffic.Unrouted += shards[k].Unrouted
-		a.state.Cost += w.change.cost
-		a.state.Machines += w.change.machines
-		a.state.Steps += w.change.steps
-	}
 }

@@ -48,12 +48,12 @@ func (p *movePenalty) fallSlowlyIfUnbudgeted() {
 }
 
 // update is a proportional-derivative controller on the penalty's logarithm, after an epoch of this many steps.
-func (p *movePenalty) update(progress float64, steps int64) {
+func (p *movePenalty) update(progress, settleFrom float64, steps int64) {
 	tunables := &p.params.MovePenalty
 	step, moves := -tunables.MaxStep, p.l.MoveCount()
 	if budget := p.l.MaxMoves; budget.Set {
 		// The slack ends below 0, which fills the budget.
-		slack := tunables.Slack * min(1, 2*(1-progress)/(1-p.params.Opening.SettleFrom)-1)
+		slack := tunables.Slack * min(1, 2*(1-progress)/(1-settleFrom)-1)
 		aim := float64(budget.Most-p.required) * (1 - slack) * min(1, progress/tunables.RampUntil)
 		step = (tunables.DistanceGain*(float64(moves-p.required)-aim) + tunables.GrowthGain*float64(moves-p.moves)) / max(aim, 1)
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"place/internal/params"
-	"place/migrate"
 	"place/model"
 )
 
@@ -24,9 +23,6 @@ type opening struct {
 	// unit of its instances' drain weight. It is 0 for the others: a closed one must then be left.
 	fixedCostRates []float32
 
-	// substituted is, for a closed machine that will not empty, the price of those that have been opened in its place.
-	substituted map[model.MachineID]float64
-
 	due      float64 // the progress at which to revise next
 	stranded float64 // instances on closed machines at the last revision
 }
@@ -37,7 +33,7 @@ func newOpening(p pricer, c Config, penalty *movePenalty) *opening {
 		pricer: p, params: &c.Params.Opening, movePenalty: penalty, order: c.Order,
 		maxOpen: max(1, p.l.Problem.Policy.MaxMachines.Cap(math.MaxInt)-c.ForJobs),
 		open:    make([]bool, machines), fixedCostRates: make([]float32, machines),
-		due: c.Params.Opening.ReviseFrom, stranded: math.Inf(1), substituted: map[model.MachineID]float64{},
+		due: c.Params.Opening.ReviseFrom, stranded: math.Inf(1),
 	}
 	for _, m := range c.Order[:min(c.Open, o.maxOpen)] {
 		o.open[m] = true
@@ -102,31 +98,11 @@ func (o *opening) reopenStuck() bool {
 		// Half as many as the stranded instances would fill, because closing again is harder.
 		perMachine := float64(len(o.l.Problem.Instances)) / open
 		for _, m := range stuck[:min(len(stuck), 1+int(stranded/perMachine/2), max(0, o.maxOpen-int(open)))] {
-			o.open[o.substituteFor(m)] = true
+			o.open[m] = true
 		}
 	}
 	o.stranded = cmp.Or(stranded, math.Inf(1))
 	return float64(len(stuck)) > o.params.FewStuck*open
-}
-
-// substituteFor picks the machine to open when m will not empty: the best closed one that could hold each of
-// m's instances alone, as long as all substitutes for m together cost less than m. If there is none, it returns m.
-func (o *opening) substituteFor(m model.MachineID) model.MachineID {
-	p, residents := o.l.Problem, o.l.Residents(nil, m)
-	for _, other := range o.order {
-		price := o.substituted[m] + o.objective.Price(other)
-		if o.open[other] || price >= o.objective.Price(m) {
-			continue
-		}
-		unfit := func(r migrate.Resident) bool {
-			return o.l.Forbids(r.Instance, other) || !p.Machines[other].CanHold(&p.Apps[r.App])
-		}
-		if !slices.ContainsFunc(residents, unfit) {
-			o.substituted[m] = price
-			return other
-		}
-	}
-	return m
 }
 
 // worthOpening lists those of some closed machines that would pay for themselves, up to 1 + rate · the open ones.

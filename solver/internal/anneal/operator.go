@@ -13,7 +13,7 @@ type operator struct {
 }
 
 // allOperators are applied to each block in this order.
-var allOperators = []operator{drain, swapSimilar, swapRandom, returnHome}
+var allOperators = []operator{drain, swapSimilar, swapRandom, retarget, returnHome}
 
 // OperatorStats is what one operator has done.
 type OperatorStats struct {

@@ -8,6 +8,7 @@ type Strategy func(*annealer) Setup
 // Setup is all that differs between strategies.
 type Setup struct {
 	startAt        float64 // the progress at which the run begins
+	settleFrom     float64 // the progress from which moves pay for the machines that they open
 	temperatures   func() (first, last float64)
 	guidanceWeight float64
 	reviseOpening  func(progress float64)
@@ -41,11 +42,12 @@ func WarmStart(a *annealer) Setup {
 	cooling, scale := &a.Params.Cooling, a.temperatureScale()
 	a.movePenalty.fallSlowlyIfUnbudgeted()
 	return Setup{
+		settleFrom: a.Params.Opening.WarmSettleFrom,
 		temperatures: func() (first, last float64) {
 			if a.movePenalty.exhausted { // the number of moves is fixed, so only their targets are left to anneal
 				return scale * cooling.Hot, cooling.Cold
 			}
-			first = math.Sqrt(scale) * cooling.WarmScale * max(a.movePenalty.now, cooling.MinWarmPenalty)
+			first = math.Sqrt(scale) * min(cooling.WarmScale*max(a.movePenalty.now, cooling.MinWarmPenalty), cooling.MaxWarm)
 			return first, min(cooling.Cold, cooling.WarmCooling*first)
 		},
 		reviseOpening: newTentativeOpening(a.opening, a.Config, a.random).revise,
@@ -56,6 +58,7 @@ func WarmStart(a *annealer) Setup {
 
 func guided(a *annealer, temperatureScale float64) Setup {
 	s := Setup{
+		settleFrom:     a.Params.Opening.SettleFrom,
 		temperatures:   func() (first, last float64) { return temperatureScale * a.Params.Cooling.Hot, a.Params.Cooling.Cold },
 		guidanceWeight: a.Params.GuidanceWeight,
 		reviseOpening:  a.opening.revise,

@@ -12,7 +12,7 @@ const neighbours = 24
 // swapSimilar swaps bundles of about the same size, whichever machines of the block hold them. Once the
 // machines are near the CPU target, nearly all gains come from such swaps, and few random ones are such.
 var swapSimilar = operator{"swap-similar", func(w *worker, block []model.MachineID) {
-	if w.movePenalty > 0 && w.movePenalty*float32(w.random.Float()) >= w.params.Operators.SimilarPenalty {
+	if w.movePenalty > 0 && !w.movedOnly && w.movePenalty*float32(w.random.Float()) >= w.params.Operators.SimilarPenalty {
 		return
 	}
 	w.listCandidates(block)

@@ -48,7 +48,7 @@ func (o *tentativeOpening) revise(progress float64) {
 		return
 	}
 	o.due = progress + o.params.ReviseEvery
-	closed, stuck := o.decide(progress >= o.params.SettleFrom)
+	closed, stuck := o.decide(progress >= o.params.WarmSettleFrom)
 	if progress < o.params.OpenUntil {
 		unreplaced := o.tryReplacing(stuck)
 		replacesSome := len(unreplaced) < len(stuck)
@@ -59,14 +59,14 @@ func (o *tentativeOpening) revise(progress float64) {
 		o.settle(m)
 	}
 	batch := int(o.params.CloseRate * float64(o.l.MachinesUsed()))
-	if progress < o.params.SettleFrom-o.params.ReviseEvery {
+	if progress < o.params.WarmSettleFrom-o.params.ReviseEvery {
 		closing := o.tryClosing(1 + max(2*closed, batch))
 		if o.full {
 			o.tryReplacing(closing)
 		}
 	}
 	if progress < o.params.OpenUntil {
-		o.tryOpening()
+		o.tryOpening(int(o.params.TrialOpenRate * float64(o.l.MachinesUsed())))
 		o.tryReopening(1 + batch)
 	}
 }
@@ -162,7 +162,7 @@ func (o *tentativeOpening) worthOf(m model.MachineID) (worth float64) {
 }
 
 // tryClosing tentatively closes the n machines that take the fewest moves to empty for their
-// price, of the shapes that the guide wants fewer of, or among those opened in this run. It lists them.
+// price, of the shapes that the guide wants fewer of, or a few of those opened in this run. It lists them.
 func (o *tentativeOpening) tryClosing(n int) (closing []model.MachineID) {
 	open, effort, surplus := o.ranked(true), make([]float64, len(o.open)), o.surplus()
 	for _, m := range open {
@@ -180,8 +180,9 @@ func (o *tentativeOpening) tryClosing(n int) (closing []model.MachineID) {
 			break
 		}
 		left, after := &surplus[o.guide.ShapeOf[m]], moves+int(o.movesToEmpty(m))
+		doubted := o.fresh[m] && len(closing) <= int(o.params.CloseFreshRate*float64(len(open)))
 		// A replacement that the budget leaves half done pays for both machines.
-		if (!o.full || o.l.MaxMoves.Allows(after)) && (*left > 0 || o.fresh[m] || o.perturbs()) {
+		if (!o.full || o.l.MaxMoves.Allows(after)) && (*left > 0 || doubted || o.perturbs()) {
 			o.closeTentatively(m, o.worthOf(m))
 			closing, moves, *left = append(closing, m), after, *left-1
 		}
@@ -218,10 +219,18 @@ func (o *tentativeOpening) tryReopening(n int) {
 	}
 }
 
-// tryOpening tentatively opens the empty machines that are estimated to pay.
-func (o *tentativeOpening) tryOpening() {
+// tryOpening tentatively opens the empty machines that are estimated to pay. The estimate is
+// cautious, so it opens up to `trials` more, of shapes that the guide wants more of.
+func (o *tentativeOpening) tryOpening(trials int) {
 	empty := slices.DeleteFunc(o.ranked(false), func(m model.MachineID) bool { return o.l.Count(m) > 0 })
-	for _, m := range o.worthOpening(empty, o.params.OpenRate) {
+	chosen, surplus := o.worthOpening(slices.Clone(empty), o.params.OpenRate), o.surplus()
+	limit := min(len(chosen)+trials, o.maxOpen-len(o.ranked(true)))
+	for _, m := range empty {
+		if wanted := &surplus[o.guide.ShapeOf[m]]; len(chosen) < limit && *wanted <= -1 && o.l.Eligible.Open(m) && !slices.Contains(chosen, m) {
+			chosen, *wanted = append(chosen, m), *wanted+1
+		}
+	}
+	for _, m := range chosen {
 		o.chargeFixedCost(m, o.fullWorth(m))
 		o.fresh[m] = true
 	}
