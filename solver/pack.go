@@ -42,10 +42,10 @@ func (s *search) repairShare() float64 {
 	return 0
 }
 
-// pack works on the best plan in slices that double, for a share of the budget. Each goes to the repair search, and once
+// pack works on the best plan in slices that double. Each goes to the repair search, and once
 // that has slowed down, to column generation too. It ends sooner at the bound, or when neither has anything more to try.
-func (s *search) pack(ctx, graceCtx context.Context, share float64) {
-	tunables, left := &s.params.Search, s.clock.track(s.searchBudget().Part(share))
+func (s *search) pack(ctx, graceCtx context.Context, b budget.Budget) {
+	tunables, left := &s.params.Search, s.clock.track(b)
 	patterns, history := s.newPatternStage(), repair.NewHistory()
 	defer patterns.close()
 	for slice := tunables.FirstPackShare; s.goesOn(ctx) && !left().IsSpent(); slice = min(2*slice, 1) {

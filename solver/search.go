@@ -68,12 +68,13 @@ func (s *search) run(ctx, graceCtx context.Context) error {
 	if s.capacityBound && !s.hasJobs() && s.p.Unplaced() < len(s.p.Instances) {
 		s.clock.keepBack(s.params.Search.FewerMovesShare)
 	}
-	switch {
+	switch tunables, probe := &s.params.Search, s.probeBudget(); {
 	case s.best == nil:
 	case !s.hasSlope():
-		s.pack(ctx, graceCtx, 1)
-	case s.capacityBound || len(s.p.Instances) <= s.params.Search.SmallFleet:
-		s.pack(ctx, graceCtx, s.params.Search.ProbeShare*(1-s.jobShare()))
+		s.pack(ctx, graceCtx, s.searchBudget())
+	case probe.Steps < tunables.MinPackSteps*int64(len(s.p.Instances)):
+	case s.capacityBound || len(s.p.Instances) <= tunables.SmallFleet:
+		s.pack(ctx, graceCtx, probe)
 	}
 	s.chooseStrategy(ctx, graceCtx)
 	for cycles, failures := 0, 0; failures < s.params.Search.Patience && s.goesOn(ctx); cycles++ {

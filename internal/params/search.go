@@ -46,6 +46,8 @@ type Search struct {
 	PatternRatio, LimitedPatternRatio, QuickGain float64
 	// A fleet of up to SmallFleet instances is always consolidated from the seed, since that takes no time and few moves.
 	SmallFleet int
+	// With a slope, that needs a probe of MinPackSteps · instances steps. One attempt could overrun a smaller one, and leave the annealer none.
+	MinPackSteps int64
 	// FewerMovesShare is kept back on a capacity-bound fleet, to reduce the moves.
 	FewerMovesShare float64
 	// That takes no longer than the search before it, or MinFewerMovesTime, or MinFewerMovesSteps.
@@ -107,7 +109,7 @@ var defaultSearch = Search{
 	FirstSteps: 500_000, FirstStepsPerInstance: 20_000, FirstGrowth: 1.3, MaxRacers: 4, ProofShare: 0.25,
 	CapacityBoundBelow: 0.9, TightShare: 0.7, BriefShare: 0.05, PolishShare: 0.15,
 	PatiencePerInstance: 5000, BriefPatience: 500, FirstPackShare: 0.08, PatternRatio: 3, LimitedPatternRatio: 0.3, QuickGain: 0.03,
-	SmallFleet:      2000,
+	SmallFleet: 2000, MinPackSteps: 100,
 	FewerMovesShare: 0.1, MinFewerMovesTime: 200 * time.Millisecond, MinFewerMovesSteps: 2_000_000, RepeatShare: 0.3, FirstMoveCut: 0.2, LastMoveCut: 0.01,
 	BreachShare: 0.8, RequiredSteps: 10_000_000, RequiredStepsPerInstance: 1000,
 	BoundShare: 0.06, MaxBoundShare: 0.25, BoundStepsPerApp: 40,
