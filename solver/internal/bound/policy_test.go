@@ -99,7 +99,7 @@ func TestWholeMachinesUnderEachRule(t *testing.T) {
 	} {
 		f := holding(slices.Repeat([]int{2}, 8)...)
 		c.change(f)
-		assert.Equal(t, c.machines, wholeMachines(t, f), name)
+		assert.InDelta(t, c.machines, wholeMachines(t, f), 0, name)
 	}
 }
 
@@ -111,21 +111,21 @@ func TestWholeMachinesAreChosenForAllResourcesAtOnce(t *testing.T) {
 	for range 23 {
 		f.Instance(5, 5, model.NoMachine)
 	}
-	assert.Equal(t, 3.4, wholeMachines(t, f))
+	assert.InDelta(t, 3.4, wholeMachines(t, f), 0)
 	f.Policy.MaxMachines = model.AtMost(1)
-	assert.Equal(t, 5.01, wholeMachines(t, f))
+	assert.InDelta(t, 5.01, wholeMachines(t, f), 0)
 }
 
 func TestRoundsUpToWhatWholeMachinesCanCost(t *testing.T) {
 	f := holding(0, 0, 0)
 	f.Machines[0].Price, f.Machines[1].Price, f.Machines[2].Price = 0, model.One*6/10, model.One*15/10
 	for sum, rounded := range map[float64]float64{-1: 0, 0: 0, 0.01: 0.3, 3.01: 3.3, 3.3: 3.3, 3.3 + 1e-12: 3.3, 3.3001: 3.6} {
-		assert.Equal(t, rounded, bound.RoundUp(&f.Problem, sum), sum)
+		assert.InDelta(t, rounded, bound.RoundUp(&f.Problem, sum), 0, sum)
 	}
 }
 
 func TestMeetsAnOptimumAtTheCPUTargetExactly(t *testing.T) {
-	assert.Equal(t, 20.0, find(t.Context(), &even(30, 100).Problem, model.Semifinal()).Value)
+	assert.InDelta(t, 20.0, find(t.Context(), &even(30, 100).Problem, model.Semifinal()).Value, 0)
 }
 
 // hotAndCool has enough machines for two threads. Half of them are at 80% CPU, and the others have room under the target for all of that excess.

@@ -158,8 +158,8 @@ func TestFindsPlantedExactPackings(t *testing.T) {
 			p := planted(seed, c.machines, c.pieces, c.copies)
 			result := run(t, p, budget.Budget{Steps: 10_000_000})
 			require.True(t, result.Done, c)
-			assert.Equal(t, float64(c.machines*c.copies), result.Bound, c)
-			assert.Equal(t, result.Bound, priceOf(t, p, result.Targets).Float(), c)
+			assert.InDelta(t, float64(c.machines*c.copies), result.Bound, 0, c)
+			assert.InDelta(t, result.Bound, priceOf(t, p, result.Targets).Float(), 0, c)
 		}
 	}
 }
@@ -220,7 +220,7 @@ func TestAKnownPackingIsTheOneToBeat(t *testing.T) {
 		result := s.Run(t.Context(), ample, c.known)
 		s.Close()
 		assert.True(t, result.Done, name)
-		assert.Equal(t, 10.0, result.Bound, name)
+		assert.InDelta(t, 10.0, result.Bound, 0, name)
 		assert.Equal(t, c.beaten, result.Targets != nil, name)
 	}
 }
@@ -255,7 +255,7 @@ func TestMachinesWithoutTheOnlyScarceResourceHoldWhatNeedsNone(t *testing.T) {
 		f.Instances, f.Rules = append(f.Instances, model.Instance{App: app, Home: model.NoMachine}), append(f.Rules, model.Rule{A: app, B: app})
 	}
 	result := run(t, &f.Problem, ample)
-	assert.Equal(t, 1.0, result.Bound)
+	assert.InDelta(t, 1.0, result.Bound, 0)
 	assert.Equal(t, model.One, priceOf(t, &f.Problem, result.Targets))
 }
 
