@@ -32,7 +32,7 @@ type search struct {
 	order     []model.MachineID // the machines in service, best first
 	startCost float64           // of the instances where they start, in the fleet's unit
 
-	// These are set once, by seed and findGuide.
+	// These are set once, before the first placement.
 	seeded        *migrate.Ledger // the first valid migration
 	unrepaired    *migrate.Ledger // the same before its breaches were repaired, if the jobs could need that
 	guide         *bound.Guide
@@ -72,7 +72,7 @@ func (s *search) run(ctx, graceCtx context.Context) error {
 	case s.best == nil:
 	case !s.hasSlope():
 		s.pack(ctx, graceCtx, s.searchBudget())
-	case probe.Steps < tunables.MinPackSteps*int64(len(s.p.Instances)):
+	case probe.Steps < tunables.MinPackSteps*int64(len(s.p.Instances)): // too short to share with the annealer
 	case s.capacityBound || len(s.p.Instances) <= tunables.SmallFleet:
 		s.pack(ctx, graceCtx, probe)
 	}

@@ -35,11 +35,11 @@ type Search struct {
 	CapacityBoundBelow float64
 	// The repair search gets TightShare of a placement's budget on such a fleet, and BriefShare on any other that has prices.
 	TightShare, BriefShare float64
-	// PolishShare of that anneals what it has changed.
+	// PolishShare of the repair search's budget is kept to anneal what it has changed.
 	PolishShare float64
-	// Its attempts then get up to PatiencePerInstance · instances iterations, or BriefPatience.
+	// An attempt gets up to PatiencePerInstance · instances iterations on a capacity-bound fleet, and up to BriefPatience on any other.
 	PatiencePerInstance, BriefPatience int64
-	// Without a slope, it first gets FirstPackShare of the budget, and twice the share each time after.
+	// The first slice of the pack stage is FirstPackShare of its budget, and each later one twice that share of what is left.
 	FirstPackShare float64
 	// Column generation gets PatternRatio times as much, or LimitedPatternRatio where its packings may be out of reach. It
 	// waits while each slice saves more than QuickGain of the cost, and more than that is left to save.

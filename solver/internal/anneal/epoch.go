@@ -7,7 +7,7 @@ import (
 	"place/model"
 )
 
-// epochs makes one over all machines. If moves have a penalty and few instances have moved, a second one
+// epochs runs one epoch over all machines. If moves have a penalty and few instances have moved, a second one
 // looks for better targets for those. That takes no further moves, and random blocks would seldom bring them together.
 func (a *annealer) epochs(maxSteps int64, e epochParams) {
 	sizes := &a.Params.Epochs

@@ -180,9 +180,9 @@ func (o *tentativeOpening) tryClosing(n int) (closing []model.MachineID) {
 			break
 		}
 		left, after := &surplus[o.guide.ShapeOf[m]], moves+int(o.movesToEmpty(m))
-		doubted := o.fresh[m] && len(closing) <= int(o.params.CloseFreshRate*float64(len(open)))
+		retriesFresh := o.fresh[m] && len(closing) <= int(o.params.CloseFreshRate*float64(len(open)))
 		// A replacement that the budget leaves half done pays for both machines.
-		if (!o.full || o.l.MaxMoves.Allows(after)) && (*left > 0 || doubted || o.perturbs()) {
+		if (!o.full || o.l.MaxMoves.Allows(after)) && (*left > 0 || retriesFresh || o.perturbs()) {
 			o.closeTentatively(m, o.worthOf(m))
 			closing, moves, *left = append(closing, m), after, *left-1
 		}

@@ -42,8 +42,8 @@ type mender struct {
 	lastProgress int64 // in steps
 }
 
-// goesOn is false at the end of the budget, or after long without progress. Until every breach has had a
-// brief attempt, only a lack of moves counts as that, so that hard breaches do not keep easy ones waiting.
+// goesOn is false at the end of the budget, or after a long stall. While attempts are still brief and
+// moves are left, a stall does not end it: the hard breaches come first, and easy ones may follow.
 func (w *mender) goesOn() bool {
 	stalled := w.steps-w.lastProgress > max(w.Params.MinBreachStall, int64(w.Params.BreachStallShare*float64(w.lastProgress)))
 	return w.hasBudget() && (!stalled || w.patience == w.Params.FirstBreachPatience && w.shard.MovesLeft() > 0)

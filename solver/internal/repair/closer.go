@@ -15,9 +15,9 @@ type closer struct {
 	required    bool    // only the number of machines counts
 	maxMachines int
 
-	slack    []float64 // as in capacity: what the partners have free together
+	slack    []float64 // by resource, as in capacity: what the partners have free together
 	duals    []float64 // by constraint, as in share
-	fullness []float64 // likewise: the share of their capacity that is in use
+	fullness []float64 // indexed like slack: the share of the partners' capacity that is in use
 	// extraMoves is what recent attempts took, beyond emptying the machines, for each instance that they spilled.
 	extraMoves []float64
 	// savingPerMove is that of the last goal for which the budget of moves would last, or 0 if moves are not scarce.
@@ -79,8 +79,6 @@ func (c *closer) attempt(g goal) verdict {
 	v := useless
 	if len(c.partners) > 0 && c.insertAll(residentsOf(c.l, g.close)) {
 		v = outOfPatience
-	}
-	if v == outOfPatience {
 		repaired := c.repair(c.patience(&g))
 		if repaired {
 			v = c.judge(g)

@@ -35,7 +35,7 @@ func (c *closer) rankGoals(maxPatience int64) (best []goal, steps int64) {
 	return goals[:min(len(goals), 1+len(c.partners)/c.Params.MachinesPerGoal)], steps
 }
 
-// marginalSaving is what the first of some ranked goals saves for each move, for which the budget of moves would not last.
+// marginalSaving goes down the ranked goals until the budget of moves runs out, and returns that goal's saving for each move.
 func (c *closer) marginalSaving(ranked []goal) float64 {
 	if !c.l.MaxMoves.Set || c.required || c.duals[len(c.slack)] <= c.Params.MinDual {
 		return 0

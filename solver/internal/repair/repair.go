@@ -35,7 +35,7 @@ type Config struct {
 // run is what the workers of one call share. Each changes only its own machines and their instances.
 type run struct {
 	Config
-	ctx   context.Context //nolint:containedctx // a run lasts for one call
+	ctx   context.Context // a run lasts for one call
 	l     *migrate.Ledger
 	rows  *rows
 	sizes []float64 // by app
